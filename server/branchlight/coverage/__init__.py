@@ -1,0 +1,1 @@
+"""Running the user's tests, and what each one reaches."""

@@ -1,0 +1,1 @@
+"""The JVM workers and what is sent to them."""

@@ -1,0 +1,144 @@
+"""What running a candidate showed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal as OneOf
+
+from branchlight.jvm.candidate import Constant, Literal
+from branchlight.jvm.types import JType, Member
+
+Ending = OneOf["returned", "threw", "unbuilt", "effect", "hang", "exhausted"]
+"""`unbuilt`: something threw before the final call. `effect`: the guard stopped a call, whatever the code did
+next. `exhausted`: out of stack or memory, or the worker died."""
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """A stack frame."""
+
+    owner: str
+    method: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    kind: OneOf["write", "delete", "network", "process", "exit", "other"]
+    detail: str
+    """For people: "writes last-draft.tmp"."""
+    site: Site | None
+    """The innermost frame in the project's own code."""
+
+
+@dataclass(frozen=True, slots=True)
+class Thrown:
+    type: str
+    message: str | None
+    site: Site | None
+    """The innermost frame in the project's own code."""
+    deliberate: bool
+    """A throw statement or a precondition check raised it, and not the JVM or the depths of the JDK."""
+
+
+@dataclass(slots=True)
+class Run:
+    """The cheap result that the search works with. A set of probes is an int: bit n for probe n."""
+
+    ending: Ending
+    hits: int = 0
+    """The probes that the final call took."""
+    arranged: int = 0
+    """The probes taken before it."""
+    distances: Mapping[int, float] = field(default_factory=dict)
+    """For each watched probe whose decision the final call reached without taking it: how near it came."""
+    compared: Mapping[int, tuple[object, object]] = field(default_factory=dict)
+    """For the same probes, the two sides at that nearest moment, where they are numbers or short strings."""
+    thrown: Thrown | None = None
+    effect: Effect | None = None
+    steps: int = 0
+    """The loop iterations run in the project's code: a repeatable measure of time."""
+
+
+@dataclass(frozen=True, slots=True)
+class SeenNull:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class SeenSame:
+    """The very object that was the receiver (-1) or an argument."""
+
+    index: int
+
+
+@dataclass(frozen=True, slots=True)
+class SeenText:
+    """A string of which only the start can be relied on, or which is too long to assert whole."""
+
+    prefix: str
+    length: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class SeenItems:
+    """An array, collection, map (key, value, key, value) or Optional."""
+
+    kind: OneOf["array", "list", "set", "map", "collection", "optional"]
+    type: JType
+    """The class at run time."""
+    size: int
+    items: tuple[Seen, ...] | None
+    """None when there are too many."""
+
+
+@dataclass(frozen=True, slots=True)
+class SeenObject:
+    type: JType
+    """The class at run time."""
+    readings: tuple[tuple[Member, Seen], ...] = ()
+    """What its side-effect-free getters, accessible fields and own `toString` gave."""
+
+
+@dataclass(frozen=True, slots=True)
+class SeenUnstable:
+    """A value that differs from run to run, so nothing may be asserted of it."""
+
+    reason: str
+
+
+Seen = Literal | Constant | SeenNull | SeenSame | SeenText | SeenItems | SeenObject | SeenUnstable
+"""A `Literal` has its primitive type where the declared type is primitive, and its box otherwise."""
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """The receiver (-1) or an argument, before and after the final call."""
+
+    index: int
+    before: Seen
+    after: Seen
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """The full result of a candidate: all that a test could assert, and the way that the call went."""
+
+    ending: Ending
+    hits: int = 0
+    trace: tuple[int, ...] = ()
+    """The branch probes that the final call took, in order. A very long trace is cut."""
+    result: Seen | None = None
+    """None for a void method, or when the call did not return."""
+    thrown: Thrown | None = None
+    """Its message is None when that differs from run to run or from JDK to JDK."""
+    effect: Effect | None = None
+    state: tuple[Snapshot, ...] = ()
+    stub_calls: tuple[tuple[int, Member, tuple[Seen, ...]], ...] = ()
+    """Calls that the final call made on stubs: the stub's place in building order, method and arguments."""
+    unstable: str | None = None
+    """Why the ending or the probes taken differ from run to run. No test can be made of such a candidate."""
+    shared_state: bool = False
+    """The outcome depends on static state that an earlier run of the project's code can leave behind."""
+    steps: int = 0

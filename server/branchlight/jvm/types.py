@@ -1,0 +1,154 @@
+"""Java types, classes and members, as javac describes them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+BOXES = {
+    "boolean": "java.lang.Boolean",
+    "byte": "java.lang.Byte",
+    "short": "java.lang.Short",
+    "char": "java.lang.Character",
+    "int": "java.lang.Integer",
+    "long": "java.lang.Long",
+    "float": "java.lang.Float",
+    "double": "java.lang.Double",
+}
+UNBOXED = {box: primitive for primitive, box in BOXES.items()}
+
+Visibility = Literal["public", "protected", "package", "private"]
+
+
+@dataclass(frozen=True, slots=True)
+class JType:
+    """A type as it is written.
+
+    `name` is a primitive, a binary class name (`java.util.Map$Entry`) or a type variable's name. An array has
+    its element's name and `dimensions` above 0. A wildcard has its bound's name; `?` is `? extends Object`.
+    """
+
+    name: str
+    arguments: tuple[JType, ...] = ()
+    dimensions: int = 0
+    variable: bool = False
+    wildcard: Literal["", "extends", "super"] = ""
+
+    @staticmethod
+    def from_json(data: Mapping[str, Any]) -> JType:
+        """Reads what the worker's `TypeJson` writes."""
+        return JType(
+            data["name"],
+            tuple(JType.from_json(argument) for argument in data.get("arguments", ())),
+            data.get("dimensions", 0),
+            data.get("variable", False),
+            data.get("wildcard", ""),
+        )
+
+    @property
+    def is_primitive(self) -> bool:
+        return not self.dimensions and self.name in BOXES
+
+    @property
+    def primitive(self) -> str | None:
+        """The primitive that this type is or boxes."""
+        if self.dimensions:
+            return None
+        return self.name if self.name in BOXES else UNBOXED.get(self.name)
+
+    @property
+    def element(self) -> JType:
+        return replace(self, dimensions=self.dimensions - 1)
+
+    @property
+    def array(self) -> JType:
+        return replace(self, dimensions=self.dimensions + 1)
+
+    @property
+    def erased_name(self) -> str:
+        return self.name + "[]" * self.dimensions
+
+    def substitute(self, bindings: Mapping[str, JType]) -> JType:
+        if self.variable and (bound := bindings.get(self.name)):
+            return replace(
+                bound, dimensions=bound.dimensions + self.dimensions, wildcard=self.wildcard or bound.wildcard
+            )
+        if not self.arguments:
+            return self
+        return replace(self, arguments=tuple(argument.substitute(bindings) for argument in self.arguments))
+
+
+VOID = JType("void")
+OBJECT = JType("java.lang.Object")
+STRING = JType("java.lang.String")
+
+
+@dataclass(frozen=True, slots=True)
+class TypeParameter:
+    name: str
+    bounds: tuple[JType, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    name: str
+    """Empty when the class file does not keep it."""
+    type: JType
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A constructor (`<init>`), method or field. Owner, name and JVM descriptor identify it.
+
+    The constructor of an inner class takes its outer instance as the call's receiver: it is in the
+    descriptor, and not among the parameters.
+    """
+
+    owner: str
+    name: str
+    descriptor: str
+    kind: Literal["constructor", "method", "field"] = field(compare=False)
+    type: JType = field(compare=False)
+    """What it returns, holds or constructs."""
+    parameters: tuple[Parameter, ...] = field(default=(), compare=False)
+    type_parameters: tuple[TypeParameter, ...] = field(default=(), compare=False)
+    throws: tuple[JType, ...] = field(default=(), compare=False)
+    visibility: Visibility = field(default="public", compare=False)
+    static: bool = field(default=False, compare=False)
+    final: bool = field(default=False, compare=False)
+    abstract: bool = field(default=False, compare=False)
+    varargs: bool = field(default=False, compare=False)
+    deprecated: bool = field(default=False, compare=False)
+    annotations: tuple[str, ...] = field(default=(), compare=False)
+    constant: bool | int | float | str | None = field(default=None, compare=False)
+    """A constant field's value."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ClassInfo:
+    name: str
+    """The binary name."""
+    package: str
+    nested_name: str
+    """The name within its package: `Map.Entry`."""
+    kind: Literal["class", "interface", "enum", "record", "annotation"]
+    visibility: Visibility
+    """The narrowest of its own and its enclosing classes'."""
+    abstract: bool
+    final: bool
+    deprecated: bool
+    outer: str | None
+    """The class whose instance an inner class needs."""
+    type_parameters: tuple[TypeParameter, ...]
+    supertypes: tuple[JType, ...]
+    """The direct ones, superclass first."""
+    members: tuple[Member, ...]
+    """The declared ones, private too, in source order."""
+    enum_constants: tuple[str, ...]
+    permitted: tuple[str, ...]
+    """The subtypes of a sealed type."""
+
+    @property
+    def simple_name(self) -> str:
+        return self.nested_name.rpartition(".")[2]

@@ -1,0 +1,1 @@
+"""Finding inputs that take a branch."""

@@ -1,0 +1,73 @@
+"""What solving a class gives."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from branchlight.jvm.candidate import Candidate
+from branchlight.jvm.outcome import Observation
+from branchlight.source.model import Branch, Method
+from branchlight.source.text import Span
+
+Goal = Branch | Method
+"""A branch to take, or a method to enter."""
+
+
+@dataclass(frozen=True, slots=True)
+class Witness:
+    """A candidate that has run, without effects, and taken its goals."""
+
+    candidate: Candidate
+    observation: Observation
+    path: tuple[Branch, ...]
+    """The branches of the file that the call took, in order, loops unrolled."""
+    goals: tuple[Goal, ...]
+    """The goals that it is kept for. The first is the one that it is about."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reachable:
+    witness: Witness
+
+
+@dataclass(frozen=True, slots=True)
+class Withheld:
+    """An input took the goal, but no test may use it: it has an effect, hangs or is not repeatable."""
+
+    candidate: Candidate
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Infeasible:
+    """Proved for all inputs."""
+
+    reason: str
+    conflicts: tuple[Span, ...] = ()
+    """The conditions, in the same file, that rule the branch out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unknown:
+    reason: str
+
+
+Verdict = Reachable | Withheld | Infeasible | Unknown
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    kind: Literal["crash", "effect", "hang"]
+    line: int
+    """In the solved file, from 1."""
+    message: str
+    """What happened, without the input: "calls System.exit(0)"."""
+    candidate: Candidate
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    verdicts: Mapping[Goal, Verdict]
+    witnesses: tuple[Witness, ...]
+    """A small set that takes every reachable goal, in source order."""
+    findings: tuple[Finding, ...]

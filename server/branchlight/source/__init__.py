@@ -1,0 +1,1 @@
+"""Java source: text, parsing, control flow and branches. Knows no JVM, Z3 or LSP."""

@@ -1,0 +1,1 @@
+"""Turning witnesses into verified JUnit tests."""
