@@ -1,0 +1,96 @@
+"""What a build says about a project, whichever tool it uses. All paths are absolute and resolved."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from branchlight.project.jdk import Jdk
+
+Framework = Literal["junit4", "junit5", "testng"]
+"""What new tests are written for. JUnit 6 has the API of JUnit 5."""
+
+Tool = Literal["maven", "gradle", "none"]
+
+
+@dataclass(frozen=True, eq=False)
+class Module:
+    """Equal only to itself. A folder that it names need not exist."""
+
+    root: Path
+    main_sources: tuple[Path, ...] = ()
+    test_sources: tuple[Path, ...] = ()
+    """The first is where new tests go."""
+    main_resources: tuple[Path, ...] = ()
+    test_resources: tuple[Path, ...] = ()
+    compile_classpath: tuple[Path, ...] = ()
+    """Libraries only: never a module of this project, nor the build's own output."""
+    test_classpath: tuple[Path, ...] = ()
+    """Libraries of every scope, so those of `compile_classpath` too."""
+    release: int | None = None
+    """The language level. None: the JDK's own."""
+    encoding: str = "UTF-8"
+    """Of the sources, by its Java name."""
+    processor_path: tuple[Path, ...] = ()
+    """Empty: annotation processors are looked for on the class path."""
+    compiler_arguments: tuple[str, ...] = ()
+    """For javac, besides the level, encoding and paths. None of them turns a warning into an error."""
+    framework: Framework | None = None
+    runner_classpath: tuple[Path, ...] = ()
+    """The JUnit Platform's launcher and engines, where `test_classpath` lacks them."""
+    has_mockito: bool = False
+    test_jvm_arguments: tuple[str, ...] = ()
+    system_properties: Mapping[str, str] = field(default_factory=dict)
+    test_environment: Mapping[str, str] = field(default_factory=dict)
+    """Variables that the build adds for its tests."""
+    test_includes: tuple[str, ...] = ()
+    """Regular expressions over a class's path, `shop/CartTest`. Empty: every class. See `runs_test`."""
+    test_excludes: tuple[str, ...] = ()
+    included_tags: tuple[str, ...] = ()
+    """JUnit Platform tag expressions."""
+    excluded_tags: tuple[str, ...] = ()
+    dependencies: tuple["Module", ...] = ()
+    """The sibling modules that it needs in any scope, indirect ones too, each after those it needs."""
+    test_dependencies: tuple["Module", ...] = ()
+    """Those of `dependencies` whose test classes its tests need as well."""
+
+    def runs_test(self, binary_name: str) -> bool:
+        """Whether the build would run this class, if it holds tests."""
+        path = binary_name.replace(".", "/")
+        included = not self.test_includes or any(re.fullmatch(p, path) for p in self.test_includes)
+        return included and not any(re.fullmatch(p, path) for p in self.test_excludes)
+
+    def is_main(self, path: Path) -> bool:
+        return any(path.resolve().is_relative_to(folder) for folder in self.main_sources) and (
+            not self.is_test(path)
+        )
+
+    def is_test(self, path: Path) -> bool:
+        return any(path.resolve().is_relative_to(folder) for folder in self.test_sources)
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    root: Path
+    tool: Tool
+    jdk: Jdk
+    modules: tuple[Module, ...]
+    """Each comes after those that it needs."""
+
+    def module_of(self, path: Path) -> Module | None:
+        """The module with the innermost source or resource folder that holds the path."""
+        path = path.resolve()
+        holders = [
+            (len(folder.parts), module)
+            for module in self.modules
+            for folders in (
+                module.main_sources,
+                module.test_sources,
+                module.main_resources,
+                module.test_resources,
+            )
+            for folder in folders
+            if path.is_relative_to(folder)
+        ]
+        return max(holders, key=lambda holder: holder[0])[1] if holders else None
