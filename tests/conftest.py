@@ -1,0 +1,105 @@
+"""Fixtures that every part's tests share: JDKs, and real Maven projects that are quick to make."""
+
+import functools
+import hashlib
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+import pytest
+
+from branchlight.project.jdk import Jdk, find_jdk, installed_jdks
+from branchlight.project.model import Framework, Module, Project
+from branchlight.project.settings import Settings
+from tests.support import TOOLS, missing, pom, write_files
+
+os.environ.setdefault("BRANCHLIGHT_CACHE_DIR", str(TOOLS / "test-cache"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _config_folder(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
+    """No test may read or change which projects the developer trusts."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BRANCHLIGHT_CONFIG_DIR", str(tmp_path_factory.mktemp("config")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def jdk() -> Jdk:
+    return find_jdk(Settings())
+
+
+@pytest.fixture(scope="session", params=[17, 21, 25], ids="jdk{}".format)
+def jdks(request: pytest.FixtureRequest) -> Jdk:
+    """One JDK of each supported version: a test that uses this runs once for each."""
+    named = [Path(home) for home in os.environ.get("BRANCHLIGHT_TEST_JDKS", "").split(os.pathsep) if home]
+    candidates = [Jdk.at(home) for home in (*named, *TOOLS.glob("jdk*"))]
+    for found in (*candidates, find_jdk(Settings()), *installed_jdks()):
+        if found and found.major == request.param and found.javac.is_file():
+            return found
+    missing(f"JDK {request.param}")
+
+
+@pytest.fixture(scope="session")
+def make_project(tmp_path_factory: pytest.TempPathFactory, jdk: Jdk) -> Callable[..., Project]:
+    """Writes a Maven project, and describes it without waiting for Maven.
+
+    The keys of `sources` and `tests` are paths under src/main/java and src/test/java.
+    """
+    default_jdk = jdk
+
+    def make(
+        sources: Mapping[str, str | bytes],
+        tests: Mapping[str, str | bytes] | None = None,
+        release: int = 17,
+        mockito: bool = False,
+        framework: Framework | None = "junit5",
+        jdk: Jdk | None = None,
+    ) -> Project:
+        root = tmp_path_factory.mktemp("project").resolve()
+        write_files(root, {"pom.xml": pom(framework, mockito, release)})
+        write_files(root / "src/main/java", sources)
+        write_files(root / "src/test/java", tests or {})
+        libraries, runner = _jars(framework, mockito)
+        module = Module(
+            root=root,
+            main_sources=(root / "src/main/java",),
+            test_sources=(root / "src/test/java",),
+            main_resources=(root / "src/main/resources",),
+            test_resources=(root / "src/test/resources",),
+            test_classpath=libraries,
+            release=release,
+            framework=framework,
+            runner_classpath=runner,
+            has_mockito=mockito,
+        )
+        return Project(root, "maven", jdk or default_jdk, (module,))
+
+    return make
+
+
+@functools.cache
+def _jars(framework: Framework | None, mockito: bool) -> tuple[tuple[Path, ...], tuple[Path, ...]]:
+    libraries = _resolve(pom(framework, mockito))
+    if not framework:
+        return libraries, ()
+    runner = ["org.junit.platform:junit-platform-launcher:1.14.5"]
+    if framework == "junit4":
+        runner.append("org.junit.vintage:junit-vintage-engine:5.14.5")
+    everything = _resolve(pom(framework, mockito, libraries=runner))
+    return libraries, tuple(jar for jar in everything if jar not in libraries)
+
+
+def _resolve(text: str) -> tuple[Path, ...]:
+    answer = TOOLS / "test-jars" / hashlib.sha256(text.encode()).hexdigest()[:16]
+    if not answer.is_file():
+        answer.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory() as folder:
+            write_files(Path(folder), {"pom.xml": text})
+            goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
+            command = [shutil.which("mvn") or "mvn", "-B", "-q", goal, f"-Dmdep.outputFile={answer}"]
+            subprocess.run(command, cwd=folder, check=True)
+    return tuple(Path(jar) for jar in answer.read_text().split(os.pathsep) if jar)
