@@ -1,0 +1,7 @@
+package railway;
+
+public enum TravelClass {
+    STANDARD,
+    FIRST,
+    SLEEPER
+}
