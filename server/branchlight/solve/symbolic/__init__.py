@@ -1,0 +1,1 @@
+"""Finds inputs with Z3, and proves that none exists. `solver.SymbolicSolver` is the way in."""

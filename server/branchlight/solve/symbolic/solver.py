@@ -1,0 +1,188 @@
+"""The symbolic solver as the portfolio sees it: a process that can be killed, behind calls that never wait."""
+
+import contextlib
+import logging
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from branchlight.jvm.candidate import Candidate
+from branchlight.solve.results import Goal, Infeasible, Unknown
+from branchlight.solve.subject import Subject
+from branchlight.solve.symbolic import messages
+from branchlight.solve.symbolic.host import SubjectHost
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """A candidate is a guess until it has run, and a goal may get several, also after an `Unknown`.
+
+    A candidate that should crash a method has that method as its goal, even when the method is settled.
+    """
+
+    goal: Goal
+    result: Candidate | Infeasible | Unknown
+
+
+class SymbolicSolver:
+    """Works on one subject at a time. The same seed and the same calls give the same proposals in order.
+
+    It asks the subject's catalog and compiler from a thread of its own.
+    """
+
+    def __init__(self) -> None:
+        self._process: _Process | None = None
+
+    def start(self, subject: Subject, goals: Iterable[Goal], seed: int) -> None:
+        self.stop()
+        if not self._process or self._process.ended:
+            self.close()
+            self._process = _Process()
+        self._process.start(subject, list(goals), seed)
+
+    def poll(self) -> list[Proposal]:
+        """What has been found since the last call. Read `idle` first, or its last words may be missed."""
+        return self._process.take() if self._process else []
+
+    def wait(self, seconds: float) -> None:
+        """Returns as soon as there is something to poll or the solver is idle."""
+        if self._process:
+            self._process.wait(seconds)
+
+    def settle(self, goals: Iterable[Goal]) -> None:
+        """Drops goals that have been reached."""
+        if self._process:
+            self._process.settle(goals)
+
+    def flip(self, candidate: Candidate, goal: Goal) -> None:
+        """Solves for the goal from a candidate that came close, by changing the candidate's literals."""
+        if self._process:
+            self._process.flip(candidate, goal)
+
+    @property
+    def idle(self) -> bool:
+        """Nothing promising is left. By then every open goal has had a proposal."""
+        return not self._process or self._process.idle
+
+    def stop(self) -> None:
+        """Ends the work on the subject, and stays warm for the next."""
+        if self._process and not self._process.idle:
+            self._process.kill()  # the only way out of Z3 that always works
+            self._process = _Process()
+        elif self._process:
+            self._process.forget()
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.kill()
+
+
+class _Process:
+    """It ends when its standard input closes, so it cannot outlive this process."""
+
+    def __init__(self) -> None:
+        self._popen = subprocess.Popen(
+            # -P: the working folder is the user's project, whose files must not pass for our modules.
+            [sys.executable, "-P", "-m", "branchlight.solve.symbolic.process"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, "PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            start_new_session=True,
+        )
+        self._changed = threading.Condition()
+        self._sending = threading.Lock()
+        self._host: SubjectHost | None = None
+        self._goals: dict[str, Goal] = {}
+        self._open: dict[str, Goal] = {}
+        self._proposals: list[Proposal] = []
+        self._sent = self._done = 0
+        self.ended = False
+        threading.Thread(target=self._listen, name="symbolic", daemon=True).start()
+
+    @property
+    def idle(self) -> bool:
+        return self.ended or self._done == self._sent
+
+    def start(self, subject: Subject, goals: list[Goal], seed: int) -> None:
+        with self._changed:
+            self._host = SubjectHost(subject)
+            self._open = {goal.key: goal for goal in goals}
+            self._goals = {method.key: method for method in subject.file.methods} | self._open
+        self._command(messages.Start(tuple(self._open), seed))
+
+    def settle(self, goals: Iterable[Goal]) -> None:
+        with self._changed:
+            keys = tuple(goal.key for goal in goals if self._open.pop(goal.key, None))
+        if keys:
+            self._send(messages.Settle(keys))
+
+    def flip(self, candidate: Candidate, goal: Goal) -> None:
+        if goal.key in self._open:
+            self._command(messages.Flip(candidate, goal.key))
+
+    def take(self) -> list[Proposal]:
+        with self._changed:
+            proposals, self._proposals = self._proposals, []
+        return proposals
+
+    def wait(self, seconds: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._proposals or self.idle, seconds)
+
+    def forget(self) -> None:
+        with self._changed:
+            self._host, self._goals, self._open, self._proposals = None, {}, {}, []
+
+    def kill(self) -> None:
+        self.forget()
+        self._popen.kill()
+        self._popen.wait()
+        assert self._popen.stdin
+        with contextlib.suppress(OSError):
+            self._popen.stdin.close()
+
+    def _command(self, command: messages.Command) -> None:
+        self._sent += 1
+        self._send(command)
+
+    def _send(self, message: object) -> None:
+        assert self._popen.stdin
+        with self._sending, contextlib.suppress(OSError, ValueError):  # the listener sees it end
+            messages.send(self._popen.stdin, message)
+
+    def _listen(self) -> None:
+        assert self._popen.stdout
+        try:
+            with self._popen.stdout as stream:
+                while (message := messages.receive(stream)) is not None:
+                    self._handle(message)
+        except Exception:
+            if self._host:  # or else the subject was given up, and its folders may be gone
+                log.exception("The symbolic solver could not be given what it asked for.")
+        finally:
+            self._popen.kill()
+            with self._changed:
+                if self._done != self._sent:
+                    reason = Unknown("the solver stopped unexpectedly")
+                    self._proposals += [Proposal(goal, reason) for goal in self._open.values()]
+                self.ended = True
+                self._changed.notify_all()
+
+    def _handle(self, message: object) -> None:
+        if isinstance(message, messages.Question):
+            self._send(messages.Reply(getattr(self._host, message.method)(*message.arguments)))
+        elif isinstance(message, messages.Fault):
+            log.warning("A fault in the symbolic solver: %s", message.trace)
+        with self._changed:
+            if isinstance(message, messages.Idle):
+                self._done = message.commands
+            elif isinstance(message, messages.Found) and (goal := self._goals.get(message.goal)):
+                self._proposals.append(Proposal(goal, message.result))
+            self._changed.notify_all()
