@@ -37,10 +37,9 @@ def jdks(request: pytest.FixtureRequest) -> Jdk:
     """One JDK of each supported version: a test that uses this runs once for each."""
     named = [Path(home) for home in os.environ.get("BRANCHLIGHT_TEST_JDKS", "").split(os.pathsep) if home]
     candidates = [Jdk.at(home) for home in (*named, *TOOLS.glob("jdk*"))]
-    for found in (*candidates, find_jdk(Settings()), *installed_jdks()):
-        if found and found.major == request.param and found.javac.is_file():
-            return found
-    missing(f"JDK {request.param}")
+    candidates += [find_jdk(Settings()), *installed_jdks()]
+    fits = [found for found in candidates if found and found.major == request.param and found.javac.is_file()]
+    return fits[0] if fits else missing(f"JDK {request.param}")
 
 
 @pytest.fixture(scope="session")

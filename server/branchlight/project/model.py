@@ -22,6 +22,8 @@ class Module:
     main_sources: tuple[Path, ...] = ()
     test_sources: tuple[Path, ...] = ()
     """The first is where new tests go."""
+    generated_sources: tuple[Path, ...] = ()
+    """Those of the source folders that the build's generators filled: compiled, but not the user's code."""
     main_resources: tuple[Path, ...] = ()
     test_resources: tuple[Path, ...] = ()
     compile_classpath: tuple[Path, ...] = ()
@@ -30,6 +32,8 @@ class Module:
     """Libraries of every scope, so those of `compile_classpath` too."""
     release: int | None = None
     """The language level. None: the JDK's own."""
+    release_limits_api: bool = True
+    """False for a build with `-source` and no `--release`: its code may use all that the JDK has."""
     encoding: str = "UTF-8"
     """Of the sources, by its Java name."""
     processor_path: tuple[Path, ...] = ()
@@ -38,7 +42,10 @@ class Module:
     """For javac, besides the level, encoding and paths. None of them turns a warning into an error."""
     framework: Framework | None = None
     runner_classpath: tuple[Path, ...] = ()
-    """The JUnit Platform's launcher and engines, where `test_classpath` lacks them."""
+    """The JUnit Platform's launcher and engines, where `test_classpath` lacks them.
+
+    At run time it goes before `test_classpath`, as it may replace a JUnit 4 too old for the Platform.
+    """
     has_mockito: bool = False
     test_jvm_arguments: tuple[str, ...] = ()
     system_properties: Mapping[str, str] = field(default_factory=dict)
@@ -55,6 +62,14 @@ class Module:
     test_dependencies: tuple["Module", ...] = ()
     """Those of `dependencies` whose test classes its tests need as well."""
 
+    @property
+    def level_arguments(self) -> tuple[str, ...]:
+        """What tells javac the language level, as the build does."""
+        if self.release is None:
+            return ()
+        level = str(self.release)
+        return ("--release", level) if self.release_limits_api else ("-source", level, "-target", level)
+
     def runs_test(self, binary_name: str) -> bool:
         """Whether the build would run this class, if it holds tests."""
         path = binary_name.replace(".", "/")
@@ -62,12 +77,18 @@ class Module:
         return included and not any(re.fullmatch(p, path) for p in self.test_excludes)
 
     def is_main(self, path: Path) -> bool:
-        return any(path.resolve().is_relative_to(folder) for folder in self.main_sources) and (
-            not self.is_test(path)
+        """Whether this is the user's own code, and not a test."""
+        return _within(path, self.main_sources) and not _within(
+            path, self.test_sources + self.generated_sources
         )
 
     def is_test(self, path: Path) -> bool:
-        return any(path.resolve().is_relative_to(folder) for folder in self.test_sources)
+        return _within(path, self.test_sources)
+
+
+def _within(path: Path, folders: tuple[Path, ...]) -> bool:
+    path = path.resolve()
+    return any(path.is_relative_to(folder) for folder in folders)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,114 @@
+"""Finds and runs the user's Maven or Gradle."""
+
+import contextlib
+import logging
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from branchlight.errors import UserError
+from branchlight.job import Job
+from branchlight.project.jdk import Jdk
+
+log = logging.getLogger(__name__)
+
+_LIMIT_SECONDS = 30 * 60  # a first run downloads every dependency
+_POLL_SECONDS = 0.05
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+
+
+@dataclass(frozen=True)
+class Finished:
+    status: int
+    output: str
+
+
+def configured_program(command: str, setting: str) -> list[str]:
+    if found := shutil.which(Path(command).expanduser()):
+        return [str(Path(found).absolute())]
+    raise UserError(
+        f"The setting {setting} is {command!r}, which is not a program that can be run.",
+        "Give the path of the program alone, with no arguments, or remove the setting.",
+    )
+
+
+def wrapper_script(root: Path, name: str, windows_suffix: str) -> list[str] | None:
+    if sys.platform == "win32":
+        script = root / f"{name}{windows_suffix}"
+        return [str(script)] if script.is_file() else None
+    script = root / name
+    if not script.is_file():
+        return None
+    # A zip file or a commit made on Windows loses the execute bit.
+    return [str(script)] if os.access(script, os.X_OK) else ["sh", str(script)]
+
+
+def run(command: Sequence[str], folder: Path, jdk: Jdk, job: Job) -> Finished:
+    """Runs under `jdk`, so that what the build decides from the Java version suits the workers."""
+    job.check()
+    log.info("Running %s in %s", subprocess.list2cmdline(command), folder)
+    with tempfile.TemporaryFile() as output:
+        try:
+            process = subprocess.Popen(
+                command,
+                cwd=folder,
+                env={**os.environ, "JAVA_HOME": str(jdk.home)},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise UserError(
+                f"{command[0]} could not be started: {error.strerror}.",
+                "Check that it runs in a terminal; a script needs this system's line ends.",
+            ) from None
+        try:
+            _wait(process, command[0], job)
+        finally:
+            _kill(process)
+        output.seek(0)
+        text = _COLOUR.sub("", output.read().decode(errors="replace")).replace("\r\n", "\n")
+    log.debug("%s", text)
+    return Finished(process.returncode, text)
+
+
+def excerpt(lines: Sequence[str]) -> str:
+    """A tool's complaint as one sentence of a message."""
+    text = " ".join(" ".join(lines).split()).rstrip(".") or "it printed nothing"
+    return f"{text}." if len(text) <= 700 else f"{text[:700]}..."
+
+
+def _wait(process: subprocess.Popen[bytes], name: str, job: Job) -> None:
+    deadline = time.monotonic() + _LIMIT_SECONDS
+    while process.poll() is None:
+        job.check()
+        if time.monotonic() > deadline:
+            raise UserError(
+                f"{name} did not finish in {_LIMIT_SECONDS // 60} minutes.",
+                "Build the project in a terminal to see what it waits for.",
+            )
+        time.sleep(_POLL_SECONDS)
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    """Both tools start through a script, so the JVM may be a child."""
+    if process.poll() is not None:
+        return
+    with contextlib.suppress(OSError):
+        if sys.platform == "win32":
+            subprocess.run(
+                ["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False
+            )
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+    process.wait()

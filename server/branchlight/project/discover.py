@@ -1,0 +1,133 @@
+"""Finds the project around a file, and loads what its build says."""
+
+import dataclasses
+from pathlib import Path
+
+from branchlight.errors import UserError
+from branchlight.job import Job
+from branchlight.project.description import Description, ModuleDescription, cached
+from branchlight.project.generated import generated_roots
+from branchlight.project.jdk import Jdk, find_jdk, installed_jdks
+from branchlight.project.maven.ask import CONFIGURATION_FILES, ask_maven
+from branchlight.project.maven.reactor import reactor_root
+from branchlight.project.model import Module, Project, Tool
+from branchlight.project.plain import describe_folder, no_build_file
+from branchlight.project.settings import PROJECT_FILE, Settings
+
+BUILD_FILE_GLOBS = (
+    "**/pom.xml",
+    f"**/{PROJECT_FILE}",
+    *(f"**/.mvn/{name}" for name in CONFIGURATION_FILES),
+    "**/*.gradle",
+    "**/*.gradle.kts",
+    "**/gradle.properties",
+    "**/*.versions.toml",
+)
+"""When such a file changes, load the project again."""
+
+_GRADLE_FILES = ("settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts")
+
+
+def find_root(path: Path) -> Path:
+    """The top folder of the build that holds a file or folder. Runs nothing."""
+    path = path.resolve()
+    folders = (path, *path.parents)
+    for folder in folders:
+        if tool_of(folder) == "maven":
+            return reactor_root(folder)
+    for folder in folders:
+        if (folder / PROJECT_FILE).is_file():
+            return folder
+    raise no_build_file(path)
+
+
+def tool_of(root: Path) -> Tool:
+    if (root / "pom.xml").is_file():
+        return "maven"
+    return "gradle" if any((root / name).is_file() for name in _GRADLE_FILES) else "none"
+
+
+def load_project(root: Path, settings: Settings, job: Job) -> Project:
+    """Runs the build's own code, unless its answer is cached: call this only for a trusted project."""
+    root = root.resolve()
+    tool = tool_of(root)
+    jdk = find_jdk(settings)
+    try:
+        modules = _link(_describe(root, tool, settings, jdk, job))
+    except OSError as error:
+        raise UserError(
+            f"The project in {root} could not be loaded: {error}.",
+            "Check that file's permissions and the free disk space. BRANCHLIGHT_CACHE_DIR moves the cache.",
+        ) from None
+    return Project(root, tool, _jdk_for(modules, jdk, settings), modules)
+
+
+def require_framework(module: Module) -> None:
+    """A module with no test framework loads, and can be explained; writing a test for it needs one."""
+    if module.framework is None:
+        raise UserError(
+            f"The build in {module.root} has no JUnit, so tests can be neither run nor written.",
+            "Add org.junit.jupiter:junit-jupiter to its test dependencies.",
+        )
+
+
+def _describe(root: Path, tool: Tool, settings: Settings, jdk: Jdk, job: Job) -> Description:
+    if tool == "maven":
+        inputs = (tool, jdk, settings.maven_command, settings.maven_profiles)
+        return cached(root, inputs, lambda: ask_maven(root, settings, jdk, job))
+    return describe_folder(root, settings)
+
+
+def _link(description: Description) -> tuple[Module, ...]:
+    described = {each.name: each for each in description.modules}
+    linked: dict[str, Module] = {}
+
+    def link(name: str, waiting: tuple[str, ...]) -> None:
+        if name in waiting:
+            raise UserError(
+                f"Modules need each other: {' -> '.join((*waiting[waiting.index(name) :], name))}.",
+                "Branchlight cannot compile such a cycle; move the shared code to a module of its own.",
+            )
+        if name in linked:
+            return
+        each = described[name]
+        needs = [other for other in each.needs if other in described and other != name]
+        for other in needs:
+            link(other, (*waiting, name))
+        needed = {module for other in needs for module in (linked[other], *linked[other].dependencies)}
+        linked[name] = dataclasses.replace(
+            _with_generated_sources(each),
+            dependencies=tuple(module for module in linked.values() if module in needed),
+            test_dependencies=tuple(linked[other] for other in each.needs_tests_of if other in needs),
+        )
+
+    for name in described:
+        link(name, ())
+    return tuple(linked.values())
+
+
+def _with_generated_sources(described: ModuleDescription) -> Module:
+    module = described.module
+    outputs = described.generated_main + described.generated_test
+
+    def extend(declared: tuple[Path, ...], folders: tuple[Path, ...]) -> tuple[Path, ...]:
+        found = generated_roots(folders)
+        return declared + tuple(root for root in found if not any(map(root.is_relative_to, declared)))
+
+    main = extend(module.main_sources, described.generated_main)
+    test = extend(module.test_sources, described.generated_test)
+    generated = tuple(folder for folder in main + test if any(map(folder.is_relative_to, outputs)))
+    return dataclasses.replace(module, main_sources=main, test_sources=test, generated_sources=generated)
+
+
+def _jdk_for(modules: tuple[Module, ...], jdk: Jdk, settings: Settings) -> Jdk:
+    """The default JDK is often older than the one that a build picks through toolchains."""
+    level = max((module.release or 0 for module in modules), default=0)
+    others = [] if settings.jdk_home else reversed(installed_jdks())
+    for candidate in (jdk, *others):
+        if candidate.major >= level and candidate.javac.is_file():
+            return candidate
+    raise UserError(
+        f"The project is written in Java {level}, but the JDK at {jdk.home} is version {jdk.major}.",
+        f"Set JAVA_HOME (or the setting jdkHome) to a JDK of version {level} or later.",
+    )

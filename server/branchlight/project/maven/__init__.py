@@ -1,0 +1,1 @@
+"""Reads a Maven build by asking the user's own Maven."""

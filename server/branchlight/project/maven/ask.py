@@ -1,0 +1,132 @@
+"""Runs Maven once, with an extension that describes the reactor and stops before any plugin runs.
+
+Plugins such as `dependency:build-classpath` would have to be downloaded, fail on siblings that were never
+installed, and could not fetch the JUnit launcher in the same run.
+"""
+
+import hashlib
+import io
+import itertools
+import os
+import re
+import shutil
+import tempfile
+import zipfile
+from pathlib import Path
+
+from branchlight.errors import UserError
+from branchlight.folders import cache_folder
+from branchlight.job import Job
+from branchlight.project import build_tool
+from branchlight.project.description import Description
+from branchlight.project.jdk import Jdk
+from branchlight.project.maven.module import describe_module
+from branchlight.project.maven.pom import Pom
+from branchlight.project.settings import Settings
+from branchlight.project.storage import write_atomically
+
+CONFIGURATION_FILES = ("maven.config", "jvm.config", "extensions.xml", "wrapper/maven-wrapper.properties")
+"""Under .mvn."""
+
+_EXTENSION_SOURCES = Path(__file__).parent / "extension"
+
+
+def maven_command(root: Path, settings: Settings) -> list[str]:
+    """The setting, the project's wrapper, PATH, or MAVEN_HOME."""
+    if settings.maven_command:
+        return build_tool.configured_program(settings.maven_command, "mavenCommand")
+    homes = [str(Path(home, "bin")) for name in ("MAVEN_HOME", "M2_HOME") if (home := os.environ.get(name))]
+    installed = shutil.which("mvn") or shutil.which("mvn", path=os.pathsep.join(homes))
+    wrapper = build_tool.wrapper_script(root, "mvnw", ".cmd")
+    if wrapper and (not installed or _wrapper_is_ready(root / ".mvn" / "wrapper")):
+        return wrapper
+    if installed:
+        return [installed]
+    raise UserError(
+        f"{root} is a Maven project, but Maven was not found.",
+        "Install Maven and put `mvn` on PATH, or name it in the setting mavenCommand.",
+    )
+
+
+def _wrapper_is_ready(folder: Path) -> bool:
+    """A wrapper that lacks its jar downloads it into the project."""
+    properties = folder / "maven-wrapper.properties"
+    return properties.is_file() and (
+        b"only-script" in properties.read_bytes() or (folder / "maven-wrapper.jar").is_file()
+    )
+
+
+def ask_maven(root: Path, settings: Settings, jdk: Jdk, job: Job) -> Description:
+    job.report("Reading the build with Maven")
+    maven = [*maven_command(root, settings), "--batch-mode"]
+    extension = _extension(_maven_home(maven, root, jdk, job), jdk, job)
+    with tempfile.TemporaryDirectory(prefix="branchlight-") as scratch:
+        answer = Path(scratch)
+        options = [f"-Dmaven.ext.class.path={extension}", f"-Dbranchlight.answer={answer}"]
+        options += [f"-P{profile}" for profile in settings.maven_profiles]
+        # Not a real phase: should the extension not load, Maven still builds nothing.
+        done = build_tool.run([*maven, *options, "branchlight-describe"], root, jdk, job)
+        if not (answer / "complete").exists():
+            raise UserError(
+                f"Maven could not read the build in {root}: {_complaint(done.output)}",
+                "Mend the build until `mvn test-compile` works there.",
+            )
+        models = (answer / f"{index}.xml" for index in itertools.count())
+        poms = [Pom(model) for model in itertools.takewhile(Path.exists, models)]
+    build_files = [
+        *(file for pom in poms for file in pom.files),
+        *(root / ".mvn" / name for name in CONFIGURATION_FILES),
+        Path.home() / ".m2" / "settings.xml",
+    ]
+    modules = [describe_module(pom) for pom in poms if pom.text("packaging") != "pom"]
+    return Description(tuple(modules), tuple(dict.fromkeys(build_files)))
+
+
+def _maven_home(maven: list[str], root: Path, jdk: Jdk, job: Job) -> Path:
+    done = build_tool.run([*maven, "--version"], root, jdk, job)
+    if found := re.search(r"^Maven home: (.+)$", done.output, re.MULTILINE):
+        return Path(found[1].strip())
+    raise UserError(
+        f"{maven[-2]} did not start Maven: {_complaint(done.output)}",
+        "Check that it runs in a terminal, or name another Maven in the setting mavenCommand.",
+    )
+
+
+def _complaint(output: str) -> str:
+    """Maven's errors, without its advice on switches and its repetitions."""
+    lines = [line for line in output.splitlines() if line.strip()]
+    errors = [line for line in lines if line.startswith(("[ERROR]", "[FATAL]"))]
+    advice = re.compile(r"To see the full stack|Re-run Maven|For more information|\[Help \d+\] http")
+    errors = [line for line in errors if not advice.search(line)]
+    plain = [re.sub(r"\[(ERROR|FATAL)\]|-> \[Help \d+\]| @ *$", "", line).strip() for line in errors]
+    summary = next((i for i, line in enumerate(plain) if line.startswith("The build could not read")), -1)
+    return build_tool.excerpt(plain[summary + 1 :] or lines[-5:])
+
+
+def _extension(maven_home: Path, jdk: Jdk, job: Job) -> Path:
+    """Compiles the extension against the Maven that will load it."""
+    sources = sorted(_EXTENSION_SOURCES.glob("*.java"))
+    libraries = sorted(jar.name for jar in (maven_home / "lib").glob("*.jar"))
+    digest = hashlib.sha256(ascii([libraries, [source.read_bytes() for source in sources]]).encode())
+    jar = cache_folder() / "maven" / f"{digest.hexdigest()[:16]}.jar"
+    if zipfile.is_zipfile(jar):
+        return jar
+    with tempfile.TemporaryDirectory(prefix="branchlight-") as scratch:
+        # Level 8, because an older Maven cannot scan newer class files for components.
+        options = ["--release", "8", "-proc:none", "-nowarn", "-J-XX:TieredStopAtLevel=1", "-d", scratch]
+        classpath = os.pathsep.join(libraries)
+        command = [str(jdk.javac), *options, "-cp", classpath, *map(str, sources)]
+        done = build_tool.run(command, maven_home / "lib", jdk, job)
+        if done.status:
+            raise UserError(
+                f"Branchlight cannot work with the Maven in {maven_home}: "
+                + build_tool.excerpt(done.output.splitlines()[:3]),
+                "Name a Maven of version 3.6 or later in the setting mavenCommand.",
+            )
+        content = io.BytesIO()
+        with zipfile.ZipFile(content, "w") as archive:
+            archive.writestr("META-INF/sisu/javax.inject.Named", "branchlight.maven.DescribeProjects\n")
+            for file in Path(scratch).rglob("*.class"):
+                archive.write(file, file.relative_to(scratch).as_posix())
+    write_atomically(jar, content.getvalue())
+    return jar

@@ -1,0 +1,98 @@
+package branchlight.maven;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import javax.inject.Inject;
+import javax.inject.Named;
+import org.apache.maven.AbstractMavenLifecycleParticipant;
+import org.apache.maven.MavenExecutionException;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.io.xpp3.MavenXpp3Writer;
+import org.apache.maven.project.DependencyResolutionException;
+import org.apache.maven.project.MavenProject;
+import org.apache.maven.project.ProjectDependenciesResolver;
+import org.eclipse.aether.RepositoryException;
+import org.eclipse.aether.RepositorySystem;
+import org.eclipse.aether.artifact.Artifact;
+import org.eclipse.aether.graph.Dependency;
+
+/**
+ * A Maven core extension that describes the reactor, then stops Maven before any plugin can run.
+ *
+ * <p>For the Nth project it writes the effective model as N.xml, and what was resolved as the properties
+ * file N.facts.xml, where a list has an item on each line. The file "complete" comes last.
+ */
+@Named("branchlight")
+public class DescribeProjects extends AbstractMavenLifecycleParticipant {
+    private final ProjectDependenciesResolver resolver;
+    private final RepositorySystem repositories;
+
+    @Inject
+    public DescribeProjects(ProjectDependenciesResolver resolver, RepositorySystem repositories) {
+        this.resolver = resolver;
+        this.repositories = repositories;
+    }
+
+    @Override
+    public void afterProjectsRead(MavenSession session) throws MavenExecutionException {
+        File folder = new File(session.getUserProperties().getProperty("branchlight.answer"));
+        try {
+            int index = 0;
+            for (MavenProject project : session.getProjects()) {
+                try (OutputStream out = create(folder, index + ".xml")) {
+                    new MavenXpp3Writer().write(out, project.getModel());
+                }
+                try (OutputStream out = create(folder, index + ".facts.xml")) {
+                    facts(session, project).storeToXML(out, null);
+                }
+                index++;
+            }
+            create(folder, "complete").close();
+        } catch (IOException | RepositoryException | DependencyResolutionException e) {
+            throw new MavenExecutionException(e.getMessage(), (File) null);
+        }
+        throw new MavenExecutionException("Branchlight has its answer; nothing is built.", (File) null);
+    }
+
+    private Properties facts(MavenSession session, MavenProject project)
+            throws RepositoryException, DependencyResolutionException {
+        Properties facts = new Properties();
+        List<String> poms = new ArrayList<>();
+        for (MavenProject each = project; each != null && each.getFile() != null; each = each.getParent()) {
+            poms.add(each.getFile().getPath());
+        }
+        facts.setProperty("poms", String.join("\n", poms));
+        for (String name : session.getUserProperties().stringPropertyNames()) {
+            facts.setProperty("user:" + name, session.getUserProperties().getProperty(name));
+        }
+        if (!project.getPackaging().equals("pom")) {
+            Resolution resolution = new Resolution(session, project, repositories);
+            List<Dependency> dependencies = resolution.dependencies(resolver);
+            facts.setProperty("dependencies", table(dependencies));
+            facts.setProperty("runner", table(resolution.runner(dependencies)));
+            facts.setProperty("processors", table(resolution.processors()));
+        }
+        return facts;
+    }
+
+    /** A sibling module has no file. */
+    private static String table(List<Dependency> dependencies) {
+        List<String> rows = new ArrayList<>();
+        for (Dependency dependency : dependencies) {
+            Artifact artifact = dependency.getArtifact();
+            String file = artifact.getFile() == null ? "" : artifact.getFile().getPath();
+            rows.add(String.join("\t", Resolution.name(artifact), artifact.getExtension(),
+                    artifact.getClassifier(), dependency.getScope(), file));
+        }
+        return String.join("\n", rows);
+    }
+
+    private static OutputStream create(File folder, String name) throws IOException {
+        return Files.newOutputStream(new File(folder, name).toPath());
+    }
+}
