@@ -1,6 +1,7 @@
 """Finds the project around a file, and loads what its build says."""
 
 import dataclasses
+import weakref
 from pathlib import Path
 
 from branchlight.errors import UserError
@@ -27,6 +28,8 @@ BUILD_FILE_GLOBS = (
 
 _GRADLE_FILES = ("settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts")
 
+_loaded: weakref.WeakValueDictionary[str, Project] = weakref.WeakValueDictionary()
+
 
 def find_root(path: Path) -> Path:
     """The top folder of the build that holds a file or folder. Runs nothing."""
@@ -48,18 +51,24 @@ def tool_of(root: Path) -> Tool:
 
 
 def load_project(root: Path, settings: Settings, job: Job) -> Project:
-    """Runs the build's own code, unless its answer is cached: call this only for a trusted project."""
+    """Runs the build's own code, unless its answer is cached: call this only for a trusted project.
+
+    While nothing about the project has changed, the same object comes back.
+    """
     root = root.resolve()
     tool = tool_of(root)
     jdk = find_jdk(settings)
     try:
-        modules = _link(_describe(root, tool, settings, jdk, job))
+        description = _describe(root, tool, settings, jdk, job)
+        modules = _link(description)
     except OSError as error:
         raise UserError(
             f"The project in {root} could not be loaded: {error}.",
             "Check that file's permissions and the free disk space. BRANCHLIGHT_CACHE_DIR moves the cache.",
         ) from None
-    return Project(root, tool, _jdk_for(modules, jdk, settings), modules)
+    project = Project(root, tool, _jdk_for(modules, jdk, settings), modules)
+    content = repr((root, project.jdk, description, [module.generated_sources for module in modules]))
+    return _loaded.setdefault(content, project)
 
 
 def require_framework(module: Module) -> None:
