@@ -1,0 +1,138 @@
+"""Generations of class folders in the cache, shared safely between processes.
+
+A generation is written once, under the store's lock, and never changed. Whoever uses one holds a lease, a
+locked file beside it. The system drops a dead process's locks, so a crash leaves nothing held.
+"""
+
+import contextlib
+import hashlib
+import json
+import os
+import secrets
+import shutil
+import sys
+import time
+import weakref
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from branchlight.errors import UserError
+from branchlight.job import Job
+
+if sys.platform == "win32":
+    import msvcrt
+else:
+    import fcntl
+
+_POLL_SECONDS = 0.05
+_PREFIX = "classes-"
+
+
+class Generation:
+    """A folder that stays for as long as this object lives."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        lease = _try_lock(folder.with_name(f"{folder.name}.{secrets.token_hex(4)}.lease"))
+        assert lease, "nobody else knows its name"
+        weakref.finalize(self, lease.close)
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @contextlib.contextmanager
+    def locked(self, job: Job) -> Iterator[None]:
+        """Every other method needs this."""
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            while not (lock := _try_lock(self.folder / "lock")):
+                job.check()
+                time.sleep(_POLL_SECONDS)
+            with lock:
+                yield
+        except OSError as error:
+            raise UserError(
+                f"Cannot build in the cache folder: {error}.",
+                "Check its rights and the free space, or set BRANCHLIGHT_CACHE_DIR to another folder.",
+            ) from None
+
+    def create(self) -> Generation:
+        generation = self.open(_PREFIX + secrets.token_hex(4))
+        generation.folder.mkdir()
+        return generation
+
+    def open(self, name: str) -> Generation:
+        return Generation(self.folder / name)
+
+    def sweep(self, keep: Iterable[str]) -> None:
+        """Deletes each generation that is neither named nor leased."""
+        wanted = set(keep)
+        for lease in self.folder.glob("*.lease"):
+            if lock := _try_lock(lease):
+                lock.close()
+                lease.unlink(missing_ok=True)
+            else:
+                wanted.add(lease.name.partition(".")[0])
+        for folder in self.folder.glob(f"{_PREFIX}*"):
+            if folder.name not in wanted and folder.is_dir():
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def save(path: Path, version: int, content: Any) -> None:
+    """Writes JSON whole or not at all, under a header of its version and checksum."""
+    body = json.dumps(content, separators=(",", ":")).encode()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f"{path.name}.{secrets.token_hex(4)}.tmp")
+    try:
+        draft.write_bytes(_header(version, body) + b"\n" + body)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def load(path: Path, version: int) -> Any:
+    """What `save` wrote; None if it is missing, damaged or of another version."""
+    try:
+        header, _, body = path.read_bytes().partition(b"\n")
+    except OSError:
+        return None
+    return json.loads(body) if header == _header(version, body) else None
+
+
+def digest(content: bytes | str) -> str:
+    data = content.encode(errors="surrogatepass") if isinstance(content, str) else content
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def link_files(source: Path, names: Iterable[str], target: Path) -> None:
+    """Makes files appear in another folder, without copying them where the file system allows."""
+    made = {""}
+    for name in names:
+        if (parent := name.rpartition("/")[0]) not in made:
+            (target / parent).mkdir(parents=True, exist_ok=True)
+            made.add(parent)
+        try:
+            os.link(f"{source}/{name}", f"{target}/{name}")
+        except OSError:
+            shutil.copyfile(source / name, target / name)
+
+
+def _header(version: int, body: bytes) -> bytes:
+    return json.dumps({"version": version, "checksum": digest(body)}).encode()
+
+
+def _try_lock(path: Path) -> IO[bytes] | None:
+    """Closing the file releases the lock."""
+    file = path.open("ab")
+    try:
+        if sys.platform == "win32":
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        file.close()
+        return None
+    return file

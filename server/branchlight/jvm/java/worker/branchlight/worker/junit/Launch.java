@@ -1,0 +1,120 @@
+package branchlight.worker.junit;
+
+import branchlight.worker.Arguments;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Turns a request into calls of the JUnit Platform's launcher. */
+final class Launch {
+    private static final String BUILDER = "launcher.core.LauncherDiscoveryRequestBuilder";
+    private static final String SELECTORS = "engine.discovery.DiscoverySelectors";
+    private static final String LISTENER = "launcher.TestExecutionListener";
+
+    /** Hits belong to whichever test is running, so only one may run. */
+    private static final Map<String, String> ONE_AT_A_TIME = Map.of(
+            "junit.jupiter.execution.parallel.enabled", "false",
+            "junit.vintage.execution.parallel.enabled", "false",
+            "cucumber.execution.parallel.enabled", "false",
+            "testng.parallel", "none");
+
+    private final Arguments request;
+    private final ClassLoader project;
+    private final Calls junit;
+    private final Reporter reporter;
+    private final Object launcher;
+    private final List<Object> filters = new ArrayList<>();
+
+    Launch(Arguments request, ClassLoader project, Calls junit, Reporter reporter) {
+        this.request = request;
+        this.project = project;
+        this.junit = junit;
+        this.reporter = reporter;
+        launcher = junit.call("launcher.core.LauncherFactory", null, "create");
+        filters.add(without(new HashSet<>(request.strings("skip"))));
+        for (String kind : List.of("include", "exclude")) {
+            List<String> tags = request.strings(kind + "dTags");
+            if (!tags.isEmpty()) {
+                filters.add(junit.call("launcher.TagFilter", null, kind + "Tags", tags));
+            }
+        }
+    }
+
+    void run() {
+        List<Arguments> selectors = request.objects("selectors");
+        if (request.flag("inOrder")) {
+            selectors.forEach(selector -> execute(List.of(selector)));
+        } else {
+            execute(selectors);
+        }
+    }
+
+    private void execute(List<Arguments> wanted) {
+        List<Object> selectors = new ArrayList<>();
+        for (Arguments selector : wanted) {
+            try {
+                select(selector.string("class"), selector.string("method")).ifPresent(selectors::add);
+            } catch (ReflectiveOperationException | LinkageError e) {
+                reporter.unusable(selector.string("class"), selector.string("method"), e);
+            }
+        }
+        if (selectors.isEmpty()) {
+            return;
+        }
+        Object builder = junit.call(BUILDER, null, "request");
+        junit.call(BUILDER, builder, "selectors", selectors);
+        junit.call(BUILDER, builder, "filters", junit.array("engine.Filter", filters));
+        junit.call(BUILDER, builder, "configurationParameters", ONE_AT_A_TIME);
+        Object listeners = junit.array(LISTENER, List.of(junit.implement(LISTENER, reporter::hear)));
+        try {
+            junit.call("launcher.Launcher", launcher, "execute", junit.call(BUILDER, builder, "build"), listeners);
+        } catch (IllegalStateException | LinkageError e) {
+            reporter.unusable(wanted.get(0).string("class"), null, e);
+        }
+    }
+
+    private Optional<Object> select(String className, String methodName) throws ReflectiveOperationException {
+        Class<?> type = Class.forName(className, false, project);
+        if (methodName != null) {
+            Method method = methods(type)
+                    .filter(candidate -> candidate.getName().equals(methodName))
+                    .max(Comparator.comparing(candidate -> candidate.getAnnotations().length > 0))
+                    .orElseThrow(() -> new NoSuchMethodException(methodName));
+            return Optional.of(junit.call(SELECTORS, null, "selectMethod", type, method));
+        }
+        // An inner class runs with its outer one.
+        boolean inner = type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
+        return inner || Modifier.isAbstract(type.getModifiers())
+                ? Optional.empty()
+                : Optional.of(junit.call(SELECTORS, null, "selectClass", type));
+    }
+
+    private static Stream<Method> methods(Class<?> type) {
+        return type == null
+                ? Stream.empty()
+                : Stream.concat(Arrays.stream(type.getDeclaredMethods()), methods(type.getSuperclass()));
+    }
+
+    /** A filter that drops what has these unique ids, and all below them. */
+    private Object without(Set<String> ids) {
+        return junit.implement("launcher.PostDiscoveryFilter", (name, arguments) -> {
+            if (!name.equals("apply")) {
+                return null;
+            }
+            String id = junit.call("engine.TestDescriptor", arguments[0], "getUniqueId") + "/";
+            boolean drop = false;
+            for (int end = id.indexOf("]/"); end >= 0; end = id.indexOf("]/", end + 1)) {
+                drop |= ids.contains(id.substring(0, end + 1));
+            }
+            return junit.call("engine.FilterResult", null, drop ? "excluded" : "included", "");
+        });
+    }
+}
