@@ -5,6 +5,7 @@ locked file beside it. The system drops a dead process's locks, so a crash leave
 """
 
 import contextlib
+import functools
 import hashlib
 import json
 import os
@@ -18,7 +19,10 @@ from pathlib import Path
 from typing import IO, Any
 
 from branchlight.errors import UserError
+from branchlight.folders import cache_folder
 from branchlight.job import Job
+from branchlight.project.jdk import Jdk
+from branchlight.project.model import Module
 
 if sys.platform == "win32":
     import msvcrt
@@ -27,6 +31,8 @@ else:
 
 _POLL_SECONDS = 0.05
 _PREFIX = "classes-"
+_LAST_USE = "last-use"
+_KEPT_SECONDS = 30 * 24 * 3600
 
 
 class Generation:
@@ -81,6 +87,22 @@ class Store:
                 shutil.rmtree(folder, ignore_errors=True)
 
 
+def module_folder(module: Module, jdk: Jdk) -> Path:
+    """Where all that is cached of a module lies. Asking counts as a use."""
+    folder = cache_folder() / "builds" / digest(f"{module.root} {jdk.home}")
+    with contextlib.suppress(OSError):  # the first real write reports it
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / _LAST_USE).touch()
+    return folder
+
+
+def forget_unused_modules() -> None:
+    for mark in (cache_folder() / "builds").glob(f"*/{_LAST_USE}"):
+        with contextlib.suppress(OSError):
+            if mark.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                shutil.rmtree(mark.parent)
+
+
 def save(path: Path, version: int, content: Any) -> None:
     """Writes JSON whole or not at all, under a header of its version and checksum."""
     body = json.dumps(content, separators=(",", ":")).encode()
@@ -121,7 +143,15 @@ def link_files(source: Path, names: Iterable[str], target: Path) -> None:
 
 
 def _header(version: int, body: bytes) -> bytes:
-    return json.dumps({"version": version, "checksum": digest(body)}).encode()
+    return json.dumps({"version": version, "code": _code_digest(), "checksum": digest(body)}).encode()
+
+
+@functools.cache
+def _code_digest() -> str:
+    """What is cached depends on how source is parsed, probed and run, and any upgrade may change that."""
+    package = Path(__file__).parent.parent
+    files = [file for part in ("source", "jvm", "coverage") for file in (package / part).rglob("*")]
+    return digest(b"".join(file.read_bytes() for file in sorted(files) if file.suffix in (".py", ".java")))
 
 
 def _try_lock(path: Path) -> IO[bytes] | None:

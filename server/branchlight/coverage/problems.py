@@ -1,0 +1,72 @@
+"""The messages about tests that did not go well."""
+
+from collections.abc import Sequence
+
+from branchlight.errors import UserError
+from branchlight.jvm.build_state import Compiled, first_error
+from branchlight.jvm.junit import TestResult
+from branchlight.project.model import Module
+
+_NAMED = 3
+_LONGEST_DETAIL = 160
+
+
+def of_failures(failures: Sequence[TestResult], timeout: float) -> list[UserError]:
+    """One message for each way of failing."""
+    ways = {
+        "failed": ("failed", "What ran before a failure still counts as covered. Mend the test or the code."),
+        "exited": ("called System.exit", "Let only `main` exit, and test what it calls."),
+        "timeout": (
+            f"did not end within {timeout:g} s",
+            "Look for an endless loop or wait, or raise the setting testTimeoutSeconds.",
+        ),
+        "memory": (
+            "ran out of memory",
+            "Look for something that grows without end, or raise -Xmx in the build's arguments for tests.",
+        ),
+        "crashed": (
+            "brought the JVM down",
+            "What such a test covered is lost. Look for Runtime.halt, or a crash in native code.",
+        ),
+    }
+    problems = []
+    for status, (verb, remedy) in ways.items():
+        named = {failure.name: failure for failure in reversed(failures) if failure.status == status}
+        if named:
+            listed = [_described(named[name]) for name in sorted(named)[:_NAMED]]
+            more = f"; and {len(named) - _NAMED} more" if len(named) > _NAMED else ""
+            count = "One test" if len(named) == 1 else f"{len(named)} tests"
+            problems.append(UserError(f"{count} {verb}: {'; '.join(listed)}{more}.", remedy))
+    return problems
+
+
+def _described(failure: TestResult) -> str:
+    detail = " ".join(failure.message.split()).removesuffix(".")
+    if len(detail) > _LONGEST_DETAIL:
+        detail = detail[:_LONGEST_DETAIL] + "..."
+    name = failure.name if failure.method else f"the set-up of {failure.name}"
+    return f"{name} ({detail})" if detail else name
+
+
+def of_broken_tests(compiled: Sequence[Compiled]) -> list[UserError]:
+    count = sum(len(each.left_out) for each in compiled)
+    if not count:
+        return []
+    errors = [error for each in reversed(compiled) for error in each.errors]
+    cause = "One test file does" if count == 1 else f"{count} test files do"
+    return [UserError(f"{cause} not compile, and did not run: {first_error(errors)}.", "Mend it, and save.")]
+
+
+def no_framework(module: Module) -> UserError:
+    return UserError(
+        f"{module.root.name} has no JUnit, so every branch counts as missed.",
+        "Add org.junit.jupiter:junit-jupiter to the build's test dependencies.",
+    )
+
+
+def no_tests(module: Module) -> UserError:
+    where = f" in {module.test_sources[0]}" if module.test_sources else ""
+    return UserError(
+        f"No test was found{where}, so every branch counts as missed.",
+        "Generate some; or, if there are tests, check that the build's includes match their names.",
+    )

@@ -1,0 +1,112 @@
+"""One module's tests, and the JVM that runs them."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from branchlight.coverage import problems
+from branchlight.coverage.layout import Layout
+from branchlight.coverage.records import Record, Records, World
+from branchlight.errors import UserError
+from branchlight.job import Job
+from branchlight.jvm.build_files import stamp_of
+from branchlight.jvm.build_state import Compiled
+from branchlight.jvm.build_store import digest, module_folder
+from branchlight.jvm.junit import Selector, run_tests
+from branchlight.jvm.snapshot import Snapshot
+from branchlight.jvm.worker import Worker
+from branchlight.jvm.worker_build import worker_classes
+from branchlight.project.jdk import Jdk
+from branchlight.project.model import Module
+
+_UNNAMEABLE = re.compile(r"\$\d|package-info$")
+_UNWANTED_OPTION = re.compile(r"-javaagent:.*jacoco.*|-agentlib:jdwp.*|-Xrunjdwp.*|-XX:\+Use\w+GC")
+"""Another coverage tool would write into the project, a debugger would wait, and the worker has a collector."""
+
+
+@dataclass(frozen=True)
+class SuiteRun:
+    records: list[Record]
+    rerun: list[str]
+    problems: list[UserError]
+
+
+class Suite:
+    """Each test class runs on a fresh copy of the project's classes, so what it covers is its own doing."""
+
+    def __init__(self, module: Module, measured: Module, jdk: Jdk, timeout: float) -> None:
+        self._module = module
+        self._jdk = jdk
+        self._timeout = timeout
+        self._records = Records(module_folder(measured, jdk) / "hits" / digest(str(module.root)))
+        self._worker: Worker | None = None
+
+    def run(self, snapshot: Snapshot, layouts: Mapping[Path, Layout], again: bool, job: Job) -> SuiteRun:
+        tests = snapshot.compile_tests(job)
+        world = World(self._setting(snapshot, tests), [*tests, *snapshot.compiled], layouts)
+        names = self._test_classes(tests[0])
+        self._records.keep_only(names)
+        records = {name: None if again else self._records.current(name, world) for name in names}
+        stale = [name for name, record in records.items() if not record]
+        for done, name in enumerate(stale):
+            job.report(f"Running {name.rpartition('.')[2]}", done / len(stale))
+            records[name] = record = self._run_class(name, snapshot, tests, world, job)
+            self._records.put(name, record)
+        return SuiteRun(list(filter(None, records.values())), stale, problems.of_broken_tests(tests))
+
+    def rest(self) -> None:
+        """Ends the JVM. The next run starts another."""
+        if self._worker:
+            self._worker.kill()
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.close()
+
+    def _run_class(
+        self, name: str, snapshot: Snapshot, tests: tuple[Compiled, ...], world: World, job: Job
+    ) -> Record:
+        if not self._worker:
+            environment = {**os.environ, **self._module.test_environment}
+            self._worker = Worker(worker_classes(self._jdk), self._module.root, self._options(), environment)
+        touched = {name.replace(".", "/") + ".class"}
+        results = run_tests(
+            self._worker,
+            snapshot,
+            [compiled.folder for compiled in tests],
+            [Selector(name)],
+            True,
+            job,
+            timeout=self._timeout,
+            by_tags=True,
+            touched=touched,
+            arguments={"resources": _resources(snapshot, tests)},
+        )
+        return world.record(results, touched)
+
+    def _test_classes(self, tests: Compiled) -> list[str]:
+        files = [name for entry in tests.state.entries.values() for name in entry.classes]
+        names = sorted(file.removesuffix(".class").replace("/", ".") for file in files)
+        return [name for name in names if not _UNNAMEABLE.search(name) and self._module.runs_test(name)]
+
+    def _options(self) -> list[str]:
+        module = self._module
+        properties = {"basedir": str(module.root), **module.system_properties}
+        return [
+            "-ea",
+            *(["--enable-preview"] if "--enable-preview" in module.compiler_arguments else []),
+            *(option for option in module.test_jvm_arguments if not _UNWANTED_OPTION.fullmatch(option)),
+            *(f"-D{name}={value}" for name, value in properties.items()),
+        ]
+
+    def _setting(self, snapshot: Snapshot, tests: tuple[Compiled, ...]) -> str:
+        module = self._module
+        jars = [stamp_of(jar) for jar in (*snapshot.libraries, *module.runner_classpath)]
+        how = (self._options(), module.test_environment, module.included_tags, module.excluded_tags)
+        return digest(repr((self._jdk, jars, how, _resources(snapshot, tests))))
+
+
+def _resources(snapshot: Snapshot, tests: tuple[Compiled, ...]) -> str:
+    return " ".join([snapshot.resources_version, *(compiled.resources_version for compiled in tests)])
