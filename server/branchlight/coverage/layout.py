@@ -6,7 +6,6 @@ lambdas and local classes. The rest of the file is one more part, on which whoev
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from pathlib import Path
 
 from branchlight.jvm.build_store import digest
 from branchlight.jvm.probes import ProbedFile
@@ -23,8 +22,8 @@ class Part:
 
 
 class Layout:
-    def __init__(self, snapshot: Snapshot, path: Path, probed: ProbedFile) -> None:
-        entry = snapshot.entries[path]
+    def __init__(self, snapshot: Snapshot, probed: ProbedFile) -> None:
+        entry = snapshot.entries[probed.file.path]
         self.classes = frozenset(entry.classes)
         self._first_id = probed.first_id
         self._count = len(probed.probes)

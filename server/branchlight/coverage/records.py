@@ -62,7 +62,8 @@ class World:
         for path in self._probed_among(touched):
             layout, hits = self._layouts[path], record.files.get(path)
             if not hits or any(
-                key not in layout.parts or layout.parts[key].digest != old for key, old in hits.digests.items()
+                key not in layout.parts or layout.parts[key].digest != old
+                for key, old in hits.digests.items()
             ):
                 return None
             # Whatever changed in these classes lies in methods that the tests never entered.
@@ -147,7 +148,9 @@ def _to_json(record: Record) -> dict[str, Any]:
 
 
 def _from_json(stored: Mapping[str, Any]) -> Record:
-    results = [TestResult(*names, setup=setup) for *names, setup in stored["results"]]
+    results = [
+        TestResult(owner, name, status, setup=setup) for owner, name, status, setup in stored["results"]
+    ]
     files = {
         path: FileHits(
             hits["classes"],

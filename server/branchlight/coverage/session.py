@@ -42,8 +42,7 @@ class CoverageSession:
         job = job or Job()
         with self._turn:
             snapshot = self.build.update(files, job)
-            probed = {path: snapshot.probes.file(path) for path in snapshot.files}
-            layouts = {path: Layout(snapshot, path, file) for path, file in probed.items() if file}
+            layouts = {probed.file.path: Layout(snapshot, probed) for probed in snapshot.probed_files}
             runs = [self._run(module, snapshot, layouts, again, job) for module in self._suites]
         records = [record for run in runs for record in run.records]
         results = [result for record in records for result in record.results]

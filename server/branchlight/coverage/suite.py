@@ -23,7 +23,7 @@ from branchlight.project.model import Module
 
 _UNNAMEABLE = re.compile(r"\$\d|package-info$")
 _UNWANTED_OPTION = re.compile(r"-javaagent:.*jacoco.*|-agentlib:jdwp.*|-Xrunjdwp.*|-XX:\+Use\w+GC")
-"""Another coverage tool would write into the project, a debugger would wait, and the worker has a collector."""
+"""JaCoCo would write into the project, a debugger would wait, and the worker has its own collector."""
 
 
 @dataclass(frozen=True)

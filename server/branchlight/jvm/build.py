@@ -85,13 +85,18 @@ class Build:
             arguments,
             tuple(compiled.values()),
             generation,
+            tuple(probed),
             entries,
             _problems(compiled.values()),
             functools.partial(self._tests, self.module, compiled),
         )
 
     def _main(
-        self, module: Module, job: Job, needed: Collection[Path] = (), known: dict[Module, Compiled] | None = None
+        self,
+        module: Module,
+        job: Job,
+        needed: Collection[Path] = (),
+        known: dict[Module, Compiled] | None = None,
     ) -> dict[Module, Compiled]:
         """The module's classes, then its siblings'."""
         done = dict(known or {})

@@ -23,7 +23,7 @@ class Scanner:
     def scan(self) -> dict[str, tuple[str, str]]:
         """Each file's path, with its name under its folder and its digest. Earlier folders come first."""
         found: dict[str, tuple[str, str]] = {}
-        known = {}
+        known: dict[str, tuple[tuple[int, ...], str]] = {}
         settled = time.time_ns() - _SETTLED_NANOSECONDS
         for folder in self._folders:
             for name, entry in walk(folder):

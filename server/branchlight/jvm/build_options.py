@@ -28,21 +28,17 @@ def level_of(module: Module, jdk: Jdk) -> int:
     level = max(module.release or jdk.major, _OLDEST_LEVEL)
     if level > jdk.major:
         raise UserError(
-            f"{module.root.name} is written for Java {level}, but the JDK in use is {jdk.version} ({jdk.home}).",
+            f"{module.root.name} is written for Java {level}, but the JDK at {jdk.home} is {jdk.version}.",
             f"Set JAVA_HOME, or the setting jdkHome, to a JDK {level} or later.",
         )
     return level
 
 
-def javac_options(module: Module, jdk: Jdk, libraries: Sequence[Path], loose: bool) -> dict[str, Any]:
-    """The arguments of Javac.java, less the class path.
-
-    `--release` also holds code to the level's library. `loose` lifts that, as a build with `-source` and
-    `-target` does, for code that uses sun.misc.Unsafe or a newer method.
-    """
+def javac_options(module: Module, jdk: Jdk, libraries: Sequence[Path]) -> dict[str, Any]:
+    """The arguments of Javac.java, less the class path."""
     level = level_of(module, jdk)
     options = [*_kept(module.compiler_arguments), "-g"]
-    loose = loose or any(option.startswith(_NOT_WITH_RELEASE) for option in options)
+    loose = not module.release_limits_api or any(option.startswith(_NOT_WITH_RELEASE) for option in options)
     return {
         "release": None if loose else level,
         "options": [*options, "-source", str(level), "-target", str(level)] if loose else options,
@@ -93,6 +89,8 @@ def provided_services(module_info: str) -> dict[str, str]:
         return re.sub(r"\b[A-Z].*", lambda nested: nested[0].replace(".", "$"), name)
 
     return {
-        f"META-INF/services/{binary_name(service)}": "".join(f"{binary_name(p)}\n" for p in providers.split(","))
+        f"META-INF/services/{binary_name(service)}": "".join(
+            f"{binary_name(p)}\n" for p in providers.split(",")
+        )
         for service, providers in re.findall(r"\bprovides\s+([\w.]+)\s+with\s+([^;]+);", code)
     }

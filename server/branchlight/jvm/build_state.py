@@ -32,8 +32,6 @@ class Entry:
 class State:
     configuration: str
     generation: str = ""
-    loose: bool = False
-    """See `javac_options`."""
     entries: dict[str, Entry] = field(default_factory=dict)
     """By path."""
     files: dict[str, str] = field(default_factory=dict)

@@ -34,13 +34,6 @@ _VERSION = 1
 _MODULE_INFO = "module-info.java"
 _MOST_FAILED_ROUNDS = 3
 """Leaving out a broken file breaks its users. In main code, a long chain of that leaves nothing of use."""
-_MISSING_API = (
-    "compiler.err.cant.resolve",
-    "compiler.err.cant.apply",
-    "compiler.err.doesnt.exist",
-    "compiler.err.package.not.visible",
-    "compiler.err.method.does.not.override",
-)
 
 
 @dataclass(frozen=True)
@@ -91,8 +84,8 @@ class Unit:
             raise does_not_compile(compiled.errors)
         return compiled
 
-    def options(self, loose: bool) -> dict[str, Any]:
-        return javac_options(self.module, self.compiler.jdk, self.libraries, loose)
+    def options(self) -> dict[str, Any]:
+        return javac_options(self.module, self.compiler.jdk, self.libraries)
 
     def _advance(
         self,
@@ -115,7 +108,7 @@ class Unit:
             if now.sources.get(path) != entry.digest:
                 state.entries[path] = replace(entry, digest="")
         build_store.save(store.folder / "state.json", _VERSION, state.to_json())
-        return Compiled(generation, state, self.options(state.loose)), now
+        return Compiled(generation, state, self.options()), now
 
     def _stored(self, store: Store, ours: Compiled | None, inputs: _Inputs) -> Compiled | None:
         """The newest sound classes: another process may have gone ahead of this one."""
@@ -128,10 +121,13 @@ class Unit:
             return ours if _is_whole(ours) else None
         state = State.from_json(stored)
         generation = store.open(state.generation)
-        if dict(Scanner([generation.folder]).scan().values()) != state.files or not generation.folder.is_dir():
+        if (
+            dict(Scanner([generation.folder]).scan().values()) != state.files
+            or not generation.folder.is_dir()
+        ):
             log.info("The classes in %s are damaged, and will be rebuilt.", generation.folder)
             return None
-        return Compiled(generation, state, self.options(state.loose))
+        return Compiled(generation, state, self.options())
 
     def _inputs(self, upstream: Sequence[Compiled]) -> _Inputs:
         module = self.module
@@ -149,7 +145,7 @@ class Unit:
                     resources.setdefault(service, (providers, digest(providers)))
             elif not path.startswith(inner):
                 sources[path] = content
-        options = self.options(loose=False)
+        options = self.options()
         stamps = [stamp_of(Path(entry)) for entry in (*self.libraries, *options["processors"])]
         lombok = [stamp_of(folder / "lombok.config") for folder in (module.root, *module.root.parents)]
         apis = {name: api for compiled in reversed(upstream) for name, api in compiled.apis.items()}
@@ -234,18 +230,9 @@ class _Rebuild:
         self._job.report(f"Compiling {len(paths)} {kind}{'s' * (len(paths) != 1)}")
         for path in paths:
             self._remove(self._state.entries[path].classes)
-        result = self._javac(paths, self._state.loose)
-        if not self._state.loose and any(error.code.startswith(_MISSING_API) for error in result.errors):
-            again = self._javac(paths, loose=True)
-            if {error.path for error in again.errors} < {error.path for error in result.errors}:
-                self._state.loose = True
-                return again
-        return result
-
-    def _javac(self, paths: set[str], loose: bool) -> Compilation:
         shutil.rmtree(self._scratch, ignore_errors=True)
         sources = dict.fromkeys(map(Path, sorted(paths)))
-        options = {**self._unit.options(loose), "outlines": True}
+        options = {**self._unit.options(), "outlines": True}
         return self._unit.compiler.compilation(sources, self._classpath, self._scratch, options, self._job)
 
     def _leave_out(self, result: Compilation, follows: bool) -> set[str]:

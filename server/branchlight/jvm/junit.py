@@ -14,6 +14,7 @@ from branchlight.jvm.worker import Message, Worker, WorkerDied, WorkerTimeout
 Status = Literal["passed", "skipped", "failed", "exited", "timeout", "memory", "crashed"]
 """The last four end the JVM: System.exit, no end in time, a full heap, and Runtime.halt or a real crash."""
 
+_NOBODY: Message = {"class": None, "method": None, "test": False}
 _PATIENCE_SECONDS = 1
 _SLACK_SECONDS = 60
 """The worker times tests itself. This much later, it is taken to be past answering."""
@@ -83,7 +84,7 @@ def run_tests(
     folders = (*test_classes, *(snapshot.probed_classes if probed else snapshot.classes))
     request = {
         "classes": [str(folder) for folder in folders],
-        "libraries": [str(jar) for jar in (*snapshot.libraries, *module.runner_classpath)],
+        "libraries": [str(jar) for jar in (*module.runner_classpath, *snapshot.libraries)],
         "resources": snapshot.resources_version,
         "selectors": [{"class": selector.class_name, "method": selector.method} for selector in selectors],
         "inOrder": in_order,
@@ -157,7 +158,7 @@ class _Run:
         if not self._running and stop["status"] == "crashed" and self._spare_lives:
             self._spare_lives -= 1  # no test had begun, so it may have been killed from outside
             return True
-        culprit = self._running[-1] if self._running else {"class": None, "method": None, "test": False}
+        culprit = self._running[-1] if self._running else _NOBODY
         self._record({**culprit, **stop})
         if not culprit["class"] or culprit["anchor"] in self._done:
             return False

@@ -9,7 +9,7 @@ from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.jvm.build_state import Compiled, Entry
 from branchlight.jvm.build_store import Generation
-from branchlight.jvm.probes import ProbeMap
+from branchlight.jvm.probes import ProbedFile, ProbeMap
 from branchlight.project.jdk import Jdk
 from branchlight.project.model import Module
 from branchlight.source.model import SourceFile
@@ -32,6 +32,8 @@ class Snapshot:
     compiled: tuple[Compiled, ...]
     """The module's main code, then its siblings'."""
     probed: Generation
+    probed_files: tuple[ProbedFile, ...]
+    """Lacks a file that would not compile with any probe."""
     entries: Mapping[Path, Entry]
     """What the build knows of each probed file."""
     problems: tuple[UserError, ...]

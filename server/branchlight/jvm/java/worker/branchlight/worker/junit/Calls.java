@@ -25,7 +25,7 @@ final class Calls {
         }
     }
 
-    /** Calls the public method of that type which these arguments fit. The target is null for a static one. */
+    /** Calls the public method of that type which these arguments fit. A static one has no target. */
     Object call(String type, Object target, String name, Object... arguments) {
         for (Method method : type(type).getMethods()) {
             if (method.getName().equals(name) && fits(method.getParameterTypes(), arguments)) {

@@ -74,8 +74,9 @@ final class Launch {
         junit.call(BUILDER, builder, "filters", junit.array("engine.Filter", filters));
         junit.call(BUILDER, builder, "configurationParameters", ONE_AT_A_TIME);
         Object listeners = junit.array(LISTENER, List.of(junit.implement(LISTENER, reporter::hear)));
+        Object discovery = junit.call(BUILDER, builder, "build");
         try {
-            junit.call("launcher.Launcher", launcher, "execute", junit.call(BUILDER, builder, "build"), listeners);
+            junit.call("launcher.Launcher", launcher, "execute", discovery, listeners);
         } catch (IllegalStateException | LinkageError e) {
             reporter.unusable(wanted.get(0).string("class"), null, e);
         }

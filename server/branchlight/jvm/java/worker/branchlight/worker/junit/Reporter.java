@@ -121,7 +121,8 @@ final class Reporter {
     }
 
     private void finished(String id, Object result) {
-        Throwable thrown = (Throwable) ((Optional<?>) junit.call(RESULT, result, "getThrowable")).orElse(null);
+        Optional<?> failure = (Optional<?>) junit.call(RESULT, result, "getThrowable");
+        Throwable thrown = (Throwable) failure.orElse(null);
         String status = switch (junit.call(RESULT, result, "getStatus").toString()) {
             case "SUCCESSFUL" -> "passed";
             case "ABORTED" -> "skipped";

@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 public final class RunTests implements Operation {
     /** A cold JVM must load JUnit before any test starts, and that is no test's fault. */
     private static final long START_MILLIS = 50_000;
-    /** Libraries keep hold of the classes of old runs, so in the end a new JVM is the only way to free them. */
+    /** Libraries keep hold of the classes of old runs, and in the end only a new JVM frees them. */
     private static final int MOST_RUNS = 400;
     private static final int RESERVE_BYTES = 1 << 20;
 
@@ -78,7 +78,7 @@ public final class RunTests implements Operation {
         current = null;
         globals.restore();
         boolean spent = !ended || reserve == null || reporter.memoryRanOut() || ++runs >= MOST_RUNS
-                || threads().stream().anyMatch(thread -> !before.contains(thread) && isAtWork(thread, project));
+                || threads().stream().anyMatch(each -> !before.contains(each) && isAtWork(each, project));
         return Map.of("refused", refusal, "spent", spent);
     }
 
@@ -130,12 +130,13 @@ public final class RunTests implements Operation {
         return Arrays.asList(threads).subList(0, group.enumerate(threads));
     }
 
-    /** Such a thread would add its hits to later tests, or keep a port from them. An idle pool does neither. */
+    /** Such a thread would add hits to later tests, or keep a port from them. An idle pool would not. */
     private static boolean isAtWork(Thread thread, ProjectLoader project) {
         boolean common = thread instanceof ForkJoinWorkerThread pooled
                 && pooled.getPool() == ForkJoinPool.commonPool();
-        Set<String> classes =
-                Arrays.stream(thread.getStackTrace()).map(StackTraceElement::getClassName).collect(Collectors.toSet());
+        Set<String> classes = Arrays.stream(thread.getStackTrace())
+                .map(StackTraceElement::getClassName)
+                .collect(Collectors.toSet());
         boolean scheduled = classes.contains("java.util.TimerThread")
                 || classes.contains("java.util.concurrent.ScheduledThreadPoolExecutor$DelayedWorkQueue");
         return classes.stream().anyMatch(project::has)
