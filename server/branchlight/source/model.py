@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from branchlight.source.cfg import Cfg
+from branchlight.source.sites import Sites
 from branchlight.source.text import Span, Text
 
 DecisionKind = Literal["if", "ternary", "while", "do", "for", "guard", "value", "foreach", "switch", "catch"]
@@ -102,6 +103,7 @@ class Method(_Keyed):
     """It lies in a local or anonymous class, or an enum constant's body, so no test can name its owner."""
     broken: bool = False
     """Its body does not parse, so its decisions are not known."""
+    sites: Sites = field(default_factory=Sites)
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +123,8 @@ class SourceFile:
     methods: tuple[Method, ...]
     """In the order of their starts."""
     problems: tuple[Problem, ...]
+    plain_fields: tuple[Method, ...] = ()
+    """The field initialisers that hold no decision. They have lines to cover, and are no goals."""
 
     @cached_property
     def decisions(self) -> tuple[Decision, ...]:

@@ -1,0 +1,253 @@
+package branchlight.worker.javac;
+
+import com.sun.source.tree.BinaryTree;
+import com.sun.source.tree.CaseTree;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.MemberSelectTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.ParenthesizedTree;
+import com.sun.source.tree.SwitchExpressionTree;
+import com.sun.source.tree.SwitchTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.VariableTree;
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.TreePathScanner;
+import com.sun.source.util.Trees;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.Types;
+
+/** Lists the facts of one file, each as a row that starts with a span. probes_facts.py explains the rows. */
+final class FactScanner extends TreePathScanner<Void, Void> {
+    private static final Set<Tree.Kind> COMPARISONS = Set.of(
+            Tree.Kind.EQUAL_TO,
+            Tree.Kind.NOT_EQUAL_TO,
+            Tree.Kind.LESS_THAN,
+            Tree.Kind.LESS_THAN_EQUAL,
+            Tree.Kind.GREATER_THAN,
+            Tree.Kind.GREATER_THAN_EQUAL);
+    /** These get their type from where they stand, and would get another inside a probe. */
+    private static final Set<Tree.Kind> SHAPELESS = Set.of(
+            Tree.Kind.LAMBDA_EXPRESSION,
+            Tree.Kind.MEMBER_REFERENCE,
+            Tree.Kind.SWITCH_EXPRESSION,
+            Tree.Kind.NULL_LITERAL);
+
+    private final Trees trees;
+    private final Types types;
+    private final CallRelations relations;
+    private final CompilationUnitTree unit;
+    private final Method constantValue;
+    private final List<Object> constants = new ArrayList<>();
+    private final List<Object> comparisons = new ArrayList<>();
+    private final List<Object> calls = new ArrayList<>();
+    private final List<Object> switches = new ArrayList<>();
+    private final List<Object> fields = new ArrayList<>();
+
+    FactScanner(JavacTask task, CompilationUnitTree unit) {
+        this.trees = Trees.instance(task);
+        this.types = task.getTypes();
+        this.relations = new CallRelations(task);
+        this.unit = unit;
+        try {
+            // The public API has no value for an expression. Only javac's own folding is sure to agree with it.
+            constantValue = Class.forName("com.sun.tools.javac.code.Type").getMethod("constValue");
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    Map<String, Object> facts() {
+        scan(unit, null);
+        return Map.of(
+                "constants", constants,
+                "comparisons", comparisons,
+                "calls", calls,
+                "switches", switches,
+                "fields", fields);
+    }
+
+    @Override
+    public Void scan(Tree tree, Void nothing) {
+        if (tree instanceof ExpressionTree && kind(tree) == TypeKind.BOOLEAN && constant(tree) instanceof Integer n) {
+            constants.add(row(tree, n != 0));
+        }
+        return super.scan(tree, nothing);
+    }
+
+    @Override
+    public Void visitVariable(VariableTree tree, Void nothing) {
+        if (tree.getInitializer() != null
+                && trees.getElement(getCurrentPath()) instanceof VariableElement field
+                && field.getKind() == ElementKind.FIELD
+                && (field.getConstantValue() == null || !field.getModifiers().contains(Modifier.STATIC))) {
+            fields.add(row(tree.getInitializer()));
+        }
+        return super.visitVariable(tree, nothing);
+    }
+
+    @Override
+    public Void visitBinary(BinaryTree tree, Void nothing) {
+        if (COMPARISONS.contains(tree.getKind())) {
+            TypeKind left = kind(tree.getLeftOperand());
+            TypeKind right = kind(tree.getRightOperand());
+            boolean equality = tree.getKind() == Tree.Kind.EQUAL_TO || tree.getKind() == Tree.Kind.NOT_EQUAL_TO;
+            if (equality && !left.isPrimitive() && !right.isPrimitive()) {
+                comparisons.add(row(tree, "identities"));
+            } else if (isNumeric(tree.getLeftOperand()) && isNumeric(tree.getRightOperand())) {
+                boolean chars = unboxed(tree.getLeftOperand()) == TypeKind.CHAR
+                        || unboxed(tree.getRightOperand()) == TypeKind.CHAR;
+                comparisons.add(row(tree, chars ? "chars" : "numbers"));
+                if (bare(tree.getLeftOperand()) instanceof MethodInvocationTree call
+                        && left == TypeKind.INT
+                        && constant(tree.getRightOperand()) instanceof Integer) {
+                    addCall(tree, call);
+                }
+            }
+        }
+        return super.visitBinary(tree, nothing);
+    }
+
+    @Override
+    public Void visitMethodInvocation(MethodInvocationTree tree, Void nothing) {
+        if (kind(tree) == TypeKind.BOOLEAN) {
+            addCall(tree, tree);
+        }
+        return super.visitMethodInvocation(tree, nothing);
+    }
+
+    @Override
+    public Void visitSwitch(SwitchTree tree, Void nothing) {
+        addSwitch(bare(tree.getExpression()), tree.getCases());
+        return super.visitSwitch(tree, nothing);
+    }
+
+    @Override
+    public Void visitSwitchExpression(SwitchExpressionTree tree, Void nothing) {
+        addSwitch(bare(tree.getExpression()), tree.getCases());
+        return super.visitSwitchExpression(tree, nothing);
+    }
+
+    private void addCall(Tree condition, MethodInvocationTree call) {
+        if (!(element(call.getMethodSelect()) instanceof ExecutableElement method) || method.isVarArgs()) {
+            return;
+        }
+        List<Object> sides = new ArrayList<>();
+        TypeMirror receiver = null;
+        if (!method.getModifiers().contains(Modifier.STATIC)) {
+            if (!(call.getMethodSelect() instanceof MemberSelectTree select) || isSuper(select.getExpression())) {
+                return;
+            }
+            receiver = type(select.getExpression());
+            sides.add(row(select.getExpression(), ""));
+        }
+        String relation = relations.of(method, receiver);
+        for (int i = 0; relation != null && i < call.getArguments().size() && sides.size() < 2; i++) {
+            ExpressionTree argument = call.getArguments().get(i);
+            boolean anyObject = method.getParameters().get(i).asType().toString().equals("java.lang.Object");
+            if (!anyObject && SHAPELESS.contains(bare(argument).getKind())) {
+                return;
+            }
+            sides.add(row(argument, anyObject ? "Object" : primitiveName(argument)));
+        }
+        if (relation != null) {
+            calls.add(row(condition, relation, sides));
+        }
+    }
+
+    private void addSwitch(ExpressionTree selector, List<? extends CaseTree> cases) {
+        List<Object> labels = new ArrayList<>();
+        Set<Element> named = new HashSet<>();
+        for (CaseTree arm : cases) {
+            for (ExpressionTree label : arm.getExpressions()) {
+                if (element(label) instanceof VariableElement value && value.getKind() == ElementKind.ENUM_CONSTANT) {
+                    named.add(value);
+                    labels.add(row(label, value.getSimpleName().toString()));
+                } else if (constant(label) != null) {
+                    labels.add(row(label, constant(label).toString()));
+                }
+            }
+        }
+        // Enum constants label a switch over their enum, or one over a sealed type, which must be exhaustive.
+        boolean exhaustive = !named.isEmpty()
+                && types.asElement(types.erasure(type(selector))) instanceof TypeElement type
+                && type.getEnclosedElements().stream()
+                        .allMatch(member -> member.getKind() != ElementKind.ENUM_CONSTANT || named.contains(member));
+        switches.add(row(selector, primitiveName(selector), exhaustive, labels));
+    }
+
+    private boolean isSuper(ExpressionTree receiver) {
+        return receiver.getKind() == Tree.Kind.IDENTIFIER && receiver.toString().equals("super")
+                || receiver instanceof MemberSelectTree select && select.getIdentifier().contentEquals("super");
+    }
+
+    private boolean isNumeric(ExpressionTree tree) {
+        TypeKind kind = unboxed(tree);
+        return kind.isPrimitive() && kind != TypeKind.BOOLEAN && !SHAPELESS.contains(bare(tree).getKind());
+    }
+
+    private TypeKind unboxed(ExpressionTree tree) {
+        if (kind(tree) != TypeKind.DECLARED && kind(tree) != TypeKind.TYPEVAR) {
+            return kind(tree);
+        }
+        try {
+            return types.unboxedType(types.erasure(type(tree))).getKind();
+        } catch (IllegalArgumentException notABox) {
+            return TypeKind.DECLARED;
+        }
+    }
+
+    private String primitiveName(Tree tree) {
+        return kind(tree).isPrimitive() ? types.getPrimitiveType(kind(tree)).toString() : "";
+    }
+
+    private static ExpressionTree bare(ExpressionTree tree) {
+        return tree instanceof ParenthesizedTree inner ? bare(inner.getExpression()) : tree;
+    }
+
+    /** A boolean or a char comes as an Integer. */
+    private Object constant(Tree tree) {
+        try {
+            TypeMirror type = type(tree);
+            return type == null ? null : constantValue.invoke(type);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private TypeKind kind(Tree tree) {
+        TypeMirror type = type(tree);
+        return type == null ? TypeKind.NONE : type.getKind();
+    }
+
+    private TypeMirror type(Tree tree) {
+        return trees.getTypeMirror(new TreePath(getCurrentPath(), tree));
+    }
+
+    private Element element(Tree tree) {
+        return trees.getElement(new TreePath(getCurrentPath(), tree));
+    }
+
+    private List<Object> row(Tree tree, Object... values) {
+        List<Object> row = new ArrayList<>();
+        row.add(trees.getSourcePositions().getStartPosition(unit, tree));
+        row.add(trees.getSourcePositions().getEndPosition(unit, tree));
+        row.addAll(Arrays.asList(values));
+        return row;
+    }
+}
