@@ -1,0 +1,108 @@
+"""`--format text`: one block for each file, printed as soon as that file is done."""
+
+from typing import TextIO
+
+from branchlight.cli.results import FileResult, Results
+from branchlight.cli.terminal import Piece, say, shown
+from branchlight.engine import wording
+from branchlight.engine.marks import marked_goals, span_of
+from branchlight.engine.report import Goal, Tally
+from branchlight.source.model import Branch, Method
+
+_INDENT = " " * 12
+
+
+class TextReport:
+    def __init__(self, command: str, dry_run: bool, stream: TextIO) -> None:
+        self._command = command
+        self._wrote = "Would write" if dry_run else "Wrote"
+        self._stream = stream
+
+    def file(self, file: FileResult) -> None:
+        self._say((shown(file.path), "bold"), f": {wording.summary(file.tally)}")
+        if self._command == "coverage":
+            self._marks(file)
+        elif self._command == "explain":
+            for goal in _gaps(file):
+                self._explain(file, goal)
+        else:
+            self._tests(file)
+        for finding in file.findings():
+            self._say((f"  {finding.line:<9} ", "dim"), (f"{finding.kind}: ", "red"), finding.message)
+
+    def total(self, results: Results) -> None:
+        tally = results.tally
+        line = f"{wording.summary(tally).capitalize()}{_percent(tally)}"
+        written = sum(len(file.generated.added) for file in results.files if file.generated)
+        gained = sum(
+            isinstance(goal, Branch) and file.new_test_for(goal) is not None
+            for file in results.files
+            for goal in file.goals
+        )
+        if written:
+            after = Tally(tally.covered + gained, tally.total)
+            line = f"{self._wrote} {wording.count(written, 'test')}"
+            if tally.total:
+                line += f". Branches covered: {tally.covered}{_percent(tally)} before, "
+                line += f"{after.covered}{_percent(after)} after, of {tally.total}"
+        elif self._command == "generate":
+            line = f"No new tests. {line}"
+        self._say()
+        self._say((f"{line}.", "bold"))
+
+    def _marks(self, file: FileResult) -> None:
+        report = file.report
+        chosen = set(file.goals)
+        # Asked about a single line, the user wants its gaps even where another mark stands for them.
+        marks = set(marked_goals(report)) & chosen or chosen
+        for goal in report.missed(goal for goal in file.goals if goal in marks):
+            hidden = report.tally(goal.branches).total if isinstance(goal, Method) else 0
+            self._gap(file, goal, f" ({wording.count(hidden, 'branch')})" if hidden else "")
+
+    def _explain(self, file: FileResult, goal: Goal) -> None:
+        self._gap(file, goal)
+        answer = file.report.answers.get(goal)
+        if not answer or answer.verdict == "infeasible":
+            return
+        rows = {"Path": answer.path, "Inputs": answer.inputs, "Then": answer.outcome}
+        rows["Unknown" if answer.verdict == "unknown" else "No test"] = answer.reason
+        for label, value in rows.items():
+            if value:
+                self._say(_INDENT, (f"{label + ':':<9}", "dim"), value)
+
+    def _tests(self, file: FileResult) -> None:
+        if (generated := file.generated) and generated.added:
+            amount = wording.count(len(generated.added), "test")
+            self._say((f"  {self._wrote} {amount}", "green"), f" to {shown(generated.path)}")
+            for name in generated.added:
+                self._say(f"    {name}")
+        for goal in _gaps(file):
+            test, answer = file.new_test_for(goal), file.report.answers.get(goal)
+            if test and generated and test.partition("#")[2] not in generated.added:
+                self._gap(file, goal)
+                self._say(_INDENT, f"{test} was written for it already, but fails or is not run.")
+            elif not test:
+                self._gap(file, goal)
+                if answer and answer.reason and answer.verdict != "infeasible":
+                    self._say(_INDENT, ("No test: ", "dim"), answer.reason)
+
+    def _gap(self, file: FileResult, goal: Goal, note: str = "") -> None:
+        line, column = file.report.source.text.position(span_of(goal).start, "utf-32")
+        place = (f"  {f'{line + 1}:{column + 1}':<9} ", "dim")
+        style = "magenta" if file.report.is_dead(goal) else "yellow"
+        self._say(place, (wording.mark(file.report, goal), style), note)
+
+    def _say(self, *pieces: Piece) -> None:
+        say(*pieces, stream=self._stream)
+
+
+def _gaps(file: FileResult) -> list[Goal]:
+    """The missed goals, less the methods for which their branches speak."""
+    report = file.report
+    missed = report.missed(file.goals)
+    return [goal for goal in missed if not (isinstance(goal, Method) and report.missed(goal.branches))]
+
+
+def _percent(tally: Tally) -> str:
+    # Rounded down, so that 100% means all.
+    return f" ({100 * tally.covered // tally.total}%)" if tally.total else ""

@@ -1,0 +1,241 @@
+"""One project, with its warm workers and all that has been measured and solved of it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from branchlight.coverage.session import CoverageSession
+from branchlight.engine.generated import Generated, generated_from
+from branchlight.engine.marks import same_text
+from branchlight.engine.measuring import Measurement, measure_module, report_of
+from branchlight.engine.report import Goal, Report
+from branchlight.errors import UserError
+from branchlight.job import Job
+from branchlight.jvm.build import Build
+from branchlight.jvm.build_files import walk
+from branchlight.jvm.compiler import Compiler
+from branchlight.jvm.snapshot import Snapshot
+from branchlight.project.discover import load_project, require_framework
+from branchlight.project.model import Module, Project
+from branchlight.project.settings import Settings
+from branchlight.source.files import read_text
+from branchlight.source.text import Text
+
+# The solvers and the writer are imported on first use: they are slow to load, and coverage needs neither.
+if TYPE_CHECKING:
+    from branchlight.engine.ledger import Ledger
+    from branchlight.solve.portfolio import Solvers
+
+_NO_CODE = ("module-info.java", "package-info.java")
+_MOST_SHARED_PROBES = 5000
+"""Every candidate pays for every probe, so a file among many more gets a snapshot to itself."""
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    seconds: float | None
+    """Of wall time, for all that the call does."""
+    evaluations: int | None
+    seed: int
+
+
+@dataclass
+class _File:
+    report: Report
+    snapshot: Snapshot
+    ledger: Ledger | None = None
+
+
+class Engine:
+    """A method that takes a job may run the project's code, and only one thread at a time may be in one.
+
+    The others are quick, and safe from any thread. Call `load` first, and `measure` before solving a file.
+    """
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.settings = Settings()
+        self._project: Project | None = None
+        self._workers = ExitStack()
+        self._compiler: Compiler | None = None
+        self._solvers: Solvers | None = None
+        self._sessions: dict[Module, CoverageSession] = {}
+        self._files: dict[Path, _File] = {}
+
+    def load(self, settings: Settings, job: Job) -> None:
+        """Reads the build. Where neither it nor the settings have changed, this is quick and keeps all."""
+        project = load_project(self.root, settings, job)
+        if (
+            project is not self._project
+            or settings.test_timeout_seconds != self.settings.test_timeout_seconds
+        ):
+            self.close()
+        self._project, self.settings = project, settings
+
+    def close(self) -> None:
+        """Ends the workers."""
+        self._compiler, self._solvers, self._sessions, self._files = None, None, {}, {}
+        self._workers.close()
+
+    def may_be_main(self, path: Path) -> bool:
+        """True of any Java file until the build has been read."""
+        return path.name not in _NO_CODE and (self._project is None or self._main_module(path) is not None)
+
+    def depends_on(self, path: Path) -> bool:
+        """Whether this is a source or a resource, and not the build's own output."""
+        if self._project is None:
+            return path.suffix == ".java" and path.is_relative_to(self.root)
+        return self._project.module_of(path.parent) is not None
+
+    def sources_in(self, target: Path) -> list[Path]:
+        """The main sources that a file or folder stands for."""
+        assert self._project
+        folders = [folder for module in self._project.modules for folder in module.main_sources]
+        found = [target]
+        if target.is_dir():
+            inner = [folder for folder in folders if folder.is_relative_to(target)]
+            within = any(map(target.is_relative_to, folders))
+            found = [Path(entry.path) for top in ([target] if within else inner) for _, entry in walk(top)]
+        found = [path for path in found if path.suffix == ".java" and not path.name.startswith(".")]
+        if sources := [path for path in dict.fromkeys(found) if self.may_be_main(path)]:
+            return sources
+        if target.name in _NO_CODE:
+            raise UserError(f"{target} holds no code to test.", "Name a class.")
+        module = self._project.module_of(target)
+        if module and module.is_test(target):
+            raise UserError(f"{target} is test code.", "Name the code that is to be tested.")
+        verb = "holds no" if target.is_dir() else "is not a"
+        raise UserError(
+            f"{target} {verb} main source of the build in {self.root}.",
+            f"The build's sources are in {', '.join(map(str, folders[:3])) or 'no folder'}.",
+        )
+
+    def require_framework(self, paths: Iterable[Path]) -> None:
+        for module in dict.fromkeys(filter(None, map(self._main_module, paths))):
+            require_framework(module)
+
+    def require_saved(self, path: Path, text: Text) -> None:
+        module = self._main_module(path)
+        if module is None:
+            self.sources_in(path)
+        elif not path.is_file() or not same_text(text.content, read_text(path, module.encoding).content):
+            raise UserError(
+                f"{path.name} has unsaved changes, and tests are verified against the saved file.",
+                "Save it, then ask again.",
+            )
+
+    def measure(self, paths: Sequence[Path], job: Job, *, again: bool = False) -> Measurement:
+        """Runs the tests that are out of date or, with `again`, all. Forgets the files that are not named."""
+        measured = Measurement()
+        modules: dict[Module, list[Path]] = {}
+        for path in sorted(paths):
+            module = self._main_module(path) if self.may_be_main(path) and path.is_file() else None
+            (modules.setdefault(module, []) if module else measured.ignored).append(path)
+        files = {}
+        for module, its_paths in modules.items():
+            coverage = measure_module(self._session(module), its_paths, again, measured, job)
+            for path, file in coverage.files.items() if coverage else ():
+                assert coverage
+                old = self._files.get(path)
+                # What was solved holds while the classes do, whatever became of the tests and the probes.
+                ledger = old.ledger if old and old.snapshot.compiled == coverage.snapshot.compiled else None
+                report = report_of(file)
+                files[path] = _File(report, coverage.snapshot, ledger)
+                measured.reports[path] = ledger.over(report) if ledger else report
+        self._files = files
+        return measured
+
+    def worth_solving(self, path: Path) -> bool:
+        """Whether a missed goal has had no turn, or the last turn suggests that another would help."""
+        if not (file := self._files.get(path)):
+            return False
+        missed = file.report.missed()
+        if not (ledger := file.ledger):
+            return bool(missed)
+        turns = self.settings.budget_seconds / self.settings.branch_budget_seconds
+        promising = ledger.progressing and ledger.turns < turns
+        return bool(ledger.unsettled(missed) if promising else ledger.untried(missed))
+
+    def solve(self, path: Path, goals: Sequence[Goal] | None, limits: Limits, job: Job) -> Report:
+        """Solves the missed ones among the goals, or among all the file's. What is settled is not redone."""
+        start = time.monotonic()
+        from branchlight.solve.portfolio import Budget, solve
+
+        file = self._files[path]
+        ledger = self._ledger(file, job)
+        if wanted := ledger.unsettled(file.report.missed(goals)):
+            seconds = limits.seconds and max(limits.seconds - (time.monotonic() - start), limits.seconds / 4)
+            # The same seed would only walk into the same dead ends.
+            budget = Budget(seconds, limits.evaluations, limits.seed + ledger.turns)
+            ledger.add(wanted, solve(ledger.subject, wanted, self._warm_solvers(), budget, job))
+        return ledger.over(file.report)
+
+    def generate(
+        self, path: Path, goals: Sequence[Goal], limits: Limits, open_texts: Mapping[Path, Text], job: Job
+    ) -> tuple[Report, Generated | None]:
+        """Solves, then writes and verifies tests, all within the limits. Changes no file."""
+        from branchlight.write.writer import write_tests
+
+        file = self._files[path]
+        missed = file.report.missed(goals)
+        share = limits.seconds and limits.seconds - _writing_seconds(limits.seconds, len(missed))
+        report = self.solve(path, missed, replace(limits, seconds=share), job)
+        ledger = self._ledger(file, job)
+        if not (witnesses := ledger.witnesses(missed)):
+            return report, None
+        written = write_tests(ledger.subject, witnesses, self._warm_solvers().sandbox, open_texts, job)
+        for rejected in written.rejected:
+            ledger.reject(rejected.witness.goals, rejected.reason)
+        return ledger.over(file.report), generated_from(written, file.snapshot.module.encoding)
+
+    def release(self, path: Path) -> None:
+        """Frees what was solved of a file."""
+        self._files[path].ledger = None
+
+    def _main_module(self, path: Path) -> Module | None:
+        # By its folder: a file that is a link is compiled where the link is.
+        module = self._project.module_of(path.parent) if self._project else None
+        return module if module and module.is_main(path.parent) else None
+
+    def _session(self, module: Module) -> CoverageSession:
+        assert self._project
+        if not self._compiler:
+            self._compiler = Compiler(self._project.jdk)
+            self._workers.callback(self._compiler.close)
+        if module not in self._sessions:
+            self._sessions[module] = CoverageSession(
+                Build(self._project, module, self._compiler), self.settings
+            )
+            self._workers.callback(self._sessions[module].close)
+        return self._sessions[module]
+
+    def _warm_solvers(self) -> Solvers:
+        from branchlight.solve.portfolio import Solvers
+
+        assert self._project
+        if not self._solvers:
+            self._solvers = Solvers(self._project.jdk)
+            self._workers.callback(self._solvers.close)
+        return self._solvers
+
+    def _ledger(self, file: _File, job: Job) -> Ledger:
+        from branchlight.engine.ledger import Ledger
+
+        if not file.ledger:
+            snapshot, source = file.snapshot, file.report.source
+            build = self._sessions[snapshot.module].build
+            if len(snapshot.files) > 1 and snapshot.probes.count > _MOST_SHARED_PROBES:
+                own = build.update([source.path], job)
+                snapshot = own if own.compiled == snapshot.compiled else snapshot
+            file.ledger = Ledger(source.path, snapshot, build.compiler)
+        return file.ledger
+
+
+def _writing_seconds(seconds: float, goals: int) -> float:
+    """What is kept back for compiling the tests and running them in two JVMs."""
+    return min(seconds * 0.4, 3 + goals * 0.01)

@@ -1,0 +1,86 @@
+"""What has been solved of one file, kept for as long as its snapshot is current."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from branchlight.engine.report import Answer, Finding, Goal, Report
+from branchlight.jvm.catalog import Catalog
+from branchlight.jvm.compiler import Compiler
+from branchlight.jvm.snapshot import Snapshot
+from branchlight.solve.results import Infeasible, Reachable, Solution, Unknown, Verdict, Withheld, Witness
+from branchlight.solve.subject import Subject
+from branchlight.write.describe import describe, describe_inputs
+
+
+class Ledger:
+    def __init__(self, path: Path, snapshot: Snapshot, compiler: Compiler) -> None:
+        self.subject = Subject(snapshot.files[path], snapshot, Catalog(compiler, snapshot), compiler)
+        self.turns = 0
+        self.progressing = True
+        """The last turn settled a goal, so another may too."""
+        self._verdicts: dict[Goal, Verdict] = {}
+        self._answers: dict[Goal, Answer] = {}
+        self._findings: dict[tuple[str, int], Finding] = {}
+
+    def unsettled(self, goals: Iterable[Goal]) -> list[Goal]:
+        return [goal for goal in goals if isinstance(self._verdicts.get(goal), Unknown | None)]
+
+    def untried(self, goals: Iterable[Goal]) -> list[Goal]:
+        return [goal for goal in goals if goal not in self._verdicts]
+
+    def add(self, goals: Sequence[Goal], solution: Solution) -> None:
+        reached: dict[int, Answer] = {}  # many goals share a witness
+        for goal in goals:
+            verdict = self._verdicts[goal] = solution.verdicts[goal]
+            if not isinstance(verdict, Reachable):
+                self._answers[goal] = self._answer(verdict)
+                continue
+            if id(verdict.witness) not in reached:
+                reached[id(verdict.witness)] = self._answer(verdict)
+            self._answers[goal] = reached[id(verdict.witness)]
+        for found in solution.findings:
+            inputs = describe_inputs(self.subject, found.candidate)
+            message = found.message[:1].upper() + found.message[1:]
+            message += "" if inputs == "none" else f". Inputs: {inputs}"
+            self._findings.setdefault((found.kind, found.line), Finding(found.kind, found.line, message))
+        self.turns += 1
+        self.progressing = len(self.unsettled(goals)) < len(goals)
+
+    def reject(self, goals: Iterable[Goal], reason: str) -> None:
+        """Their witness gave no sound test. Another turn may find a better one."""
+        for goal in goals:
+            self._verdicts[goal] = Unknown(reason)
+            self._answers[goal] = replace(self._answers[goal], reason=reason)
+
+    def witnesses(self, goals: Iterable[Goal]) -> list[Witness]:
+        """Each is kept for goals among these only, so that its test is named after what was asked for."""
+        groups: dict[int, tuple[Witness, list[Goal]]] = {}
+        for goal in goals:
+            if isinstance(verdict := self._verdicts.get(goal), Reachable):
+                groups.setdefault(id(verdict.witness), (verdict.witness, []))[1].append(goal)
+        return [
+            replace(witness, goals=tuple(sorted(wanted, key=lambda goal: _rank(witness, goal))))
+            for witness, wanted in groups.values()
+        ]
+
+    def over(self, report: Report) -> Report:
+        """A test that takes a branch outweighs whatever was solved of it."""
+        answers = {goal: self._answers[goal] for goal in report.missed() if goal in self._answers}
+        return replace(report, answers=answers, findings=tuple(self._findings.values()))
+
+    def _answer(self, verdict: Verdict) -> Answer:
+        match verdict:
+            case Reachable(witness):
+                told = describe(self.subject, witness)
+                return Answer("reachable", None, told.path, told.inputs, told.outcome)
+            case Withheld(candidate, reason):
+                return Answer("reachable", reason, inputs=describe_inputs(self.subject, candidate))
+            case Infeasible(reason, conflicts):
+                return Answer("infeasible", reason, conflicts=conflicts)
+            case Unknown(reason):
+                return Answer("unknown", reason)
+
+
+def _rank(witness: Witness, goal: Goal) -> int:
+    return witness.goals.index(goal) if goal in witness.goals else len(witness.goals)

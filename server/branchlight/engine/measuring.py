@@ -1,0 +1,75 @@
+"""Coverage of one module's files, as reports."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from branchlight.coverage.model import Coverage, FileCoverage
+from branchlight.coverage.problems import no_tests
+from branchlight.coverage.session import CoverageSession
+from branchlight.engine.report import Goal, Report, State
+from branchlight.errors import UserError
+from branchlight.job import Job
+from branchlight.source.model import Method
+
+
+@dataclass
+class Measurement:
+    reports: dict[Path, Report] = field(default_factory=dict)
+    ignored: list[Path] = field(default_factory=list)
+    """The files that are not main sources, or not on disk."""
+    errors: list[UserError] = field(default_factory=list)
+    """Why some file has no report."""
+    warnings: list[UserError] = field(default_factory=list)
+    notes: list[UserError] = field(default_factory=list)
+    """Not faults, but worth knowing when coverage is lower than expected."""
+
+
+def measure_module(
+    session: CoverageSession, paths: Sequence[Path], again: bool, into: Measurement, job: Job
+) -> Coverage | None:
+    """A file that does not compile costs the others nothing."""
+    said: list[str] = []
+    try:
+        coverage = session.measure(paths, job, again=again)
+    except UserError as error:
+        into.errors.append(error)
+        try:
+            snapshot = session.build.update([], job) if len(paths) > 1 else None
+            sound = [path for path in paths if snapshot and path not in snapshot.compiled[0].left_out]
+            if not snapshot or len(sound) in (0, len(paths)):
+                return None
+            said = [str(problem) for problem in snapshot.problems]
+            coverage = session.measure(sound, job, again=again)
+        except UserError:
+            return None
+    for problem in coverage.problems:
+        if str(problem) == str(no_tests(session.build.module)):
+            into.notes.append(problem)
+        elif str(problem) not in said:
+            into.warnings.append(problem)
+    return coverage
+
+
+def report_of(measured: FileCoverage) -> Report:
+    source = measured.file
+    states: dict[Goal, State] = {}
+    lines = dict(measured.lines)
+    for method in source.methods:
+        states[method] = measured.methods[method]
+        if states[method] == "missed" and _only_forbids_instances(method):
+            states[method] = "excluded"
+            for line in range(
+                source.text.line_of(method.span.start), source.text.line_of(method.span.end) + 1
+            ):
+                lines.pop(line, None)
+        states |= {
+            branch: measured.branches[branch] for branch in method.branches if branch in measured.branches
+        }
+    return Report(source, states, lines, dict(measured.tests.items()))
+
+
+def _only_forbids_instances(method: Method) -> bool:
+    """The `private Util() {}` of a utility class is there so as never to be called."""
+    private = method.kind == "constructor" and method.visibility == "private"
+    return private and not method.parameters and not method.branches

@@ -1,0 +1,92 @@
+"""What the engine knows of one file, as plain values."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from branchlight.source.model import Branch, Method, SourceFile
+from branchlight.source.text import Span
+
+Goal = Branch | Method
+State = Literal["covered", "missed", "unmeasured", "excluded"]
+LineState = Literal["covered", "partial", "uncovered"]
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What solving says of one goal. Every text is one line, and may quote the user's code."""
+
+    verdict: Literal["reachable", "infeasible", "unknown"]
+    reason: str | None = None
+    """Why no test can be written. None when one can."""
+    path: str | None = None
+    inputs: str | None = None
+    outcome: str | None = None
+    conflicts: tuple[Span, ...] = ()
+    """The conditions that rule an infeasible branch out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    kind: str
+    line: int
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """Of branches. `total` leaves out the dead and the unmeasured ones."""
+
+    covered: int = 0
+    total: int = 0
+    dead: int = 0
+    unmeasured: int = 0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            self.covered + other.covered,
+            self.total + other.total,
+            self.dead + other.dead,
+            self.unmeasured + other.unmeasured,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """Holds for `source.text` and for no other text."""
+
+    source: SourceFile
+    states: Mapping[Goal, State]
+    """In source order, each method before its branches. A constant condition has no entry."""
+    lines: Mapping[int, LineState]
+    tests: Mapping[Goal, tuple[str, ...]]
+    """The tests that take each covered goal, as `CartTest#adds`."""
+    answers: Mapping[Goal, Answer] = field(default_factory=dict)
+    findings: tuple[Finding, ...] = ()
+
+    def is_dead(self, goal: Goal) -> bool:
+        answer = self.answers.get(goal)
+        return answer is not None and answer.verdict == "infeasible"
+
+    def missed(self, goals: Iterable[Goal] | None = None) -> list[Goal]:
+        return [
+            goal for goal in (self.states if goals is None else goals) if self.states.get(goal) == "missed"
+        ]
+
+    def wanting_tests(self, goals: Iterable[Goal] | None = None) -> list[Goal]:
+        """The missed goals, less those for which solving has ruled a test out."""
+        answers = ((goal, self.answers.get(goal)) for goal in self.missed(goals))
+        return [
+            goal for goal, answer in answers if not answer or answer.verdict == "unknown" or not answer.reason
+        ]
+
+    def goals_of(self, method: Method) -> list[Goal]:
+        goals: list[Goal] = [method, *method.branches]
+        return [goal for goal in goals if goal in self.states]
+
+    def tally(self, goals: Iterable[Goal] | None = None) -> Tally:
+        branches = [goal for goal in (self.states if goals is None else goals) if isinstance(goal, Branch)]
+        states = [self.states.get(branch) for branch in branches]
+        dead = sum(self.is_dead(branch) for branch in branches)
+        covered = states.count("covered")
+        return Tally(covered, covered + states.count("missed") - dead, dead, states.count("unmeasured"))

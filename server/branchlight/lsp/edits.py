@@ -1,0 +1,95 @@
+"""Puts generated tests into their file: through the editor where it can, so that undo takes them back."""
+
+import contextlib
+from pathlib import Path
+
+from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcException
+
+from branchlight.engine.generated import Generated
+from branchlight.errors import UserError
+from branchlight.lsp.documents import OpenDocument, path_of, to_range
+from branchlight.lsp.editor import Editor
+from branchlight.source.text import Span, Text
+
+
+def still_applies(generated: Generated, document: OpenDocument | None) -> bool:
+    """Also keeps a creation from meeting an existing file, which Neovim would truncate."""
+    return document.text == generated.before if document else generated.matches_disk()
+
+
+def uri_of(generated: Generated, document: OpenDocument | None, beside: OpenDocument) -> str:
+    """Spelt as the editor spells the class under test, or a linked project would open twice."""
+    if document:
+        return document.uri
+    uri = beside.uri
+    for folder in beside.path.parents:
+        uri = uri.rpartition("/")[0]
+        if generated.path.is_relative_to(folder):
+            spelt = uri + generated.path.as_uri().removeprefix(folder.as_uri().rstrip("/"))
+            return spelt if path_of(spelt) == generated.path else generated.path.as_uri()
+    return generated.path.as_uri()
+
+
+async def insert(editor: Editor, generated: Generated, uri: str, document: OpenDocument | None) -> bool:
+    """Whether the tests went into a buffer, to be saved by the user, and not straight to disk."""
+    creating = generated.before is None
+    versioned = editor.can("workspace.workspace_edit.document_changes")
+    operations = editor.can("workspace.workspace_edit.resource_operations") or ()
+    can_create = versioned and lsp.ResourceOperationKind.Create in operations
+    if not editor.can("workspace.apply_edit") or (creating and not can_create):
+        if document and not generated.matches_disk():
+            raise UserError(
+                f"{generated.path.name} has unsaved changes, and this editor takes no edits.",
+                "Save it, then ask again.",
+            )
+        generated.save()
+        return False
+    before = generated.before or Text("")
+    edits = [
+        lsp.TextEdit(range=to_range(before, edit.span, editor.encoding), new_text=edit.text)
+        for edit in generated.edits
+    ]
+    if versioned:
+        target = lsp.OptionalVersionedTextDocumentIdentifier(
+            uri=uri, version=document.version if document else None
+        )
+        creation = [lsp.CreateFile(uri=uri)] if creating else []
+        edit = lsp.WorkspaceEdit(
+            document_changes=[*creation, lsp.TextDocumentEdit(text_document=target, edits=edits)]
+        )
+    else:
+        edit = lsp.WorkspaceEdit(changes={uri: edits})
+    try:
+        answer = await editor.server.workspace_apply_edit_async(
+            lsp.ApplyWorkspaceEditParams(edit=edit, label="Generate tests")
+        )
+    except JsonRpcException as error:
+        answer = lsp.ApplyWorkspaceEditResult(applied=False, failure_reason=error.message)
+    if not answer.applied:
+        reason = f": {answer.failure_reason.rstrip('.')}" if answer.failure_reason else ""
+        raise UserError(
+            f"The editor did not take the new tests for {generated.path.name}{reason}.",
+            "Check that the file can be edited, then ask again.",
+        )
+    return True
+
+
+async def reveal(editor: Editor, generated: Generated, uri: str) -> None:
+    if not editor.can("window.show_document.support"):
+        return
+    start = min(generated.added.values()).start
+    selection = to_range(generated.after, Span(start, start), editor.encoding)
+    with contextlib.suppress(JsonRpcException):
+        await editor.server.window_show_document_async(
+            lsp.ShowDocumentParams(uri=uri, take_focus=True, selection=selection)
+        )
+
+
+def stamp(path: Path) -> tuple[int, int] | None:
+    """Changes when the file on disk does."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

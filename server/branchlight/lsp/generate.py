@@ -1,0 +1,148 @@
+"""The command `branchlight.generate`, from the request to tests in the editor."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types as lsp
+
+from branchlight.engine import wording
+from branchlight.engine.engine import Limits
+from branchlight.engine.generated import Generated
+from branchlight.engine.marks import same_text
+from branchlight.engine.report import Goal, Report
+from branchlight.errors import UserError
+from branchlight.job import Job
+from branchlight.lsp.documents import OpenDocument
+from branchlight.lsp.editor import Editor
+from branchlight.lsp.edits import insert, reveal, stamp, still_applies, uri_of
+from branchlight.lsp.project import OpenProject
+from branchlight.project.settings import Settings
+from branchlight.source.model import Branch
+
+Choice = Callable[[Report], Goal | None]
+"""Picks a branch or a method. None stands for the whole file."""
+
+_ATTEMPTS = 3
+
+
+class Generator:
+    def __init__(self, editor: Editor, documents: Mapping[Path, OpenDocument]) -> None:
+        self._editor = editor
+        self._documents = documents
+        self._unseen: dict[Path, tuple[int, int] | None] = {}
+        """Files edited in a buffer of which the editor tells us nothing, each with its stamp on disk."""
+
+    def seen(self, path: Path) -> None:
+        self._unseen.pop(path, None)
+
+    async def generate(
+        self, project: OpenProject, document: OpenDocument, choose: Choice, token: lsp.ProgressToken | None
+    ) -> dict[str, Any] | None:
+        await project.require_trust()
+        async with project.working(f"Generating tests for {document.path.stem}", token) as job:
+            for _ in range(_ATTEMPTS):  # what was solved is kept, so another attempt is quick
+                report, goals, generated = await self._attempt(project, document, choose, job)
+                if not generated or still_applies(generated, self._documents.get(generated.path)):
+                    break
+            else:
+                raise UserError(
+                    f"The tests of {document.path.stem} kept changing while more were being generated.",
+                    "Ask again when you have finished typing there.",
+                )
+            if not generated or not generated.added:
+                self._editor.tell(_why_none(report, goals, generated))
+                return None
+            uri, unsaved = await self._insert(generated, document)
+        await reveal(self._editor, generated, uri)
+        self._editor.tell(_what_was_added(report, goals, generated, unsaved))
+        if not unsaved:
+            project.changed()
+        return {"uri": uri, "tests": list(generated.added)}
+
+    async def _attempt(
+        self, project: OpenProject, document: OpenDocument, choose: Choice, job: Job
+    ) -> tuple[Report, list[Goal], Generated | None]:
+        engine, settings, changes = project.engine, project.settings(), project.changes
+        path, text = document.path, document.text
+        await project.lane.run(partial(engine.load, settings, job), job)
+        engine.require_saved(path, text)
+        engine.require_framework([path])
+        paths = list({*project.documents, path})
+        measured = await project.lane.run(partial(engine.measure, paths, job), job)
+        if path not in measured.reports:
+            raise measured.errors[0]
+        project.show_all(measured, changes)
+        report = measured.reports[path]
+        if not same_text(text.content, report.source.text.content):
+            raise _edited_meanwhile(path)
+        chosen = choose(report)
+        if isinstance(chosen, Branch):
+            goals: list[Goal] = [chosen]
+        else:
+            goals = report.goals_of(chosen) if chosen else list(report.states)
+        limits = Limits(_seconds(settings, report, chosen, goals), None, settings.seed)
+
+        def work() -> tuple[Report, Generated | None]:
+            # Read as late as can be: the user may have typed while earlier work had the lane.
+            texts = {each.path: each.text for each in list(self._documents.values())}
+            return engine.generate(path, goals, limits, texts, job)
+
+        solved, generated = await project.lane.run(work, job)
+        project.show(solved, changes)
+        if not same_text(document.text.content, solved.source.text.content):
+            raise _edited_meanwhile(path)
+        return solved, goals, generated
+
+    async def _insert(self, generated: Generated, beside: OpenDocument) -> tuple[str, bool]:
+        path = generated.path
+        document = self._documents.get(path)
+        if path in self._unseen and self._unseen.pop(path) == stamp(path):
+            raise UserError(
+                f"The tests last added to {path.name} are not saved.",
+                "Save that file and ask again. If you dropped them, just ask again.",
+            )
+        uri = uri_of(generated, document, beside)
+        unsaved = await insert(self._editor, generated, uri, document)
+        if unsaved and path not in self._documents and not generated.is_saved():
+            self._unseen[path] = stamp(path)
+        return uri, unsaved
+
+
+def _seconds(settings: Settings, report: Report, chosen: Goal | None, goals: list[Goal]) -> float:
+    if chosen is None:
+        return settings.budget_seconds
+    wanted = max(1, sum(isinstance(goal, Branch) for goal in report.wanting_tests(goals)))
+    return min(
+        settings.branch_budget_seconds * wanted, max(settings.budget_seconds, settings.branch_budget_seconds)
+    )
+
+
+def _edited_meanwhile(path: Path) -> UserError:
+    return UserError(
+        f"{path.name} was edited while its tests were being generated.", "Save it, then ask again."
+    )
+
+
+def _what_was_added(report: Report, goals: list[Goal], generated: Generated, unsaved: bool) -> str:
+    names = list(generated.added)
+    message = f"Added {names[0] if len(names) == 1 else f'{len(names)} tests'} to {generated.path.name}."
+    left = [goal for goal in report.missed(goals) if isinstance(goal, Branch) and goal not in generated.tests]
+    if left := [goal for goal in left if not report.is_dead(goal)]:
+        message += f" No test was found for {wording.count(len(left), 'branch')}; hover there to see why."
+    return message + (" Save it to update the marks." if unsaved else "")
+
+
+def _why_none(report: Report, goals: list[Goal], generated: Generated | None) -> str:
+    missed = report.missed(goals)
+    if not missed:
+        return "Tests cover this already."
+    if generated and generated.tests:
+        test = next(iter(generated.tests.values()))
+        return f"{test} was written for this already. Once it is saved and passes, the mark goes."
+    goal = next((goal for goal in missed if not report.is_dead(goal)), None)
+    if goal is None:
+        return wording.mark(report, missed[0])
+    answer = report.answers.get(goal)
+    return f"No test was found in which {wording.event(goal)}" + (f": {answer.reason}" if answer else ".")

@@ -1,0 +1,241 @@
+"""One project in the editor: its trust, and keeping its open files measured and solved."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncIterator, Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types as lsp
+
+from branchlight.engine.engine import Engine, Limits
+from branchlight.engine.faults import as_message
+from branchlight.engine.measuring import Measurement
+from branchlight.engine.report import Report
+from branchlight.errors import UserError
+from branchlight.job import Cancelled, Job
+from branchlight.lsp.documents import OpenDocument
+from branchlight.lsp.editor import Editor
+from branchlight.lsp.lane import Lane
+from branchlight.project.settings import Settings, load_settings
+from branchlight.project.trust import is_trusted, trust
+
+log = logging.getLogger(__name__)
+
+_SETTLE_SECONDS = 0.05
+"""Saving all files, or a checkout, comes as a burst of events."""
+_CLOSE_SECONDS = 5
+
+
+class OpenProject:
+    """Use it on the event loop only. The engine runs in the lane, and only once the project is trusted."""
+
+    def __init__(
+        self, root: Path, editor: Editor, options: Callable[[], Mapping[str, Any]], trusted: bool | None
+    ) -> None:
+        """`trusted` is the client's word, if it gave one."""
+        self.root = root
+        self.engine = Engine(root)
+        self.lane = Lane(f"branchlight {root.name}")
+        self.documents: dict[Path, OpenDocument] = {}
+        self.changes = 0
+        """Counts changes on disk, so that a result can tell whether one overtook it."""
+        self._editor = editor
+        self._options = options
+        self._may_ask = trusted is None
+        self._trusted = is_trusted(root) if trusted is None else trusted
+        self._asking: asyncio.Task[None] | None = None
+        self._wanted = False
+        self._again = False
+        """The user asked for a run, so every test runs, whether or not a change has affected it."""
+        self._measuring: asyncio.Task[None] | None = None
+        self._run: Job | None = None
+        self._solving: asyncio.Task[None] | None = None
+        self._working = 0
+        self._error = ""
+        self._told: set[str] = set()
+
+    def settings(self) -> Settings:
+        return load_settings(self.root, self._options())
+
+    def opened(self, document: OpenDocument) -> None:
+        self.documents[document.path] = document
+        if self.engine.may_be_main(document.path):
+            self._measure_unasked()
+
+    def changed(self) -> None:
+        """Something that the tests depend on has changed on disk."""
+        self.changes += 1
+        measured = [document for document in self.documents.values() if document.measured]
+        for document in measured:
+            document.outdate()
+        self._editor.publish(measured)
+        self._editor.refresh()
+        if self._run:
+            self._run.cancel()
+        self._stop_solving()
+        self._measure_unasked()
+
+    async def measure_now(self) -> None:
+        """At the user's request, so what they were told before is worth telling again."""
+        await self.require_trust()
+        self._told.clear()
+        self._again = True
+        await asyncio.shield(self._want_measuring())
+
+    async def require_trust(self) -> None:
+        if not await self._is_trusted(ask_again=True):
+            raise UserError(
+                f"{self.root.name} is not trusted, so Branchlight runs none of its code.",
+                "Trust the project, then ask again.",
+            )
+
+    @contextlib.asynccontextmanager
+    async def working(self, title: str, token: lsp.ProgressToken | None = None) -> AsyncIterator[Job]:
+        self._working += 1
+        self._stop_solving()
+        self._editor.status(self.root, "working", title)
+        try:
+            async with self._editor.progress(title, token) as job:
+                yield job
+        finally:
+            self._working -= 1
+            if not self._working:
+                self._editor.status(self.root, "error" if self._error else "idle", self._error)
+                self._solving = asyncio.create_task(self._solve_in_background())
+
+    def show(self, report: Report, changes: int) -> None:
+        """`changes` is what that count was when the work began."""
+        if document := self.documents.get(report.source.path):
+            document.show(report, outdated=changes != self.changes)
+            self._editor.publish([document])
+            self._editor.refresh()
+
+    def show_all(self, measured: Measurement, changes: int) -> None:
+        for report in measured.reports.values():
+            self.show(report, changes)
+        for path in measured.ignored:
+            if document := self.documents.get(path):
+                self._editor.clear(document)
+        self._complain(measured)
+
+    def stop(self) -> None:
+        for task in (self._asking, self._measuring, self._solving):
+            if task:
+                task.cancel()
+
+    def close(self) -> None:
+        """Blocks until its processes have ended. Any thread may call it."""
+        self.lane.close(_CLOSE_SECONDS)
+        self.engine.close()
+
+    def _measure_unasked(self) -> None:
+        try:
+            wanted = self.settings().run_on_save
+        except UserError as error:
+            self._complain(Measurement(errors=[error]))
+            self._editor.status(self.root, "error", self._error)
+            return
+        if wanted and any(map(self.engine.may_be_main, self.documents)):
+            self._want_measuring()
+
+    def _want_measuring(self) -> asyncio.Task[None]:
+        self._wanted = True
+        if not self._measuring or self._measuring.done():
+            self._measuring = asyncio.create_task(self._measure_while_wanted())
+        return self._measuring
+
+    async def _measure_while_wanted(self) -> None:
+        if not await self._is_trusted(ask_again=False):
+            return
+        while self._wanted:
+            async with self.working("Measuring coverage") as job:
+                try:
+                    await self._measure(job)
+                except Cancelled:
+                    pass
+                except Exception as error:
+                    self._complain(Measurement(errors=[as_message(error)]))
+                finally:
+                    self._run = None
+
+    async def _measure(self, job: Job) -> None:
+        await asyncio.sleep(_SETTLE_SECONDS)
+        self._wanted = False
+        changes, paths = self.changes, list(self.documents)
+        # Reading the build can take a minute, and a save makes it no less needed: so a save cancels only
+        # what comes after.
+        await self.lane.run(partial(self.engine.load, self.settings(), job), job)
+        if changes == self.changes:
+            self._run = job
+            again, self._again = self._again, False
+            work = partial(self.engine.measure, paths, job, again=again)
+            self.show_all(await self.lane.run(work, job), changes)
+
+    def _complain(self, measured: Measurement) -> None:
+        """Tells of each problem once for as long as it lasts."""
+        self._error = str(measured.errors[0]) if measured.errors else ""
+        levels = {
+            lsp.MessageType.Error: measured.errors,
+            lsp.MessageType.Warning: measured.warnings,
+            lsp.MessageType.Info: measured.notes,
+        }
+        messages = {str(problem): level for level, problems in levels.items() for problem in problems}
+        for message, level in messages.items():
+            if message not in self._told:
+                self._editor.tell(message, level)
+        self._told = set(messages)
+
+    def _stop_solving(self) -> None:
+        if self._solving:
+            self._solving.cancel()
+
+    async def _solve_in_background(self) -> None:
+        """So that hover is ready. Every file gets a short turn, and another while turns bring answers."""
+        with contextlib.suppress(Cancelled):
+            while path := next((path for path in reversed(self.documents) if self._is_unsolved(path)), None):
+                await self._solve(path)
+
+    def _is_unsolved(self, path: Path) -> bool:
+        document = self.documents[path]
+        view = None if document.unsolvable else document.view
+        return bool(view and not view.outdated and self.engine.worth_solving(path))
+
+    async def _solve(self, path: Path) -> None:
+        job, changes = Job(), self.changes
+        try:
+            settings = self.settings()
+            limits = Limits(settings.branch_budget_seconds, None, settings.seed)
+            work = partial(self.engine.solve, path, None, limits, job)
+            self.show(await self.lane.run(work, job, background=True), changes)
+        except Cancelled:
+            raise
+        except Exception as error:
+            # Nobody asked for this work, so its failure goes in the hover and not in a message.
+            log.info("Solving %s failed: %s", path, error)
+            if document := self.documents.get(path):
+                document.unsolvable = str(as_message(error))
+
+    async def _is_trusted(self, ask_again: bool) -> bool:
+        answered = self._asking is not None and self._asking.done()
+        if not self._trusted:
+            self._editor.status(self.root, "untrusted", f"{self.root.name} is not trusted")
+        if not self._trusted and self._may_ask:
+            if self._asking is None or (answered and ask_again):
+                self._asking = asyncio.create_task(self._ask_for_trust())
+            await asyncio.shield(self._asking)
+        return self._trusted
+
+    async def _ask_for_trust(self) -> None:
+        self._trusted = is_trusted(self.root) or await self._editor.ask(
+            f"Branchlight has to run the build and the tests of {self.root}. Do you trust this project?",
+            "Trust",
+            "Not now",
+        )
+        if self._trusted:
+            try:
+                trust(self.root)
+            except UserError as error:
+                self._editor.tell(str(error), lsp.MessageType.Warning)

@@ -1,0 +1,135 @@
+"""All that is open in the editor, and which project each event concerns."""
+
+import asyncio
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types as lsp
+
+from branchlight.errors import UserError
+from branchlight.lsp.documents import OpenDocument, path_of
+from branchlight.lsp.editor import Editor
+from branchlight.lsp.edits import stamp
+from branchlight.lsp.generate import Generator
+from branchlight.lsp.project import OpenProject
+from branchlight.project.discover import BUILD_FILE_GLOBS, find_root
+
+WATCHED_GLOBS = ("**/*.java", "**/src/*/resources/**", *BUILD_FILE_GLOBS)
+
+
+class Workspace:
+    def __init__(self, editor: Editor) -> None:
+        self.trusted: bool | None = None
+        """What the client says of its own folders, where it has asked the user itself."""
+        self.options: Mapping[str, Any] = {}
+        self._editor = editor
+        self._documents: dict[Path, OpenDocument] = {}
+        self._projects: dict[Path, OpenProject] = {}
+        self._stamps: dict[Path, tuple[int, int] | None] = {}
+        self._told_no_project = False
+        self.generator = Generator(editor, self._documents)
+
+    def document(self, uri: str) -> OpenDocument | None:
+        path = path_of(uri)
+        return self._documents.get(path) if path else None
+
+    def project_of(self, document: OpenDocument) -> OpenProject:
+        """Raises `UserError` for a file in no project."""
+        if project := self._holder(document):
+            return project
+        root = find_root(document.path.parent)
+        if root not in self._projects:
+            self._projects[root] = OpenProject(
+                root, self._editor, lambda: self.options, self._trust(document)
+            )
+        self._projects[root].opened(document)
+        return self._projects[root]
+
+    def opened(self, item: lsp.TextDocumentItem) -> None:
+        path = path_of(item.uri)
+        if path and path.suffix == ".java":
+            self.closed(item.uri)
+            self._documents[path] = OpenDocument(item, path, self._editor.encoding)
+            self.generator.seen(path)
+            self._place(self._documents[path])
+
+    def edited(self, params: lsp.DidChangeTextDocumentParams) -> None:
+        if document := self.document(params.text_document.uri):
+            document.change(params.content_changes, params.text_document.version)
+            if document.measured:
+                self._editor.publish([document])
+
+    def closed(self, uri: str) -> None:
+        if document := self.document(uri):
+            del self._documents[document.path]
+            self._stamps.pop(document.path, None)
+            if project := self._holder(document):
+                del project.documents[document.path]
+            self._editor.clear(document)
+
+    def changed_on_disk(self, uris: list[str], saved: bool) -> None:
+        """A save is reported twice, by the editor and by its file watcher. Only the first report counts."""
+        paths = [path for path in map(path_of, uris) if path]
+        paths = [path for path in paths if saved or self._stamps.get(path, ()) != stamp(path)]
+        self._stamps |= {path: stamp(path) for path in paths if path in self._documents}
+        builds = [path for path in paths if _is_build_file(path)]
+        for project in self._projects.values():
+            rebuilt = any(path.is_relative_to(project.root) and not _is_output(path) for path in builds)
+            if rebuilt or any(map(project.engine.depends_on, paths)):
+                project.changed()
+        if saved or builds:
+            for document in self._documents.values():
+                self._place(document)
+
+    def configure(self, options: Mapping[str, Any]) -> None:
+        if options != self.options:
+            self.options = options
+            for project in self._projects.values():
+                project.changed()
+
+    async def folders_removed(self, folders: list[Path]) -> None:
+        """Frees the workers of the projects that left."""
+        for root, project in list(self._projects.items()):
+            if not project.documents and any(root.is_relative_to(folder) for folder in folders):
+                del self._projects[root]
+                project.stop()
+                self._editor.status(root, "idle")
+                await asyncio.to_thread(project.close)
+
+    def stop(self) -> None:
+        for project in self._projects.values():
+            project.stop()
+
+    def close(self) -> None:
+        """Blocks until every process has ended."""
+        while self._projects:
+            self._projects.popitem()[1].close()
+
+    def _holder(self, document: OpenDocument) -> OpenProject | None:
+        return next((each for each in self._projects.values() if document.path in each.documents), None)
+
+    def _place(self, document: OpenDocument) -> None:
+        try:
+            self.project_of(document)
+        except UserError as error:
+            if not self._told_no_project:  # once: someone reading loose files needs no message for each
+                self._editor.tell(str(error), lsp.MessageType.Warning)
+            self._told_no_project = True
+
+    def _trust(self, document: OpenDocument) -> bool | None:
+        """The client's trust covers its workspace, and not a stray file from some other project."""
+        workspace = self._editor.server.workspace
+        uris = [folder.uri for folder in workspace.folders.values()] or [workspace.root_uri or ""]
+        folders = [path.resolve() for path in map(path_of, uris) if path]
+        outside = folders and not any(map(document.path.is_relative_to, folders))
+        return None if self.trusted and outside else self.trusted
+
+
+def _is_build_file(path: Path) -> bool:
+    return any(path.match(glob.removeprefix("**/")) for glob in BUILD_FILE_GLOBS)
+
+
+def _is_output(build_file: Path) -> bool:
+    """Maven copies poms into what it builds."""
+    return any(each.name == "target" and each.with_name("pom.xml").is_file() for each in build_file.parents)
