@@ -1,0 +1,150 @@
+"""The best candidate so far for each goal, whichever solver found it."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from branchlight.jvm.candidate import Candidate
+from branchlight.jvm.outcome import Run
+from branchlight.solve.findings import Trouble, Troubles
+from branchlight.solve.goals import GoalTable, bits
+from branchlight.solve.outline import Outline
+from branchlight.solve.simplicity import price
+
+_THROWS = 3.0
+_OTHER_METHOD = 3.5
+_OTHER_CLASS = 12.0
+_SLOW_STEPS = 200_000
+_SPARES = 3
+
+
+class Grade(IntEnum):
+    CLEAN = 0
+    """It returns, or throws on purpose."""
+    CRASH = 1
+    UNUSABLE = 2
+    """It has an effect, hangs or exhausts the JVM."""
+
+
+def grade(run: Run) -> Grade:
+    if run.ending == "returned" or (run.ending == "threw" and run.thrown and run.thrown.deliberate):
+        return Grade.CLEAN
+    return Grade.CRASH if run.ending == "threw" else Grade.UNUSABLE
+
+
+@dataclass(slots=True, eq=False)
+class Attempt:
+    candidate: Candidate
+    run: Run
+    grade: Grade
+    price: float
+    hits: int
+    """The goals that it is credited with."""
+
+
+class Archive:
+    def __init__(self, table: GoalTable, outline: Outline, troubles: Troubles) -> None:
+        self._table = table
+        self._outline = outline
+        self._troubles = troubles
+        self._own_member = {probe: outline.members.get(method) for probe, method in table.method_of.items()}
+        self._ranks: dict[int, tuple[Grade, float]] = {}
+        self._spares: dict[int, list[Attempt]] = {}
+        self.best: dict[int, Attempt] = {}
+        self.troubles: dict[Trouble, Attempt] = {}
+        self.clean = 0
+        """The goals that have a clean candidate."""
+        self.usable = 0
+        """Those that have one which a test could be made of."""
+        self.taken = 0
+        """Those that have any."""
+
+    def offer(self, candidate: Candidate, run: Run, compete: int = 0) -> int:
+        """Keeps the candidate for each goal that it is the first to take as well, and returns those goals.
+
+        For the goals in `compete` it is also kept if it is simpler. That costs too much to do on every run.
+        """
+        quality = grade(run)
+        attempt = None
+        if quality and (trouble := self._troubles.classify(candidate, run)):
+            known = self.troubles.get(trouble)
+            if known is None or compete:
+                attempt = self._attempt(candidate, run, quality)
+                if known is None or attempt.price < known.price:
+                    self.troubles[trouble] = attempt
+        settled = (self.clean, self.usable, self.taken)[quality]
+        contested = run.hits & self._table.everything & (~settled | compete)
+        if not contested:
+            return 0
+        attempt = attempt or self._attempt(candidate, run, quality)
+        for probe in bits(contested):
+            self._contest(probe, attempt)
+        return contested & ~settled if quality != Grade.UNUSABLE else 0
+
+    def withdraw(self, attempt: Attempt, goals: int) -> None:
+        """The attempt did not hold up for these goals. Each falls back on an earlier one, or opens again."""
+        attempt.hits &= ~goals
+        for probe in bits(goals):
+            if self.best.get(probe) is attempt:
+                del self.best[probe], self._ranks[probe]
+                self.clean &= ~(1 << probe)
+                self.usable &= ~(1 << probe)
+                self.taken &= ~(1 << probe)
+                for spare in self._spares.pop(probe, ()):
+                    if spare.hits >> probe & 1:
+                        self._contest(probe, spare)
+
+    def cover(self, wanted: int) -> list[tuple[Attempt, int]]:
+        """Few attempts that take every wanted goal which has one, each with the goals that need it."""
+        hardest_first = sorted(bits(wanted & self.usable), key=self._ranks.__getitem__, reverse=True)
+        chosen: dict[Attempt, int] = {}
+        covered = 0
+        for probe in hardest_first:
+            if not covered >> probe & 1:
+                attempt = self.best[probe]
+                chosen[attempt] = self._credit(attempt) & wanted | chosen.get(attempt, 0) | 1 << probe
+                covered |= chosen[attempt]
+        attempts = list(chosen)
+        # From the simplest up: an attempt goes if the harder ones and those kept so far do its work.
+        harder = [0]
+        for attempt in attempts:
+            harder.append(harder[-1] | chosen[attempt])
+        kept, result = 0, []
+        for position in reversed(range(len(attempts))):
+            attempt = attempts[position]
+            if chosen[attempt] & ~harder[position] & ~kept:
+                result.append((attempt, chosen[attempt] & ~kept))
+                kept |= chosen[attempt]
+        return result
+
+    def _credit(self, attempt: Attempt) -> int:
+        """A crash, or a detour through another class, stands in for no goal that has something better."""
+        if attempt.grade == Grade.CLEAN and self._outline.owns(attempt.candidate.act.member.owner):
+            return attempt.hits
+        equal = (p for p in bits(attempt.hits & self.usable) if self._is_no_better(self.best[p], attempt))
+        return sum(1 << probe for probe in equal)
+
+    def _is_no_better(self, best: Attempt, attempt: Attempt) -> bool:
+        direct = self._outline.owns(best.candidate.act.member.owner)
+        also_direct = self._outline.owns(attempt.candidate.act.member.owner)
+        return (best.grade, not direct) >= (attempt.grade, not also_direct)
+
+    def _attempt(self, candidate: Candidate, run: Run, quality: Grade) -> Attempt:
+        total = price(candidate) + _THROWS * (run.ending == "threw") + run.steps / _SLOW_STEPS
+        if not self._outline.owns(candidate.act.member.owner):
+            total += _OTHER_CLASS
+        return Attempt(candidate, run, quality, total, run.hits & self._table.everything)
+
+    def _contest(self, probe: int, attempt: Attempt) -> None:
+        detour = attempt.candidate.act.member != self._own_member[probe]
+        rank = attempt.grade, attempt.price + _OTHER_METHOD * detour
+        if probe in self._ranks and rank >= self._ranks[probe]:
+            return
+        if (earlier := self.best.get(probe)) and earlier.grade != Grade.UNUSABLE:
+            spares = self._spares.setdefault(probe, [])
+            spares[min(len(spares), _SPARES - 1) :] = [earlier]
+        self.best[probe], self._ranks[probe] = attempt, rank
+        self.taken |= 1 << probe
+        if attempt.grade == Grade.CLEAN:
+            self.clean |= 1 << probe
+        if attempt.grade != Grade.UNUSABLE:
+            self.usable |= 1 << probe

@@ -1,0 +1,96 @@
+"""From the archive's attempts to witnesses: each is polished, and run again from a clean start."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from branchlight.job import Job
+from branchlight.jvm.outcome import Observation
+from branchlight.jvm.sandbox import Sandbox
+from branchlight.solve.archive import Archive, Attempt
+from branchlight.solve.goals import GoalTable, bits
+from branchlight.solve.outline import Outline
+from branchlight.solve.polish import Draft, polish
+from branchlight.solve.results import Goal, Withheld, Witness
+from branchlight.solve.subject import Subject
+from branchlight.source.model import Branch
+
+_CHANCES = 3
+
+
+class Confirmer:
+    def __init__(
+        self,
+        subject: Subject,
+        table: GoalTable,
+        outline: Outline,
+        archive: Archive,
+        sandbox: Sandbox,
+        job: Job,
+    ) -> None:
+        self._subject = subject
+        self._table = table
+        self._outline = outline
+        self._archive = archive
+        self._sandbox = sandbox
+        self._job = job
+        self._failures: Counter[int] = Counter()
+        self.witnesses: list[Witness] = []
+        self.doubts: dict[int, Withheld] = {}
+        """For goals whose candidate did not hold up."""
+        self.settled = 0
+        """The goals that have a witness, or have had all their chances."""
+
+    def confirm(self, wanted: int) -> None:
+        cover = self._archive.cover(wanted & ~self.settled)
+        drafts = [
+            Draft(a.candidate, a.run, self._other_side(self._ordered(a, goals)[0])) for a, goals in cover
+        ]
+        polish(drafts, lambda candidates, watched: self._sandbox.run(candidates, watched, self._job))
+        candidates = [draft.candidate for draft in drafts]
+        observations = self._sandbox.observe(candidates, self._subject.catalog.getters, self._job)
+        for (attempt, needed), candidate, seen in zip(cover, candidates, observations, strict=True):
+            flaw = _flaw(seen)
+            held = 0 if flaw else seen.hits
+            if held & needed:
+                path = [self._table.goal_of.get(probe) for probe in seen.trace]
+                branches = tuple(goal for goal in path if isinstance(goal, Branch))
+                self.witnesses.append(
+                    Witness(candidate, seen, branches, self._ordered(attempt, held & needed))
+                )
+                self.settled |= held & needed
+            self._archive.withdraw(attempt, attempt.hits & ~held)
+            for probe in bits(needed & ~held):
+                reason = flaw or seen.unsteady or "it is taken only when other calls have run before"
+                self.doubts[probe] = Withheld(candidate, reason)
+                self._failures[probe] += 1
+                self.settled |= (self._failures[probe] == _CHANCES) << probe
+
+    def _ordered(self, attempt: Attempt, mask: int) -> tuple[Goal, ...]:
+        """First comes what the test is about: the last branch, in the called method if there is one."""
+
+        def telling(goal: Goal) -> tuple[bool, bool, bool, int]:
+            method = self._subject.file.method_of(goal)
+            called = self._outline.members.get(method) == attempt.candidate.act.member
+            is_branch = isinstance(goal, Branch)
+            simplest_for = self._archive.best.get(self._table.probe_of[goal]) is attempt
+            return is_branch, simplest_for, called, goal.span.start
+
+        return tuple(sorted(self._table.goals(mask), key=telling, reverse=True))
+
+    def _other_side(self, goal: Goal) -> int | None:
+        if not isinstance(goal, Branch) or goal.decision.kind not in ("if", "ternary", "guard", "value"):
+            return None
+        if not any(f" {operator} " in goal.decision.condition for operator in ("<", "<=", ">", ">=")):
+            return None
+        others: Sequence[Branch] = [branch for branch in goal.decision.branches if branch != goal]
+        return self._table.probe_of.get(others[0])
+
+
+def _flaw(seen: Observation) -> str | None:
+    if seen.effect:
+        return f"the call {seen.effect.detail}"
+    if seen.ending not in ("returned", "threw"):
+        return "the call does not get there when it is run by itself"
+    if seen.shared_state:
+        return "the outcome depends on static state that other tests can change"
+    return seen.unstable

@@ -1,0 +1,82 @@
+"""Which bad endings are worth telling the user about."""
+
+from typing import Literal, NamedTuple
+
+from branchlight.jvm.candidate import Candidate, Null, Stub
+from branchlight.jvm.outcome import Run
+from branchlight.solve.outline import Outline
+from branchlight.solve.tree import walk
+from branchlight.source.model import SourceFile
+
+_CRASHES = {
+    "java.lang.ArithmeticException": "divides by zero",
+    "java.lang.ArrayIndexOutOfBoundsException": "indexes an array out of bounds",
+    "java.lang.StringIndexOutOfBoundsException": "indexes a string out of bounds",
+    "java.lang.IndexOutOfBoundsException": "uses an index that is out of bounds",
+    "java.lang.NegativeArraySizeException": "makes an array of negative size",
+    "java.lang.ClassCastException": "makes a cast that fails",
+    "java.lang.NullPointerException": "uses a null that the caller did not pass",
+}
+
+
+class Trouble(NamedTuple):
+    """A finding, less its input. The archive keeps the simplest input for each kind on each line."""
+
+    kind: Literal["crash", "effect", "hang"]
+    line: int
+    sort: str
+
+
+class Troubles:
+    def __init__(self, file: SourceFile, outline: Outline) -> None:
+        self._file = file
+        self._outline = outline
+        self._methods = {member: method for method, member in outline.members.items()}
+
+    def classify(self, candidate: Candidate, run: Run) -> Trouble | None:
+        """Only a direct call of one of the file's own methods can show a fault of the file's."""
+        method = self._methods.get(candidate.act.member)
+        if method is None or not run.hits:
+            return None
+        cause = run.effect or run.thrown
+        site = cause.site if cause else None
+        line = site.line if site and self._outline.owns(site.owner) else None
+        if run.ending == "effect" and run.effect:
+            return Trouble("effect", line or method.line, run.effect.kind)
+        if run.ending == "hang":
+            return None if _has_stand_ins(candidate) else Trouble("hang", method.line, "")
+        thrown = run.thrown
+        if not thrown or thrown.deliberate or thrown.type not in _CRASHES or line is None:
+            return None
+        if (
+            method.visibility != "public"
+            or _documents(method.javadoc, thrown.type)
+            or _has_stand_ins(candidate)
+        ):
+            return None
+        return Trouble("crash", line, thrown.type)
+
+
+def message(trouble: Trouble, run: Run) -> str:
+    if run.effect:
+        return run.effect.detail
+    if trouble.kind == "hang":
+        return "runs for too long, and may never end"
+    what = _CRASHES[trouble.sort]
+    if (
+        trouble.sort.endswith("ArithmeticException")
+        and run.thrown
+        and "zero" not in (run.thrown.message or "")
+    ):
+        what = "fails in its arithmetic"
+    return f"{what} ({trouble.sort.rpartition('.')[2]})"
+
+
+def _documents(javadoc: str | None, exception: str) -> bool:
+    name = exception.rpartition(".")[2]
+    return bool(javadoc) and name.removeprefix("Array").removeprefix("String") in (javadoc or "")
+
+
+def _has_stand_ins(candidate: Candidate) -> bool:
+    """A null or a stub can break any contract, so what follows from one is not the code's fault."""
+    return any(isinstance(node, Null | Stub) for node in walk(candidate))

@@ -1,0 +1,93 @@
+"""Makes a shrunken witness telling: values that an assertion can tell apart, and inputs on the boundary.
+
+The simplest input for `age < 18` is 0, and for `a + b` it is 0 and 0. A test with 17 catches a wrong
+comparison, and one with 2 and 3 catches a wrong sum. A change stays only if the call takes the same branches.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from branchlight.jvm.candidate import Candidate, Literal
+from branchlight.jvm.outcome import Run
+from branchlight.jvm.types import STRING
+from branchlight.solve.search import formats
+from branchlight.solve.search.jdk_recipes import is_jdk
+from branchlight.solve.search.literals import number
+from branchlight.solve.search.sizes import is_start
+from branchlight.solve.tree import Place, places, put
+
+_MOST_CHANGES = 4
+_TELLING_NUMBERS = (2, 3, 5, 7)
+_LARGEST_BOUNDARY = 1_000_000
+
+
+@dataclass(slots=True)
+class Draft:
+    candidate: Candidate
+    run: Run
+    other_side: int | None
+    """The probe of the outcome not taken, if the witness is about a `<` or the like."""
+
+    def accepts(self, run: Run) -> bool:
+        thrown, before = run.thrown, self.run.thrown
+        return (
+            (run.ending, run.hits) == (self.run.ending, self.run.hits)
+            and (thrown and thrown.type) == (before and before.type)
+            and run.steps <= 2 * self.run.steps + 1000
+        )
+
+
+def polish(drafts: Sequence[Draft], run_all: Callable[[Sequence[Candidate], int], list[Run]]) -> None:
+    """Changes the drafts in place."""
+    watched = sum({1 << draft.other_side for draft in drafts if draft.other_side is not None})
+    for draft, run in zip(drafts, run_all([draft.candidate for draft in drafts], watched), strict=True):
+        if draft.accepts(run):
+            draft.run = run
+    blanks = [list(_blanks(draft))[:_MOST_CHANGES] for draft in drafts]
+    for turn in range(_MOST_CHANGES):
+        tries = [
+            (draft, put(draft.candidate, spots[turn].route, _telling(spots[turn], turn)))
+            for draft, spots in zip(drafts, blanks, strict=True)
+            if turn < len(spots)
+        ]
+        for (draft, candidate), run in zip(tries, run_all([c for _, c in tries], watched), strict=True):
+            if draft.accepts(run):
+                draft.candidate, draft.run = candidate, run
+    tries = [(draft, candidate) for draft in drafts for candidate in _at_boundary(draft)]
+    for (draft, candidate), run in zip(tries, run_all([c for _, c in tries], watched), strict=True):
+        side = draft.other_side or 0
+        if draft.accepts(run) and run.distances.get(side, float("inf")) < draft.run.distances[side]:
+            draft.candidate, draft.run = candidate, run
+
+
+def _blanks(draft: Draft) -> Iterator[Place]:
+    for place in places(draft.candidate):
+        value = place.value
+        if not isinstance(value, Literal) or value.type.primitive in ("boolean", "char"):
+            continue
+        if value.value == "" or (
+            value.value == 0 and str(value.value) != "-0.0" and not is_start(place.name)
+        ):
+            yield place
+
+
+def _telling(place: Place, turn: int) -> Literal:
+    if place.value.type != STRING:
+        return number(place.value.type, _TELLING_NUMBERS[turn])
+    named = place.member and not is_jdk(place.member.owner)
+    words = [word for word in formats.words(place.name) if len(word) > 2 and named]
+    return Literal(STRING, words[-1] if words else ("abc", "def", "ghi", "jkl")[turn])
+
+
+def _at_boundary(draft: Draft) -> Iterator[Candidate]:
+    sides = draft.run.compared.get(draft.other_side, ()) if draft.other_side is not None else ()
+    numbers = [side for side in sides if isinstance(side, int | float) and abs(side) < float("inf")]
+    if len(numbers) != 2 or draft.other_side not in draft.run.distances:
+        return
+    spots = places(draft.candidate)
+    for have, limit in (numbers, numbers[::-1]):
+        matching = [p for p in spots if isinstance(p.value, Literal) and p.value.value == have]
+        matching = [p for p in matching if p.value.type.primitive != "boolean"]
+        for place in matching[-2:] if abs(limit) <= _LARGEST_BOUNDARY else ():
+            for step in (0, -1, 1):
+                yield put(draft.candidate, place.route, number(place.value.type, limit + step))

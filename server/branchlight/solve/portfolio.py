@@ -1,0 +1,208 @@
+"""Runs Z3 and the search side by side over one archive, and finishes what they find."""
+
+import logging
+from collections.abc import Sequence
+from random import Random
+
+from branchlight.job import Job
+from branchlight.jvm.candidate import Candidate
+from branchlight.jvm.sandbox import Sandbox
+from branchlight.project.jdk import Jdk
+from branchlight.solve.archive import Archive
+from branchlight.solve.budget import Budget, Clock
+from branchlight.solve.confirm import Confirmer
+from branchlight.solve.findings import Troubles
+from branchlight.solve.goals import GoalTable, bits
+from branchlight.solve.outline import Outline
+from branchlight.solve.results import Goal, Infeasible, Solution, Unknown
+from branchlight.solve.search.search import Search, Trial
+from branchlight.solve.search.workshop import Workshop
+from branchlight.solve.shrink import Shrinker
+from branchlight.solve.simplify import Simplifier
+from branchlight.solve.subject import Subject
+from branchlight.solve.symbolic.solver import SymbolicSolver
+from branchlight.solve.verdicts import conclude
+
+__all__ = ["Budget", "Solvers", "solve"]
+
+log = logging.getLogger(__name__)
+
+_ROUNDS = 4
+_FIRST_BATCH, _LARGEST_BATCH = 24, 160
+_BATCH_SECONDS = 0.12
+_CHECK_EVERY = 600
+_FLIPS_AT_ONCE = 4
+_FLIP_AFTER = 80
+"""Fruitless tries at a goal before Z3 is asked to take over from the nearest miss."""
+_PATIENCE_PER_GOAL = 6000
+"""The search gives up after this many runs without progress for each goal left, or as many as it has made."""
+_PATIENCE_FOR_CRASHES = 1000
+
+
+class Solvers:
+    """The processes that stay warm from one subject to the next. One `solve` uses them at a time."""
+
+    def __init__(self, jdk: Jdk) -> None:
+        self.sandbox = Sandbox(jdk)
+        self.symbolic = SymbolicSolver()
+
+    def close(self) -> None:
+        self.symbolic.close()
+        self.sandbox.close()
+
+
+def solve(subject: Subject, goals: Sequence[Goal], solvers: Solvers, budget: Budget, job: Job) -> Solution:
+    """Ends early once every goal is settled, or the search has long stopped making progress."""
+    clock = Clock(budget.seconds)
+    if budget.solvers != "search":
+        solvers.symbolic.start(subject, goals, budget.seed)
+    try:
+        solvers.sandbox.load(subject.snapshot)
+        return _Portfolio(subject, goals, solvers, budget, clock, job).run()
+    finally:
+        solvers.symbolic.stop()
+
+
+class _Portfolio:
+    def __init__(
+        self,
+        subject: Subject,
+        goals: Sequence[Goal],
+        solvers: Solvers,
+        budget: Budget,
+        clock: Clock,
+        job: Job,
+    ) -> None:
+        self._goals = goals
+        self._sandbox, self._symbolic = solvers.sandbox, solvers.symbolic
+        self._budget, self._clock, self._job = budget, clock, job
+        self._table = table = GoalTable(subject)
+        self._wanted = table.mask(goals)
+        rng = Random(budget.seed)
+        outline = Outline(subject.file, subject.catalog)
+        shop = Workshop(subject, outline, rng)
+        self._archive = archive = Archive(table, outline, Troubles(subject.file, outline))
+        self._search = Search(subject.file, table, outline, shop, archive, self._wanted, rng)
+        self._shrinker = Shrinker(
+            archive, Simplifier(shop.values, shop.generics), lambda batch: self._sandbox.run(batch, 0, job)
+        )
+        self._confirmer = Confirmer(subject, table, outline, archive, self._sandbox, job)
+        self._opinions: dict[Goal, Infeasible | Unknown] = {}
+        self._infeasible = 0
+        self._told = 0
+        self._batch_size = _FIRST_BATCH
+        self._witnesses = 0
+
+    def run(self) -> Solution:
+        for _ in range(_ROUNDS):
+            self._explore()
+            searched = self._clock.spent
+            open_ = self._wanted & ~self._confirmer.settled
+            self._witnesses = len(self._archive.cover(open_))
+            self._job.report("Simplifying the inputs")
+            while self._clock.may_shrink(self._witnesses) and self._shrinker.step(open_):
+                self._job.check()
+            shrunk = self._clock.spent
+            hoped = open_ & self._archive.usable
+            self._confirmer.confirm(self._wanted)
+            log.info(
+                "%d runs; searched until %.1f s, shrank until %.1f s, confirmed %d witnesses by %.1f s",
+                *(
+                    self._search.evaluations,
+                    searched,
+                    shrunk,
+                    len(self._confirmer.witnesses),
+                    self._clock.spent,
+                ),
+            )
+            if not hoped & ~self._confirmer.settled or not self._clock.may_confirm_again():
+                break
+        self._listen()
+        if wrong := self._infeasible & self._archive.taken:
+            log.error("Proved infeasible, and yet taken: %s", self._table.goals(wrong))
+        return conclude(self._goals, self._table, self._archive, self._confirmer, self._opinions)
+
+    def _explore(self) -> None:
+        """Breeds the next batch while the JVM runs the last."""
+        search, archive = self._search, self._archive
+        running: list[Trial] = []
+        batch = None
+        checked = -_CHECK_EVERY
+        while True:
+            self._job.check()
+            idle = self._listen()
+            settled = archive.clean | self._infeasible
+            missing = self._wanted & ~settled & ~self._confirmer.settled
+            if search.evaluations - checked >= _CHECK_EVERY:
+                checked = search.evaluations
+                self._witnesses = len(archive.cover(self._wanted & ~self._confirmer.settled))
+                self._report()
+                if idle:
+                    self._ask_for_flips(missing)
+            in_time = self._clock.may_search(self._witnesses, search.evaluations) or not search.evaluations
+            going = bool(missing) and in_time
+            watched = search.frontier.relevant(missing) & ~settled
+            bred = search.breed(self._batch_size, watched * self._worth_breeding(missing)) if going else []
+            if not running and not bred:
+                if idle or not going:
+                    return
+                self._symbolic.wait(0.05)
+            started = self._clock.spent
+            runs = self._sandbox.collect(batch, self._job) if batch else []
+            self._pace(self._clock.spent - started)
+            batch = self._sandbox.submit([trial.candidate for trial in bred], watched) if bred else None
+            for trial, run in zip(running, runs, strict=True):
+                search.learn(trial, run)
+            running = bred
+
+    def _worth_breeding(self, missing: int) -> bool:
+        search, limit = self._search, self._budget.evaluations
+        if self._budget.solvers == "z3" or (limit is not None and search.evaluations >= limit):
+            return False
+        untaken = (missing & ~self._archive.usable).bit_count()
+        patience = (
+            max(_PATIENCE_PER_GOAL * untaken, search.last_progress) if untaken else _PATIENCE_FOR_CRASHES
+        )
+        return search.evaluations - search.last_progress < patience
+
+    def _listen(self) -> bool:
+        """Trades news with the symbolic solver, and says whether it has nothing more to give."""
+        if news := self._archive.clean & self._wanted & ~self._told:
+            self._told |= news
+            self._symbolic.settle(self._table.goals(news))
+        while not self._clock.timed and not self._symbolic.idle:  # a repeatable run cannot race it
+            self._job.check()
+            self._symbolic.wait(0.05)
+        idle = self._symbolic.idle
+        for proposal in self._symbolic.poll():
+            if isinstance(proposal.result, Candidate):
+                self._search.suggest(proposal.result)
+            elif not isinstance(self._opinions.get(proposal.goal), Infeasible):
+                self._opinions[proposal.goal] = proposal.result
+                if isinstance(proposal.result, Infeasible):
+                    self._infeasible |= self._table.mask([proposal.goal])
+        return idle
+
+    def _ask_for_flips(self, missing: int) -> None:
+        if self._budget.solvers != "both":
+            return
+        pursuits = (self._search.frontier.pursuits[probe] for probe in bits(missing & ~self._archive.usable))
+        stalled = [
+            p for p in pursuits if p.population and p.fruitless > _FLIP_AFTER and p.least < p.flipped_at
+        ]
+        for pursuit in sorted(stalled, key=lambda p: p.flips)[:_FLIPS_AT_ONCE]:
+            pursuit.flipped_at = pursuit.least
+            pursuit.flips += 1
+            self._symbolic.flip(pursuit.nearest().parent.candidate, self._table.goal_of[pursuit.probe])
+
+    def _pace(self, waited: float) -> None:
+        """Batches grow, since each costs a round trip, but stay short enough to stop on time."""
+        slow = self._clock.timed and waited > _BATCH_SECONDS
+        size = self._batch_size * 2 // 3 if slow else self._batch_size + 8
+        self._batch_size = max(8, min(_LARGEST_BATCH, size))
+
+    def _report(self) -> None:
+        total = self._wanted.bit_count()
+        done = (self._wanted & (self._archive.usable | self._infeasible)).bit_count()
+        self._job.report(f"Solved {done} of {total}", done / max(total, 1))
+        log.debug("%.1f s, %d runs: %d of %d", self._clock.spent, self._search.evaluations, done, total)

@@ -1,0 +1,1 @@
+"""Guided search: candidates are bred here and judged on the JVM."""

@@ -1,0 +1,126 @@
+"""For each open goal, the candidates that came nearest; and which goal deserves the next try."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+
+from branchlight.jvm.candidate import Candidate
+from branchlight.solve.goals import GoalTable, bits
+from branchlight.solve.outline import Outline
+from branchlight.solve.results import Goal
+from branchlight.solve.search.guided import Sides
+from branchlight.solve.simplicity import price
+from branchlight.solve.tree import Place, places
+from branchlight.source.model import Branch, SourceFile
+from branchlight.source.paths import guards
+
+_POPULATION = 8
+_PATIENCE = 150
+"""After this many fruitless tries a goal gets half the attention."""
+
+
+class Parent:
+    """A candidate that is kept for breeding."""
+
+    def __init__(self, candidate: Candidate) -> None:
+        self.candidate = candidate
+
+    @cached_property
+    def places(self) -> list[Place]:
+        return places(self.candidate)
+
+    @cached_property
+    def price(self) -> float:
+        return price(self.candidate)
+
+
+@dataclass(slots=True)
+class Near:
+    parent: Parent
+    distance: float
+    sides: Sides | None
+
+
+@dataclass(slots=True)
+class Pursuit:
+    probe: int
+    population: list[Near] = field(default_factory=list)
+    least: float = math.inf
+    worst: float = math.inf
+    """The distance that a newcomer must match."""
+    fruitless: int = 0
+    flips: int = 0
+    flipped_at: float = math.inf
+    """The distance at which the symbolic solver was last asked to finish the job."""
+
+    def admit(self, near: Near, rng: Random) -> bool:
+        """Whether it is the nearest yet. Among equals the newest stays, so that the search can drift."""
+        nearest = near.distance < self.least
+        if nearest:
+            self.least = near.distance
+            self.fruitless //= 2
+        self.population.append(near)
+        if len(self.population) > _POPULATION:
+            worst = max(member.distance for member in self.population)
+            tied = [member for member in self.population if member.distance == worst]
+            self.population.remove(max(rng.choices(tied, k=2), key=lambda member: member.parent.price))
+            self.worst = max(member.distance for member in self.population)
+        return nearest
+
+    def choose(self, rng: Random) -> Near:
+        first, second = rng.choice(self.population), rng.choice(self.population)
+        return first if first.distance <= second.distance else second
+
+    def nearest(self) -> Near:
+        return min(self.population, key=lambda member: (member.distance, member.parent.price))
+
+
+class Frontier:
+    """Pursues the wanted goals, and as stepping stones the other branches of the methods that lead there."""
+
+    def __init__(self, file: SourceFile, table: GoalTable, outline: Outline, wanted: int) -> None:
+        self._table = table
+        self._wanted = wanted
+        self._guards: dict[int, int] = {}
+        methods = {table.method_of[probe] for probe in bits(wanted)}
+        whole = {method: table.mask([method]) | table.mask(method.branches) for method in file.methods}
+        self._leading = {
+            method: sum(map(whole.__getitem__, outline.leading_to(method))) for method in methods
+        }
+        self.pursuits = {probe: Pursuit(probe) for probe in table.goal_of}
+
+    def relevant(self, missing: int) -> int:
+        """The goals that may help with the wanted ones among `missing`."""
+        mask = 0
+        for method in {self._table.method_of[probe] for probe in bits(missing & self._wanted)}:
+            mask |= self._leading[method]
+        return mask
+
+    def weights(self, unsettled: int, taken: int, usable: int) -> dict[int, float]:
+        weights = {}
+        on_the_way = self._wanted
+        for probe in bits(unsettled & self._wanted):
+            on_the_way |= self._behind(probe)
+        for probe in bits(unsettled):
+            pursuit = self.pursuits[probe]
+            if pursuit.population:
+                weight = 1.0
+            elif self._behind(probe) & ~taken:
+                continue
+            else:
+                weight = 0.7
+            if usable >> probe & 1:  # a crash takes it, and a better test would be nice to have
+                weight *= 0.4 if self._wanted >> probe & 1 else 0.1
+            if not on_the_way >> probe & 1:
+                weight *= 0.25
+            weights[probe] = weight / (1 + pursuit.fruitless / _PATIENCE)
+        return weights
+
+    def _behind(self, probe: int) -> int:
+        """The goals that must be taken on the way to this one."""
+        if probe not in self._guards:
+            goal, method = self._table.goal_of[probe], self._table.method_of[probe]
+            way: list[Goal] = [method, *guards(method, goal)] if isinstance(goal, Branch) else []
+            self._guards[probe] = self._table.mask(way) & ~(1 << probe)
+        return self._guards[probe]

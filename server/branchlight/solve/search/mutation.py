@@ -1,0 +1,201 @@
+"""Small random changes to a candidate that keep it well typed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from branchlight.jvm.candidate import (
+    Call,
+    Candidate,
+    Items,
+    Literal,
+    Null,
+    Prepared,
+    Same,
+    Step,
+    Stub,
+    TempPath,
+    Value,
+)
+from branchlight.jvm.types import Member
+from branchlight.solve.search.generics import Generics
+from branchlight.solve.search.literals import Literals
+from branchlight.solve.search.seeds import Seeds
+from branchlight.solve.search.sizes import resized, with_length_in_step
+from branchlight.solve.search.values import Values
+from branchlight.solve.tree import Place, item_slots, places, prepare, put, without_aliases
+
+_RECEIVER = (0, 0)
+_MOST_STEPS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Focus:
+    """What is known to matter for the goal in hand."""
+
+    seeds: Seeds
+    leading: frozenset[str]
+    """The names of the methods that lead to it."""
+    changing: frozenset[str]
+    """The names of the methods that change what it reads."""
+    hidden: bool
+    """It may lie in an object or a lambda that a method hands out, and that must then be used."""
+
+
+class Mutator:
+    def __init__(self, values: Values, literals: Literals, generics: Generics, rng: Random) -> None:
+        self._values = values
+        self._literals = literals
+        self._generics = generics
+        self._rng = rng
+
+    def mutate(self, candidate: Candidate, spots: Sequence[Place], focus: Focus) -> Candidate | None:
+        rng = self._rng
+        changed = self._once(candidate, spots, focus)
+        while changed and rng.random() < 0.25:
+            changed = self._once(changed, places(changed), focus) or changed
+        return changed
+
+    def redirect(self, candidate: Candidate, focus: Focus) -> Candidate | None:
+        """Keeps the object that the candidate has built, and calls something on it that leads to the goal."""
+        act = candidate.act
+        if (
+            act.member.kind == "constructor"
+            or act.receiver is None
+            or (focus.hidden and self._rng.random() < 0.6)
+        ):
+            receiver: Value = Call(act.type, act.member, act.receiver, without_aliases(act))
+        elif self._rng.random() < 0.6:
+            receiver = prepare(act.receiver, (Step(act.member, without_aliases(act)),))
+        else:
+            receiver = act.receiver
+        methods = [member for member in self._values.methods_of(receiver.type) if member.kind == "method"]
+        member = self._generics.fit(self._prefer(methods, focus.leading, 0.9)) if methods else None
+        if not member:
+            return None
+        return Candidate(Call(member.type, member, receiver, self._values.arguments(member)), candidate.setup)
+
+    def _once(self, candidate: Candidate, spots: Sequence[Place], focus: Focus) -> Candidate | None:
+        rng, act = self._rng, candidate.act
+        roll = rng.random()
+        if roll < 0.08 or not spots:
+            return self.redirect(candidate, focus)
+        if act.receiver is not None and act.member.kind == "method":
+            if roll < 0.11:
+                return put(
+                    candidate, _RECEIVER, prepare(act.receiver, (Step(act.member, without_aliases(act)),))
+                )
+            if roll < (0.27 if focus.changing else 0.17):
+                new = self._with_step(act.receiver, spots, focus)
+                return put(candidate, _RECEIVER, new) if new else None
+        place = self._choose(spots)
+        new = self._change(candidate, place, spots, focus)
+        return self.replace(candidate, place, new, spots) if new else None
+
+    def replace(self, candidate: Candidate, place: Place, new: Value, spots: Sequence[Place]) -> Candidate:
+        """Puts the value in, and usually keeps a length that was passed beside it in step."""
+        changed = put(candidate, place.route, new)
+        return with_length_in_step(changed, place, new, spots) if self._rng.random() < 0.8 else changed
+
+    def _choose(self, spots: Sequence[Place]) -> Place:
+        """Leans to strings, which have the most to vary, and to the arguments of the final call."""
+        rng = self._rng
+        for _ in range(3):
+            place = rng.choice(spots)
+            text = isinstance(place.value, Literal) and isinstance(place.value.value, str)
+            if text or len(place.route) == 2 or rng.random() < 0.4:
+                break
+        return place
+
+    def _change(
+        self, candidate: Candidate, place: Place, spots: Sequence[Place], focus: Focus
+    ) -> Value | None:
+        rng, value = self._rng, place.value
+        roll = rng.random()
+        if roll < 0.035 and place.nullable:
+            return Null(place.slot)
+        if roll < 0.12 and (twin := self._twin(candidate, place, spots)):
+            return twin
+        if roll < (0.85 if value.type != place.slot else 1.0) and isinstance(value, Literal):
+            return self._literals.vary(value, place.name)
+        if roll < 0.85 and isinstance(value, Items):
+            return self._change_items(value, place.name)
+        if roll < 0.8 and isinstance(value, Stub):
+            answer = self._values.answer(value.type, mock=value.mock, depth=1)
+            kept = tuple(old for old in value.answers if not answer or old.method != answer.method)
+            return Stub(value.type, (*kept, answer), value.mock) if answer else None
+        if roll < 0.6 and isinstance(value, TempPath) and value.content is not None:
+            return TempPath(value.type, value.name, self._literals.string(place.name))
+        if roll < 0.3 and isinstance(value, Prepared):
+            at = rng.randrange(len(value.steps))
+            again = value.steps[at : at + 1] * (0 if rng.random() < 0.6 else rng.randint(2, 3))
+            return prepare(value.value, (*value.steps[:at], *again, *value.steps[at + 1 :])[:_MOST_STEPS])
+        if (
+            roll < 0.6
+            and isinstance(value, Call | Prepared)
+            and (new := self._with_step(value, spots, focus))
+        ):
+            return new
+        return self._values.build(place.slot, place.name, min(len(place.route) - 2, 2))
+
+    def _twin(self, candidate: Candidate, place: Place, spots: Sequence[Place]) -> Value | None:
+        """A value from elsewhere in the candidate: code so often compares one input with another."""
+        rng = self._rng
+        for _ in range(4):
+            other = rng.choice(spots)
+            if other is place or isinstance(other.value, Same | Null):
+                continue
+            if other.value.type == place.slot or self._generics.fits(other.value.type, place.slot):
+                both_passed = (
+                    len(place.route) == len(other.route) == 2 and place.route[0] == other.route[0] == 0
+                )
+                same = both_passed and other.route < place.route and not isinstance(other.value, Literal)
+                if same and rng.random() < 0.5 and self._generics.fits(other.slot, place.slot):
+                    return Same(other.slot, other.route[1] - (candidate.act.receiver is not None))
+                return other.value
+        return None
+
+    def _change_items(self, value: Items, name: str) -> Value | None:
+        rng, items = self._rng, value.items
+        slots = item_slots(value.type)
+        width = len(slots)
+        at = rng.randint(0, len(items) // width) * width
+        roll = rng.random()
+        if roll < 0.5 or not items:
+            added = tuple(self._values.make(slot, name, 1) for slot in slots)
+            return Items(value.type, items[:at] + added + items[at:])
+        if roll < 0.75:
+            at = min(at, len(items) - width)
+            return Items(value.type, items[:at] + items[at + width :])
+        if roll < 0.92:
+            return Items(value.type, items + items[at:])
+        return resized(value, rng.choice((4, 5, 8, 9, 16, 17, 33)))
+
+    def _with_step(self, value: Value, spots: Sequence[Place], focus: Focus) -> Value | None:
+        rng = self._rng
+        actions = self._values.actions_of(value.type)
+        if not actions or not isinstance(value, Call | Prepared):
+            return None
+        step = self._values.step([self._prefer(actions, focus.changing, 0.6)], 1)
+        if not step:
+            return None
+        if rng.random() < 0.4:
+            step = self._echo(step, spots)
+        if not isinstance(value, Prepared):
+            return self._values.after(value, step)
+        at = len(value.steps) if rng.random() < 0.6 else rng.randint(0, len(value.steps))
+        return Prepared(value.value, (*value.steps[:at], step, *value.steps[at:])[-_MOST_STEPS:])
+
+    def _echo(self, step: Step, spots: Sequence[Place]) -> Step:
+        """Passes on a value that is already in use, so that what is put in is what is later asked for."""
+        arguments = list(step.arguments)
+        for index, parameter in enumerate(step.member.parameters):
+            alike = [p.value for p in spots if p.slot == parameter.type and not isinstance(p.value, Same)]
+            if alike and self._rng.random() < 0.7:
+                arguments[index] = self._rng.choice(alike)
+        return Step(step.member, tuple(arguments))
+
+    def _prefer(self, members: Sequence[Member], names: frozenset[str], chance: float) -> Member:
+        if names and self._rng.random() < chance:
+            members = [member for member in members if member.name in names] or members
+        return self._rng.choice(members)

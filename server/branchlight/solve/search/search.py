@@ -1,0 +1,244 @@
+"""The many-goal search: breeds a batch of candidates, and learns from how they ran.
+
+Each open goal keeps a small population of its nearest misses, and is chosen less often the longer it has
+gone without progress. Every random choice comes from one generator, so a seed fixes the whole run.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from random import Random
+
+from branchlight.jvm.candidate import Call, Candidate, Items, Literal, Prepared, Step, Stub
+from branchlight.jvm.outcome import Run
+from branchlight.solve.archive import Archive
+from branchlight.solve.goals import GoalTable, bits
+from branchlight.solve.outline import Outline
+from branchlight.solve.search import guided
+from branchlight.solve.search.entries import Entry
+from branchlight.solve.search.frontier import Frontier, Near, Parent, Pursuit
+from branchlight.solve.search.jdk_recipes import is_jdk
+from branchlight.solve.search.mutation import Focus
+from branchlight.solve.search.producers import Producer
+from branchlight.solve.search.workshop import Workshop
+from branchlight.solve.tree import prepare, walk, without_aliases
+from branchlight.source.model import Method, SourceFile
+
+_DEAREST_PARENT = 220
+_VISITORS = 12
+_CORPUS = 400
+_SUBSTITUTIONS = 8
+_DIRECT_ONLY = 400
+"""Evaluations spent on the file's own methods before other classes are tried."""
+
+
+@dataclass(slots=True)
+class Trial:
+    candidate: Candidate
+    producers: Sequence[Producer] = ()
+    entry: Entry | None = None
+
+
+@dataclass(slots=True)
+class _Route:
+    """The file's own entries that lead to a method."""
+
+    entries: list[Entry] = field(default_factory=list)
+    weights: list[float] = field(default_factory=list)
+    callers: list[Method] = field(default_factory=list)
+
+
+class Search:
+    def __init__(
+        self,
+        file: SourceFile,
+        table: GoalTable,
+        outline: Outline,
+        shop: Workshop,
+        archive: Archive,
+        wanted: int,
+        rng: Random,
+    ) -> None:
+        self._table = table
+        self._outline = outline
+        self._archive = archive
+        self._rng = rng
+        self._shop = shop
+        self._setup = tuple(Step(member, ()) for member in outline.resetters()[:1])
+        self._entered = table.mask(file.methods)
+        self._urgent: deque[Candidate] = deque()
+        self._signatures: set[int] = set()
+        self._promoted = 0
+        self._corpus: list[Parent] = []
+        self._visitors: dict[Method, list[Parent]] = {}
+        self._focus: dict[int, Focus] = {}
+        self._routes: dict[Method, _Route] = {}
+        self.frontier = Frontier(file, table, outline, wanted)
+        self.evaluations = 0
+        self.last_progress = 0
+        """The count of evaluations when a goal was last taken for the first time."""
+
+    def suggest(self, candidate: Candidate) -> None:
+        """Runs another solver's candidate next. If it misses, it may still be a good parent."""
+        self._urgent.appendleft(Candidate(candidate.act, candidate.setup or self._setup))
+
+    def breed(self, size: int, unsettled: int) -> list[Trial]:
+        """At most `size`, and none if nothing can be called."""
+        trials = [Trial(self._urgent.popleft()) for _ in range(min(len(self._urgent), (size + 1) // 2))]
+        if not unsettled:
+            return trials
+        weights = self.frontier.weights(unsettled, self._archive.taken, self._archive.usable)
+        if not weights:
+            return trials
+        for probe in self._rng.choices(list(weights), list(weights.values()), k=size - len(trials)):
+            pursuit = self.frontier.pursuits[probe]
+            pursuit.fruitless += 1
+            self._shop.values.used = []
+            if trial := self._try_for(pursuit):
+                trial.producers = self._shop.values.used
+                trials.append(trial)
+        return trials
+
+    def learn(self, trial: Trial, run: Run) -> None:
+        self.evaluations += 1
+        built = run.ending != "unbuilt" and (run.ending == "returned" or run.hits != 0)
+        for producer in trial.producers:
+            producer.tried += 1
+            producer.worked += built
+        signature = hash((run.hits, run.arranged))
+        novel = bool(run.hits) and signature not in self._signatures
+        if trial.entry:
+            trial.entry.producer.tried += 1
+            trial.entry.producer.worked += 1 if novel else 0.3 if run.hits else 0
+        before = self._archive.taken
+        gained = self._archive.offer(trial.candidate, run, run.hits if novel else 0)
+        if gained or self._archive.taken != before:
+            self.last_progress = self.evaluations
+        if early := run.arranged & self._table.everything & ~self._archive.usable & ~self._promoted:
+            self._promoted |= early
+            self._urgent.extend(_earlier_calls(trial.candidate))
+        if not run.hits:
+            return
+        parent = Parent(trial.candidate)
+        if novel:
+            self._signatures.add(signature)
+            self._keep(parent, run, gained)
+        self._measure(parent, run, lenient=novel or self._rng.random() < 0.04)
+
+    def _keep(self, parent: Parent, run: Run, gained: int) -> None:
+        if parent.price > _DEAREST_PARENT or run.ending not in ("returned", "threw"):
+            return
+        rng = self._rng
+        _keep_some(self._corpus, parent, _CORPUS, rng)
+        for probe in bits(run.hits & self._entered):
+            _keep_some(self._visitors.setdefault(self._table.method_of[probe], []), parent, _VISITORS, rng)
+        for probe in bits(run.hits & self._archive.usable & ~self._archive.clean):
+            self.frontier.pursuits[probe].admit(Near(parent, 0, None), rng)
+        if gained or (run.ending == "returned" and rng.random() < 0.3):
+            for place in parent.places:
+                if isinstance(place.value, Call | Prepared | Items | Stub):
+                    self._shop.values.remember(place.slot, place.value)
+                elif gained and isinstance(place.value, Literal) and isinstance(place.value.value, str):
+                    self._shop.seeds.learned.learn(place.value.value[:80])
+            act = parent.candidate.act
+            if gained and run.ending == "returned" and self._outline.owns(act.type.name):
+                self._shop.values.remember(
+                    act.type, Call(act.type, act.member, act.receiver, without_aliases(act))
+                )
+
+    def _measure(self, parent: Parent, run: Run, *, lenient: bool) -> None:
+        pursuits = self.frontier.pursuits
+        for probe, distance in run.distances.items():
+            pursuit = pursuits[probe]
+            if not (distance < pursuit.least or (lenient and distance <= pursuit.worst)):
+                continue
+            if parent.price > _DEAREST_PARENT or (
+                run.ending not in ("returned", "threw") and pursuit.population
+            ):
+                return
+            sides = run.compared.get(probe)
+            if sides and not pursuit.population:
+                for side in sides[isinstance(sides[0], int | float) :]:
+                    self._shop.seeds.learned.learn(side)
+            if pursuit.admit(Near(parent, distance, sides), self._rng) and sides:
+                changes = guided.substitutions(parent.places, sides, self._rng)
+                for place, new in self._rng.sample(changes, min(len(changes), _SUBSTITUTIONS)):
+                    self._urgent.append(
+                        self._shop.mutator.replace(parent.candidate, place, new, parent.places)
+                    )
+
+    def _try_for(self, pursuit: Pursuit) -> Trial | None:
+        rng, method = self._rng, self._table.method_of[pursuit.probe]
+        if pursuit.probe not in self._focus:
+            self._focus[pursuit.probe] = self._shop.focus(self._table.goal_of[pursuit.probe])
+        focus = self._focus[pursuit.probe]
+        self._shop.seeds.method = focus.seeds
+        route = self._route(method)
+        roll = rng.random()
+        child = None
+        if roll < 0.07 and self._corpus:
+            child = self._shop.mutator.redirect(rng.choice(self._corpus).candidate, focus)
+        elif roll < 0.78 and pursuit.population:
+            child = self._nearer(pursuit.choose(rng), focus)
+        elif roll < (0.86 if pursuit.population else 0.6):
+            relatives = self._visitors.get(method) or self._visitors.get(rng.choice(route.callers))
+            if relatives or self._corpus:
+                parent = rng.choice(relatives or self._corpus)
+                child = (
+                    self._shop.mutator.mutate(parent.candidate, parent.places, focus)
+                    if relatives and not (focus.hidden and rng.random() < 0.5)
+                    else self._shop.mutator.redirect(parent.candidate, focus)
+                )
+        return Trial(child) if child else self._fresh(route, pursuit)
+
+    def _nearer(self, near: Near, focus: Focus) -> Candidate | None:
+        rng, parent = self._rng, near.parent
+        if near.sides and rng.random() < 0.4:
+            changes = guided.substitutions(parent.places, near.sides, rng) if rng.random() < 0.3 else []
+            if change := (rng.choice(changes) if changes else guided.guess(parent.places, near.sides, rng)):
+                return self._shop.mutator.replace(parent.candidate, *change, parent.places)
+        return self._shop.mutator.mutate(parent.candidate, parent.places, focus)
+
+    def _fresh(self, route: _Route, pursuit: Pursuit) -> Trial | None:
+        rng, entries = self._rng, self._shop.entries
+        stuck = self.evaluations > _DIRECT_ONLY and pursuit.fruitless > 8
+        outside = entries.roundabout() if not route.entries or (stuck and rng.random() < 0.4) else None
+        entry = outside or (rng.choices(route.entries, route.weights)[0] if route.entries else None)
+        act = entry and entries.call(entry)
+        if outside and not act:
+            outside.producer.tried += 1
+        return Trial(Candidate(act, self._setup), entry=outside) if act else None
+
+    def _route(self, method: Method) -> _Route:
+        if method not in self._routes:
+            route = self._routes[method] = _Route()
+            for caller, depth in self._outline.leading_to(method).items():
+                route.callers.append(caller)
+                if entry := self._shop.entries.own.get(caller):
+                    route.entries.append(entry)
+                    route.weights.append(1 / max(depth, 1) ** 2)
+            if method in self._shop.entries.own:  # it comes first, and outweighs all its callers
+                route.weights[0] = 2 * sum(route.weights)
+        return self._routes[method]
+
+
+def _keep_some(kept: list[Parent], parent: Parent, most: int, rng: Random) -> None:
+    """Once full, the dearer of two makes way, which holds back the growth of candidates."""
+    if len(kept) < most:
+        kept.append(parent)
+    else:
+        kept[max(rng.randrange(most), rng.randrange(most), key=lambda at: kept[at].price)] = parent
+
+
+def _earlier_calls(candidate: Candidate) -> list[Candidate]:
+    """Each call that built the candidate's inputs, as a final call: only that one's branches count."""
+    calls = [Call(step.member.type, step.member, None, step.arguments) for step in candidate.setup]
+    for node in walk(candidate):
+        if isinstance(node, Call) and node is not candidate.act:
+            calls.append(node)
+        elif isinstance(node, Prepared):
+            for at, step in enumerate(node.steps):
+                if step.member.kind == "method":
+                    receiver = prepare(node.value, node.steps[:at])
+                    calls.append(Call(step.member.type, step.member, receiver, step.arguments))
+    return [Candidate(call, candidate.setup) for call in calls if not is_jdk(call.member.owner)]

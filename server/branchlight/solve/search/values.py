@@ -1,0 +1,359 @@
+"""Making a random value of any type, the way that a person would build it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from random import Random
+
+from branchlight.jvm.candidate import (
+    Answer,
+    Call,
+    ClassLiteral,
+    Constant,
+    Items,
+    Literal,
+    Null,
+    Step,
+    Stub,
+    TempPath,
+    Value,
+)
+from branchlight.jvm.catalog import Catalog, specialise
+from branchlight.jvm.types import BOXES, OBJECT, STRING, JType, Member
+from branchlight.solve.search import jdk_recipes
+from branchlight.solve.search.generics import INTEGER, Generics, has_variable
+from branchlight.solve.search.jdk_recipes import STEP_NAMES, Sample, is_jdk
+from branchlight.solve.search.literals import Literals
+from branchlight.solve.search.producers import Producer, Producers, pick
+from branchlight.solve.search.sizes import fit_to_size, size_of
+from branchlight.solve.simplicity import price
+from branchlight.solve.tree import item_slots, prepare
+
+_DEEPEST = 5
+_POOL_SIZE = 24
+_LIST, _SET, _MAP, _CLASS = "java.util.List", "java.util.Set", "java.util.Map", "java.lang.Class"
+_CONTAINERS = {
+    _LIST: (_LIST,),
+    _SET: (_SET,),
+    _MAP: (_MAP,),
+    "java.util.Collection": (_LIST, _LIST, _SET),
+    "java.lang.Iterable": (_LIST,),
+}
+_BOXES = [JType(box) for box in BOXES.values()]
+_COMMON_OBJECTS = [
+    *[STRING] * 6,
+    *[INTEGER] * 4,
+    *_BOXES,
+    OBJECT,
+    JType(_LIST, (STRING,)),
+    JType(_MAP, (STRING, INTEGER)),
+    STRING.array,
+    *(JType(primitive).array for primitive in ("int", "byte")),
+]
+_COMMON_CLASSES = [
+    *(JType(type_.name, dimensions=type_.dimensions) for type_ in _COMMON_OBJECTS),
+    *map(
+        JType,
+        ("int", "boolean", "double", "java.util.ArrayList", "java.lang.Runnable", "java.time.DayOfWeek"),
+    ),
+]
+# Too wide to look for subtypes of: any plain value will do.
+_WIDE = frozenset(
+    {
+        OBJECT.name,
+        "java.io.Serializable",
+        "java.lang.Comparable",
+        "java.lang.Number",
+        "java.lang.CharSequence",
+    }
+)
+_ANNOTATED = (
+    ("java.lang.Runnable", "java.lang.FunctionalInterface"),
+    ("java.lang.Override", "java.lang.annotation.Target"),
+    ("java.lang.Deprecated", "java.lang.annotation.Target"),
+    ("java.lang.Override", "java.lang.annotation.Retention"),
+    ("java.lang.Deprecated", "java.lang.annotation.Retention"),
+)
+
+
+class Values:
+    def __init__(
+        self,
+        catalog: Catalog,
+        package: str,
+        producers: Producers,
+        generics: Generics,
+        literals: Literals,
+        mentioned: Sequence[JType],
+        called_names: Collection[str],
+        rng: Random,
+    ) -> None:
+        self._catalog = catalog
+        self._package = package
+        self._producers = producers
+        self._generics = generics
+        self._literals = literals
+        self._mentioned = [type_ for type_ in mentioned if catalog.accessible(type_, package)]
+        self._called_names = called_names
+        self._rng = rng
+        self._pool: dict[JType, list[Value]] = {}
+        self._plainest: dict[JType, list[Value]] = {}
+        self._methods: dict[JType, list[Member]] = {}
+        self._actions: dict[JType, list[Member]] = {}
+        self._stand_ins: dict[tuple[JType, bool], list[JType]] = {}
+        self.used: list[Producer] = []
+        """The producers drawn on since this was last cleared, to be credited or blamed for the run."""
+
+    def make(self, slot: JType, name: str = "", depth: int = 0) -> Value:
+        """Now and then null, which is also what is left when nothing can be built."""
+        if not slot.is_primitive and self._rng.random() < (0.04 if depth == 0 else 0.015):
+            return Null(slot)
+        return self.build(slot, name, depth) or Null(slot)
+
+    def build(self, slot: JType, name: str = "", depth: int = 0) -> Value | None:
+        rng = self._rng
+        if slot.primitive or slot == STRING:
+            return self._literals.fresh(slot, name)
+        proven = self._pool.get(slot)
+        if proven and rng.random() < 0.25 + 0.15 * depth:
+            return rng.choice(proven)
+        if depth > _DEEPEST:
+            return None
+        if slot.dimensions:
+            return self._array(slot, name, depth)
+        if slot.name in _CONTAINERS:
+            concrete = self._generics.concrete(slot)
+            return self._items(JType(rng.choice(_CONTAINERS[slot.name]), concrete.arguments), name, depth)
+        if slot.name in _WIDE:
+            return self._anything(slot, name, depth)
+        if slot.name == _CLASS or (slot.name == "java.lang.reflect.Type" and rng.random() < 0.9):
+            return self._class_literal(slot)
+        if slot.name in ("java.io.File", "java.nio.file.Path"):
+            file = rng.choice(("", "data.txt", "data.txt", "missing/data.txt"))
+            written = file == "data.txt" and rng.random() < 0.7
+            return TempPath(slot, file, self._literals.string(name) if written else None)
+        if slot.name == "java.lang.annotation.Annotation":
+            return self._annotation()
+        return self._object(slot, name, depth) or (rng.choice(proven) if proven else None)
+
+    def remember(self, slot: JType, value: Value) -> None:
+        """Keeps a value that was built without an error, to be used again."""
+        proven = self._pool.setdefault(slot, [])
+        if len(proven) < _POOL_SIZE:
+            proven.append(value)
+        else:
+            proven[self._rng.randrange(_POOL_SIZE)] = value
+
+    def plainest(self, slot: JType) -> list[Value]:
+        """The simplest few values known to fit: an empty container, a bare constructor, a remembered one."""
+        if slot not in self._plainest:
+            found = list(self._pool.get(slot, ()))
+            if slot.dimensions:
+                found.append(Items(slot, ()))
+            elif slot.name in _CONTAINERS:
+                found.append(
+                    Items(JType(_CONTAINERS[slot.name][0], self._generics.concrete(slot).arguments), ())
+                )
+            elif slot.name not in _WIDE and not slot.primitive and slot != STRING:
+                bare = [p for p in self._producers.of(slot.name) if p.member and not p.needs]
+                bare.sort(key=lambda producer: len(producer.member.parameters if producer.member else ()))
+                found += filter(None, (self.produce(producer, slot) for producer in bare[:2]))
+            self._plainest[slot] = sorted(dict.fromkeys(found), key=price)[:2]
+        return self._plainest[slot]
+
+    def arguments(self, member: Member, depth: int = 0, context: str = "") -> tuple[Value, ...]:
+        if member.kind == "field":
+            return (self.make(member.type, member.name, depth),)
+        made: list[Value] = []
+        size = None
+        for parameter in member.parameters:
+            value: Value | None = None
+            if size is not None and parameter.type.name == "int" and not parameter.type.dimensions:
+                value = fit_to_size(parameter, size, self._rng)
+            value = value or self.make(parameter.type, parameter.name or context, depth)
+            size = size if (own := size_of(value)) is None else own
+            made.append(value)
+        return tuple(made)
+
+    def produce(self, producer: Producer, slot: JType | None, name: str = "", depth: int = 0) -> Value | None:
+        assert producer.member
+        member, receiver_type = self._generics.fit_on(producer.member, slot, producer.owner)
+        if not member:
+            return None
+        if member.kind == "field":
+            return Constant(member.type, member)
+        context = f"{name} {member.owner.rpartition('.')[2]}" if is_jdk(member.owner) else name
+        receiver = None
+        if receiver_type and not (receiver := self.build(receiver_type, context, depth + 1)):
+            return None
+        if producer.samples:
+            arguments = _from_sample(member, self._rng.choice(producer.samples))
+        else:
+            arguments = self.arguments(member, depth + 1, context)
+        return Call(member.type, member, receiver, arguments)
+
+    def methods_of(self, type_: JType) -> list[Member]:
+        """What a test can call on a value of the type. Their own type variables are still to be filled."""
+        if type_ not in self._methods:
+            usable = not type_.dimensions and self._catalog.accessible(JType(type_.name), self._package)
+            members = self._catalog.members(self._cooked(type_)) if usable else ()
+            self._methods[type_] = [
+                member
+                for member in members
+                if not member.static
+                and member.kind != "constructor"
+                and member.owner != OBJECT.name
+                and not (member.kind == "field" and member.final)
+                and self._catalog.accessible(member, self._package)
+            ]
+        return self._methods[type_]
+
+    def actions_of(self, type_: JType) -> list[Member]:
+        """Those of its methods that may change it."""
+        if type_ not in self._actions:
+            members = self.methods_of(type_)
+            if is_jdk(type_.name):
+                self._actions[type_] = [member for member in members if member.name in STEP_NAMES]
+            else:
+                readings = {m for m in self._catalog.getters(type_.name) if m.kind == "method"}
+                idle = ("equals", "hashCode", "compareTo", "clone")
+                self._actions[type_] = [m for m in members if m not in readings and m.name not in idle]
+        return self._actions[type_]
+
+    def step(self, choices: Sequence[Member], depth: int) -> Step | None:
+        member = self._generics.fit(self._rng.choice(choices)) if choices else None
+        return Step(member, self.arguments(member, depth)) if member else None
+
+    def after(self, value: Value, step: Step) -> Value:
+        """The value once the step is taken. A fluent call is chained, since it may give a changed copy."""
+        if step.member.kind == "method" and step.member.type == value.type and self._rng.random() < 0.8:
+            return Call(value.type, step.member, value, step.arguments)
+        return prepare(value, (step,))
+
+    def answer(self, stub_type: JType, *, mock: bool, depth: int) -> Answer | None:
+        members = self.methods_of(stub_type) if mock else self._producers.abstract_methods(stub_type)
+        giving = [m for m in members if m.kind == "method" and m.type.name != "void" and not m.final]
+        giving = [member for member in giving if not member.type_parameters]
+        called = [member for member in giving if member.name in self._called_names]
+        method = self._generics.fit(self._rng.choice(called or giving)) if giving else None
+        return Answer(method, self.make(method.type, method.name, depth + 1)) if method else None
+
+    def _cooked(self, type_: JType) -> JType:
+        """A raw type's members have the erased types, which are its variables' first bounds."""
+        info = self._catalog.describe(type_.name)
+        if type_.arguments or not info:
+            return type_
+        bounds = [parameter.bounds[0] for parameter in info.type_parameters]
+        return JType(type_.name, tuple(OBJECT if bound.variable else JType(bound.name) for bound in bounds))
+
+    def _object(self, slot: JType, name: str, depth: int) -> Value | None:
+        producers = self._producers.of(slot.name)
+        for _ in range(3 if producers else 0):
+            producer = pick(producers, depth, self._rng)
+            value = self._through(producer, slot, name, depth)
+            if value is None:
+                producer.tried += 1
+                continue
+            self.used.append(producer)
+            chance = 0.45 if depth == 0 else 0.2 if depth == 1 else 0.08
+            while isinstance(value, Call) and self._rng.random() < chance:
+                if not (step := self.step(self.actions_of(value.type), depth + 1)):
+                    break
+                value = self.after(value, step)
+            return value
+        return None
+
+    def _through(self, producer: Producer, slot: JType, name: str, depth: int) -> Value | None:
+        if producer.kind == "member":
+            return self.produce(producer, slot, name, depth)
+        if producer.kind == "subtype":
+            assert producer.owner
+            subtype = self._generics.subtype_for(producer.owner, slot)
+            return self._object(subtype, name, depth + (self._rng.random() < 0.5)) if subtype else None
+        info = self._catalog.describe(slot.name)
+        assert info
+        stub_type, mock = self._generics.concrete(slot), self._producers.mocks(info)
+        answers = [self.answer(stub_type, mock=mock, depth=depth) for _ in range(self._rng.randint(1, 3))]
+        return Stub(stub_type, tuple({answer.method: answer for answer in answers if answer}.values()), mock)
+
+    def _length(self, depth: int) -> int:
+        return self._rng.choice((0, 1, 1, 2, 2, 3, 4) if depth < 2 else (0, 1, 1, 2))
+
+    def _items(self, type_: JType, name: str, depth: int) -> Items:
+        slots = item_slots(type_)
+        count = self._length(depth) * len(slots)
+        items = tuple(self.make(slots[index % len(slots)], name, depth + 1) for index in range(count))
+        return Items(type_, items)
+
+    def _array(self, slot: JType, name: str, depth: int) -> Value | None:
+        rng, element = self._rng, slot.element
+        if not self._catalog.accessible(JType(slot.name), self._package):
+            return None
+        if element.erased_name in ("byte", "char") and rng.random() < 0.6:
+            return self._of_text(slot, Literal(STRING, self._literals.string(name)))
+        if element.is_primitive and rng.random() < 0.12:
+            zero = Literal(element, {"boolean": False, "float": 0.0, "double": 0.0}.get(element.name, 0))
+            return Items(slot, (zero,) * rng.choice((4, 8, 16, 32)))
+        if slot.dimensions == 2 and element.element.is_primitive and rng.random() < 0.85:
+            height = rng.randint(1, 3)
+            width = height if rng.random() < 0.6 else rng.randint(1, 3)
+            rows = [tuple(self._literals.fresh(element.element) for _ in range(width)) for _ in range(height)]
+            return Items(slot, tuple(Items(element, row) for row in rows))
+        return self._items(slot, name, depth)
+
+    def _of_text(self, slot: JType, text: Literal) -> Value | None:
+        bytes_ = slot.name == "byte"
+        member = self._producers.resolve(jdk_recipes.BYTES_OF_TEXT if bytes_ else jdk_recipes.CHARS_OF_TEXT)
+        charset = self._producers.resolve(
+            jdk_recipes.LATIN_1 if self._rng.random() < 0.6 else jdk_recipes.UTF_8
+        )
+        assert member and charset
+        return Call(slot, member, text, (Constant(charset.type, charset),) if bytes_ else ())
+
+    def _anything(self, slot: JType, name: str, depth: int) -> Value | None:
+        mentioned = self._rng.random() < 0.5
+        if (slot, mentioned) not in self._stand_ins:
+            wide = _COMMON_OBJECTS + [JType("java.math.BigDecimal")] * (slot != OBJECT)
+            options = [*self._mentioned, *wide] if not mentioned else self._mentioned
+            fitting = [t for t in options if not t.is_primitive and self._generics.fits(t, slot)]
+            self._stand_ins[slot, mentioned] = fitting or [t for t in wide if self._generics.fits(t, slot)]
+        if not (fitting := self._stand_ins[slot, mentioned]):
+            return self._object(slot, name, depth)
+        chosen = self._rng.choice(fitting)
+        if chosen == OBJECT:
+            constructor = self._producers.resolve(jdk_recipes.NEW_OBJECT)
+            return Call(OBJECT, constructor, None, ()) if constructor else None
+        return self.build(chosen, name, depth + 1)
+
+    def _class_literal(self, slot: JType) -> Value | None:
+        bound = slot.arguments[0] if slot.arguments else replace(OBJECT, wildcard="extends")
+        exact = JType(bound.name, dimensions=bound.dimensions)
+        options = [exact]
+        if bound.wildcard == "extends" and exact == OBJECT:
+            options = self._mentioned if self._mentioned and self._rng.random() < 0.5 else _COMMON_CLASSES
+        elif bound.wildcard == "extends" and not bound.arguments:
+            options += [type_ for type_ in self._mentioned if self._generics.fits(type_, exact)]
+            options += map(JType, self._catalog.subtypes(bound.name)[:8])
+        elif bound.arguments:
+            return None
+        chosen = self._rng.choice(options)
+        if not self._catalog.accessible(chosen, self._package):
+            return None
+        return ClassLiteral(
+            JType(_CLASS, (JType(BOXES[chosen.name]) if chosen.is_primitive else chosen,)), chosen
+        )
+
+    def _annotation(self) -> Value | None:
+        holder, annotation = map(JType, self._rng.choice(_ANNOTATED))
+        getter = self._producers.resolve(jdk_recipes.ANNOTATION_OF_CLASS)
+        assert getter and has_variable(getter.type)
+        on, which = (ClassLiteral(JType(_CLASS, (type_,)), type_) for type_ in (holder, annotation))
+        return Call(annotation, specialise(getter, {getter.type.name: annotation}), on, (which,))
+
+
+def _from_sample(member: Member, sample: Sample) -> tuple[Value, ...]:
+    """Parameters past the sample's end are varargs, and get none."""
+    given = [
+        Literal(STRING if isinstance(value, str) else parameter.type, value)
+        for value, parameter in zip(sample, member.parameters, strict=False)
+    ]
+    return (*given, *(Items(parameter.type, ()) for parameter in member.parameters[len(sample) :]))

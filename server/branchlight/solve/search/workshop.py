@@ -1,0 +1,79 @@
+"""Puts together, for one subject, the parts that make and change candidates."""
+
+from random import Random
+
+from branchlight.solve.outline import Outline
+from branchlight.solve.results import Goal
+from branchlight.solve.search import formats, seeds
+from branchlight.solve.search.entries import Entries
+from branchlight.solve.search.generics import Generics
+from branchlight.solve.search.literals import Literals
+from branchlight.solve.search.mutation import Focus, Mutator
+from branchlight.solve.search.producers import Producers
+from branchlight.solve.search.values import Values
+from branchlight.solve.subject import Subject
+from branchlight.source.model import Branch, Method
+
+_MOST_NEIGHBOURS = 60
+
+
+class Workshop:
+    def __init__(self, subject: Subject, outline: Outline, rng: Random) -> None:
+        self._file = subject.file
+        self._outline = outline
+        self._rng = rng
+        self._method_seeds: dict[Method, seeds.Seeds] = {}
+        catalog, package, java = subject.catalog, subject.file.package, subject.file.text.content
+        skims = [skim for info in outline.classes if (skim := catalog.index.skim(info.name))]
+        mentions = list(dict.fromkeys(name for skim in skims for name in skim.mentions))
+        tested = seeds.tested_types(java, [*mentions, *(info.name for info in outline.classes)])
+        catalog.prefetch(type_.name for type_ in tested)
+
+        own = seeds.scan(java, rng)
+        own.add_strings((text for skim in skims for text in skim.strings), rng)  # constants from elsewhere
+        themes = formats.samples_for(f"{package.rpartition('.')[2]} {subject.file.path.stem}")
+        self.seeds = seeds.SeedBank(own, _neighbours(subject, outline, mentions, rng), themes)
+        self.generics = Generics(catalog, package, tested, rng)
+        producers = Producers(catalog, package, mockito=subject.snapshot.module.has_mockito)
+        literals = Literals(self.seeds, rng)
+        self.values = Values(
+            catalog, package, producers, self.generics, literals, tested, outline.called_names, rng
+        )
+        self.entries = Entries(subject, outline, producers, self.generics, self.values, rng)
+        self.mutator = Mutator(self.values, literals, self.generics, rng)
+
+    def focus(self, goal: Goal) -> Focus:
+        method = self._file.method_of(goal)
+        text = self._outline.text(method)
+        if method not in self._method_seeds:
+            self._method_seeds[method] = seeds.scan(f"{method.javadoc or ''}\n{text}", self._rng)
+        changers = self._outline.changers(goal.decision.condition) if isinstance(goal, Branch) else []
+        changers = changers or self._outline.changers(text)
+        return Focus(
+            self._method_seeds[method],
+            leading=frozenset(caller.name for caller in self._outline.leading_to(method)),
+            changing=frozenset(
+                caller.name
+                for changer in changers
+                for caller, depth in self._outline.leading_to(changer).items()
+                if depth <= 2
+            ),
+            hidden=method.local or "->" in text or ("." in method.owner and method not in self.entries.own),
+        )
+
+
+def _neighbours(subject: Subject, outline: Outline, mentions: list[str], rng: Random) -> seeds.Seeds:
+    """The literals of the class's own tests, and the strings of the classes that it uses or is used by."""
+    found = seeds.Seeds()
+    stem = subject.file.path.stem
+    for root in subject.snapshot.module.test_sources:
+        for test in sorted(root.joinpath(*subject.file.package.split(".")).glob("*.java")):
+            if stem in test.stem:
+                seeds.scan(test.read_bytes().decode(errors="replace"), rng, found)
+    index = subject.catalog.index
+    callers = [caller for info in outline.classes for caller in index.callers(info.name)]
+    names = [name for name in dict.fromkeys([*mentions, *callers]) if not name.startswith("java")]
+    for name in names[:_MOST_NEIGHBOURS]:
+        if (skim := index.skim(name)) and skim.own:
+            found.add_strings((text for text in skim.strings if text.count(" ") < 2), rng)
+    return found

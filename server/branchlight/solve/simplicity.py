@@ -1,0 +1,77 @@
+"""What "simpler" means: a price for each thing that a reader has to take in.
+
+A line of code costs about 3, and a literal about 1, so fewer calls always beat smaller numbers. Null costs
+more than a plain `new Thing()` and less than a thing that takes several calls to build.
+"""
+
+import math
+
+from branchlight.jvm.candidate import (
+    Answer,
+    Call,
+    ClassLiteral,
+    Constant,
+    Items,
+    Literal,
+    Null,
+    Prepared,
+    Same,
+    Step,
+    Stub,
+    TempPath,
+)
+from branchlight.solve.tree import Node, children
+
+NAMED_NUMBERS = frozenset(bound for bits in (31, 63) for bound in (2**bits - 1, -(2**bits)))
+"""Those that Java writes by name."""
+
+_PRICES: dict[type, float] = {
+    ClassLiteral: 1.2,
+    Constant: 1.3,
+    Same: 1.5,
+    Call: 2.0,
+    Answer: 2.0,
+    Prepared: 1.0,
+    Step: 3.0,
+    TempPath: 4.0,
+    Null: 4.6,
+    Stub: 6.0,
+}
+
+
+def price(node: Node) -> float:
+    if type(node) is Literal:
+        return 1 + _literal_price(node)
+    total = _PRICES.get(type(node), 0.0)
+    if type(node) is Items:
+        total += 1.5 if node.frozen or node.type.dimensions else 1.9
+    elif type(node) is Call and node.member.deprecated:
+        total += 3
+    for child in children(node):
+        total += price(child)
+    return total
+
+
+def _literal_price(literal: Literal) -> float:
+    value = literal.value
+    if isinstance(value, str):
+        plain = value.isascii() and value.isprintable()
+        return 0.05 * len(value) + (0 if plain else sum(0.1 for unit in value if not " " <= unit <= "~"))
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            return 0.4
+        return 0.06 * (len(repr(value)) - 3) + 0.01 * math.log1p(abs(value))
+    if literal.type.primitive == "char":
+        return _char_price(value)
+    if value in NAMED_NUMBERS:
+        return 0.35
+    digits = len(str(abs(value)).rstrip("0"))
+    return 0.06 * digits + 0.03 * math.log1p(abs(value)) + (0.02 if value < 0 else 0)
+
+
+def _char_price(unit: int) -> float:
+    if ord("a") <= unit <= ord("z"):
+        return (unit - ord("a")) / 1000
+    if ord(" ") <= unit <= ord("~"):
+        return (0.03 if chr(unit).isalnum() else 0.06) + unit / 10_000
+    return 0.15 + unit / 1_000_000

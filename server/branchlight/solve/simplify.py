@@ -1,0 +1,152 @@
+"""The simpler candidates that are worth trying in place of one, the boldest first."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from branchlight.jvm.candidate import (
+    Call,
+    Candidate,
+    Items,
+    Literal,
+    Null,
+    Prepared,
+    Same,
+    Stub,
+    TempPath,
+    Value,
+)
+from branchlight.jvm.types import OBJECT, STRING
+from branchlight.solve.search.generics import Generics
+from branchlight.solve.search.jdk_recipes import is_sampled
+from branchlight.solve.search.literals import number
+from branchlight.solve.search.sizes import with_length_in_step
+from branchlight.solve.search.values import Values
+from branchlight.solve.simplicity import NAMED_NUMBERS, price
+from branchlight.solve.tree import Place, item_slots, places, prepare, put, walk
+
+_T = TypeVar("_T")
+_MOST_CUTS = 12
+
+
+class Simplifier:
+    def __init__(self, values: Values, generics: Generics) -> None:
+        self._values = values
+        self._generics = generics
+
+    def simpler(self, candidate: Candidate, resume: int = 0) -> Iterator[tuple[Candidate, int]]:
+        """Each comes with the point at which to resume if it holds, so that what has failed is tried last."""
+        spots = places(candidate)
+        work = [(False, place) for place in spots if not isinstance(place.value, Literal | Null | Same)]
+        work += [(True, place) for place in spots if isinstance(place.value, Literal)]
+        work += [(False, place) for place in spots if isinstance(place.value, Null)]
+        for offset in range(len(work)):
+            point = (resume + offset) % len(work)
+            is_literal, place = work[point]
+            limit = price(place.value)
+            for new in _literals(place) if is_literal else self._values_for(place):
+                if price(new) < limit:
+                    changed = put(candidate, place.route, new)
+                    if (in_step := with_length_in_step(changed, place, new, spots)) is not changed:
+                        yield in_step, point
+                    yield changed, point
+
+    def _values_for(self, place: Place) -> Iterator[Value]:
+        value = place.value
+        if isinstance(value, Prepared):
+            yield from (prepare(value.value, steps) for steps in _cuts(value.steps))
+        if place.slot == OBJECT:
+            yield Literal(STRING, "a")
+        elif isinstance(value, Null) and (place.slot.primitive or place.slot == STRING):
+            yield Literal(STRING, "") if place.slot == STRING else number(place.slot, 0)
+        yield from self._values.plainest(place.slot)
+        if isinstance(value, Call | Prepared | Items):
+            for inner in walk(value):
+                if (
+                    inner is not value
+                    and isinstance(inner, Call | Prepared)
+                    and self._generics.fits(inner.type, place.slot)
+                ):
+                    yield inner
+        if isinstance(value, Items):
+            width = len(item_slots(value.type))
+            rows = [value.items[at : at + width] for at in range(0, len(value.items), width)]
+            for kept in _cuts(rows):
+                yield Items(value.type, tuple(item for row in kept for item in row))
+            if _can_freeze(value, len(rows)):
+                yield Items(value.type, value.items, frozen=True)
+        elif isinstance(value, Stub):
+            yield from (Stub(value.type, answers, value.mock) for answers in _cuts(value.answers))
+        elif isinstance(value, TempPath) and value.content is not None:
+            yield TempPath(value.type, value.name)
+        if place.nullable:
+            yield Null(place.slot)
+
+
+def _can_freeze(items: Items, size: int) -> bool:
+    if items.type.dimensions or any(isinstance(item, Null) for item in items.items):
+        return False
+    return items.type.name == "java.util.List" or size <= 1
+
+
+def _cuts(parts: Sequence[_T]) -> Iterator[tuple[_T, ...]]:
+    """Without all of it, then without each half, each quarter, and so on down to single parts."""
+    size = len(parts)
+    while size:
+        starts = range(0, len(parts), size)
+        if len(starts) > _MOST_CUTS and size > 1:
+            return
+        for start in reversed(starts[: 3 * _MOST_CUTS]):
+            yield (*parts[:start], *parts[start + size :])
+        size = 0 if size == 1 else (size + 1) // 2
+
+
+def _literals(place: Place) -> Iterator[Value]:
+    literal, member = place.value, place.member
+    assert isinstance(literal, Literal)
+    type_, value = literal.type, literal.value
+    if member and is_sampled(member):
+        return
+    if isinstance(value, str):
+        yield from (Literal(type_, "".join(kept)) for kept in _cuts(value))
+        if len(value) > 1:
+            yield Literal(type_, "a")
+        odd = [at for at, unit in enumerate(value) if not " " <= unit <= "~"]
+        yield from (Literal(type_, f"{value[:at]}a{value[at + 1 :]}") for at in odd[:_MOST_CUTS])
+    elif type_.primitive == "char":
+        yield from (Literal(type_, ord(unit)) for unit in "abz0A ")
+    elif isinstance(value, float):
+        options = [0.0, 1.0, -1.0, 0.5, 2.0]
+        if math.isfinite(value):
+            options += [
+                abs(value),
+                *(float(f"{value:.{digits}g}") for digits in (1, 2, 4)),
+                value // 2,
+                value / 10,
+            ]
+        yield from (number(type_, option) for option in options)
+    elif isinstance(value, bool):
+        yield Literal(type_, False)
+    else:
+        yield from (number(type_, option) for option in dict.fromkeys(_smaller(value)))
+
+
+def _smaller(value: int) -> Iterator[int]:
+    yield from (0, 1, -1, 2, abs(value))
+    sign, size = (-1 if value < 0 else 1), abs(value)
+    if size > 20:
+        digits = len(str(size))
+        yield from (sign * 10**power for power in sorted({1, 2, digits // 2, digits - 1, digits}))
+        yield from (
+            sign * (size // unit + up) * unit
+            for unit in (10 ** (digits - 1), 10 ** (digits - 2))
+            for up in (0, 1)
+        )
+    if size > 1_000_000:
+        yield from sorted(named for named in NAMED_NUMBERS if named * sign > 0)
+    step = size // 2
+    for _ in range(8):
+        if step:
+            yield sign * (size - step)
+            step //= 2
+    yield sign * (size - 1)
