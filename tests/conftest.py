@@ -11,10 +11,11 @@ from pathlib import Path
 
 import pytest
 
-from branchlight.project.jdk import Jdk, find_jdk, installed_jdks
+from branchlight.project.jdk import Jdk, find_jdk
 from branchlight.project.model import Framework, Module, Project
 from branchlight.project.settings import Settings
 from tests.support import TOOLS, missing, pom, write_files
+from tests.tools import JDK_VERSIONS, jdk_of
 
 os.environ.setdefault("BRANCHLIGHT_CACHE_DIR", str(TOOLS / "test-cache"))
 
@@ -32,14 +33,10 @@ def jdk() -> Jdk:
     return find_jdk(Settings())
 
 
-@pytest.fixture(scope="session", params=[17, 21, 25], ids="jdk{}".format)
+@pytest.fixture(scope="session", params=JDK_VERSIONS, ids="jdk{}".format)
 def jdks(request: pytest.FixtureRequest) -> Jdk:
     """One JDK of each supported version: a test that uses this runs once for each."""
-    named = [Path(home) for home in os.environ.get("BRANCHLIGHT_TEST_JDKS", "").split(os.pathsep) if home]
-    candidates = [Jdk.at(home) for home in (*named, *TOOLS.glob("jdk*"))]
-    candidates += [find_jdk(Settings()), *installed_jdks()]
-    fits = [found for found in candidates if found and found.major == request.param and found.javac.is_file()]
-    return fits[0] if fits else missing(f"JDK {request.param}")
+    return jdk_of(request.param) or missing(f"JDK {request.param}")
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.project.description import Description, ModuleDescription, cached
 from branchlight.project.generated import generated_roots
+from branchlight.project.gradle.ask import BUILD_FILES, SETTINGS_FILES, ask_gradle
 from branchlight.project.jdk import Jdk, find_jdk, installed_jdks
 from branchlight.project.maven.ask import CONFIGURATION_FILES, ask_maven
 from branchlight.project.maven.reactor import reactor_root
@@ -26,8 +27,6 @@ BUILD_FILE_GLOBS = (
 )
 """When such a file changes, load the project again."""
 
-_GRADLE_FILES = ("settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts")
-
 _loaded: weakref.WeakValueDictionary[str, Project] = weakref.WeakValueDictionary()
 
 
@@ -36,8 +35,11 @@ def find_root(path: Path) -> Path:
     path = path.resolve()
     folders = (path, *path.parents)
     for folder in folders:
-        if tool_of(folder) == "maven":
+        tool = tool_of(folder)
+        if tool == "maven":
             return reactor_root(folder)
+        if tool == "gradle":
+            return next((each for each in (folder, *folder.parents) if _has(each, SETTINGS_FILES)), folder)
     for folder in folders:
         if (folder / PROJECT_FILE).is_file():
             return folder
@@ -47,7 +49,11 @@ def find_root(path: Path) -> Path:
 def tool_of(root: Path) -> Tool:
     if (root / "pom.xml").is_file():
         return "maven"
-    return "gradle" if any((root / name).is_file() for name in _GRADLE_FILES) else "none"
+    return "gradle" if _has(root, SETTINGS_FILES + BUILD_FILES) else "none"
+
+
+def _has(folder: Path, names: tuple[str, ...]) -> bool:
+    return any((folder / name).is_file() for name in names)
 
 
 def load_project(root: Path, settings: Settings, job: Job) -> Project:
@@ -84,6 +90,10 @@ def _describe(root: Path, tool: Tool, settings: Settings, jdk: Jdk, job: Job) ->
     if tool == "maven":
         inputs = (tool, jdk, settings.maven_command, settings.maven_profiles)
         return cached(root, inputs, lambda: ask_maven(root, settings, jdk, job))
+    if tool == "gradle":
+        return cached(
+            root, (tool, jdk, settings.gradle_command), lambda: ask_gradle(root, settings, jdk, job)
+        )
     return describe_folder(root, settings)
 
 
@@ -125,7 +135,9 @@ def _with_generated_sources(described: ModuleDescription) -> Module:
 
     main = extend(module.main_sources, described.generated_main)
     test = extend(module.test_sources, described.generated_test)
-    generated = tuple(folder for folder in main + test if any(map(folder.is_relative_to, outputs)))
+    generated = module.generated_sources + tuple(
+        folder for folder in main + test if any(map(folder.is_relative_to, outputs))
+    )
     return dataclasses.replace(module, main_sources=main, test_sources=test, generated_sources=generated)
 
 

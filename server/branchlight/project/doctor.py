@@ -10,6 +10,7 @@ from branchlight.errors import UserError
 from branchlight.folders import cache_folder
 from branchlight.job import Job
 from branchlight.project.discover import find_root, load_project, require_framework, tool_of
+from branchlight.project.gradle.ask import gradle_command
 from branchlight.project.jdk import Jdk, find_jdk
 from branchlight.project.maven.ask import maven_command
 from branchlight.project.model import Module, Project
@@ -75,6 +76,8 @@ def _build(root: Path, settings: Settings, jdk: Jdk, job: Job) -> Iterator[Check
     try:
         if tool_of(root) == "maven":
             yield Check("Maven", "ok", maven_command(root, settings)[-1])
+        elif tool_of(root) == "gradle":
+            yield Check("Gradle", "ok", gradle_command(root, settings)[-1])
         project = load_project(root, settings, job)
     except UserError as error:
         yield _failed("Build", error)

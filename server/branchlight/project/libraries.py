@@ -24,10 +24,12 @@ class TestLibraries:
     has_launcher: bool
 
 
-def survey(classpath: Iterable[Path]) -> TestLibraries:
+def survey(classpath: Iterable[Path], preferred: str = "") -> TestLibraries:
+    """`preferred` names the framework that the build runs, where it runs only one."""
     wanted = {*_FRAMEWORKS.values(), _MOCKITO, _LAUNCHER}
     found = {name for entry in classpath for name in _classes_in(entry, wanted)}
-    framework = next((framework for framework, name in _FRAMEWORKS.items() if name in found), None)
+    present = [framework for framework, name in _FRAMEWORKS.items() if name in found]
+    framework = min(present, key=lambda framework: framework != preferred, default=None)
     return TestLibraries(framework, _MOCKITO in found, _LAUNCHER in found)
 
 

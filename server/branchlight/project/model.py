@@ -13,6 +13,9 @@ Framework = Literal["junit4", "junit5", "testng"]
 
 Tool = Literal["maven", "gradle", "none"]
 
+OLDEST_LEVEL = 8
+"""Code at an older language level is compiled at this one, the oldest that every supported JDK takes."""
+
 
 @dataclass(frozen=True, eq=False)
 class Module:

@@ -28,7 +28,7 @@ from branchlight.project.storage import write_atomically
 CONFIGURATION_FILES = ("maven.config", "jvm.config", "extensions.xml", "wrapper/maven-wrapper.properties")
 """Under .mvn."""
 
-_EXTENSION_SOURCES = Path(__file__).parent / "extension"
+EXTENSION_SOURCES = Path(__file__).parent / "extension"
 
 
 def maven_command(root: Path, settings: Settings) -> list[str]:
@@ -58,11 +58,11 @@ def _wrapper_is_ready(folder: Path) -> bool:
 
 def ask_maven(root: Path, settings: Settings, jdk: Jdk, job: Job) -> Description:
     job.report("Reading the build with Maven")
-    maven = [*maven_command(root, settings), "--batch-mode"]
-    extension = _extension(_maven_home(maven, root, jdk, job), jdk, job)
+    maven = maven_command(root, settings)
+    extension = _extension(maven_home(maven, root, jdk, job), jdk, job)
     with tempfile.TemporaryDirectory(prefix="branchlight-") as scratch:
         answer = Path(scratch)
-        options = [f"-Dmaven.ext.class.path={extension}", f"-Dbranchlight.answer={answer}"]
+        options = ["--batch-mode", f"-Dmaven.ext.class.path={extension}", f"-Dbranchlight.answer={answer}"]
         options += [f"-P{profile}" for profile in settings.maven_profiles]
         # Not a real phase: should the extension not load, Maven still builds nothing.
         done = build_tool.run([*maven, *options, "branchlight-describe"], root, jdk, job)
@@ -82,12 +82,12 @@ def ask_maven(root: Path, settings: Settings, jdk: Jdk, job: Job) -> Description
     return Description(tuple(modules), tuple(dict.fromkeys(build_files)))
 
 
-def _maven_home(maven: list[str], root: Path, jdk: Jdk, job: Job) -> Path:
-    done = build_tool.run([*maven, "--version"], root, jdk, job)
+def maven_home(maven: list[str], root: Path, jdk: Jdk, job: Job) -> Path:
+    done = build_tool.run([*maven, "--batch-mode", "--version"], root, jdk, job)
     if found := re.search(r"^Maven home: (.+)$", done.output, re.MULTILINE):
         return Path(found[1].strip())
     raise UserError(
-        f"{maven[-2]} did not start Maven: {_complaint(done.output)}",
+        f"{maven[-1]} did not start Maven: {_complaint(done.output)}",
         "Check that it runs in a terminal, or name another Maven in the setting mavenCommand.",
     )
 
@@ -103,10 +103,10 @@ def _complaint(output: str) -> str:
     return build_tool.excerpt(plain[summary + 1 :] or lines[-5:])
 
 
-def _extension(maven_home: Path, jdk: Jdk, job: Job) -> Path:
+def _extension(home: Path, jdk: Jdk, job: Job) -> Path:
     """Compiles the extension against the Maven that will load it."""
-    sources = sorted(_EXTENSION_SOURCES.glob("*.java"))
-    libraries = sorted(jar.name for jar in (maven_home / "lib").glob("*.jar"))
+    sources = sorted(EXTENSION_SOURCES.glob("*.java"))
+    libraries = sorted(jar.name for jar in (home / "lib").glob("*.jar"))
     digest = hashlib.sha256(ascii([libraries, [source.read_bytes() for source in sources]]).encode())
     jar = cache_folder() / "maven" / f"{digest.hexdigest()[:16]}.jar"
     if zipfile.is_zipfile(jar):
@@ -116,10 +116,10 @@ def _extension(maven_home: Path, jdk: Jdk, job: Job) -> Path:
         options = ["--release", "8", "-proc:none", "-nowarn", "-J-XX:TieredStopAtLevel=1", "-d", scratch]
         classpath = os.pathsep.join(libraries)
         command = [str(jdk.javac), *options, "-cp", classpath, *map(str, sources)]
-        done = build_tool.run(command, maven_home / "lib", jdk, job)
+        done = build_tool.run(command, home / "lib", jdk, job)
         if done.status:
             raise UserError(
-                f"Branchlight cannot work with the Maven in {maven_home}: "
+                f"Branchlight cannot work with the Maven in {home}: "
                 + build_tool.excerpt(done.output.splitlines()[:3]),
                 "Name a Maven of version 3.6 or later in the setting mavenCommand.",
             )

@@ -9,9 +9,8 @@ from branchlight.project.arguments import ant_pattern, javac_arguments, jvm_argu
 from branchlight.project.description import ModuleDescription
 from branchlight.project.libraries import survey
 from branchlight.project.maven.pom import UNRESOLVED, Artifact, Configuration, Pom, text_of
-from branchlight.project.model import Module
+from branchlight.project.model import OLDEST_LEVEL, Module
 
-_OLDEST_LEVEL = 8
 _COMPILE_SCOPES = ("compile", "provided", "system")
 _DEFAULT_INCLUDES = ["**/Test*.java", "**/*Test.java", "**/*Tests.java", "**/*TestCase.java"]
 _DEFAULT_EXCLUDES = ["**/*$*"]
@@ -38,7 +37,7 @@ def describe_module(pom: Pom) -> ModuleDescription:
         test_resources=_resources(pom, "testResources", "add-test-resource"),
         compile_classpath=_jars(artifact for artifact in artifacts if artifact.scope in _COMPILE_SCOPES),
         test_classpath=test_classpath,
-        release=release or _level(compiler, test_compiler, "source") or _OLDEST_LEVEL,
+        release=release or _level(compiler, test_compiler, "source") or OLDEST_LEVEL,
         release_limits_api=release is not None,
         encoding=_known(compiler.value("encoding", "project.build.sourceEncoding")) or "UTF-8",
         processor_path=_jars(pom.artifacts("processors")),
@@ -82,7 +81,7 @@ def _level(compiler: Configuration, test_compiler: Configuration, name: str) -> 
         test_compiler.value(for_tests, f"maven.compiler.{for_tests}"),
     )
     levels = [int(found[1]) for text in texts if (found := re.fullmatch(r"(?:1\.)?(\d+)", text))]
-    return max(_OLDEST_LEVEL, *levels) if levels else None
+    return max(OLDEST_LEVEL, *levels) if levels else None
 
 
 def _sources(pom: Pom, element: str, compiler: Configuration, goal: str) -> tuple[Path, ...]:

@@ -63,7 +63,9 @@ final class Resolution {
     /** What Surefire would add to run the tests on the JUnit Platform, in versions that match. */
     List<Dependency> runner(List<Dependency> dependencies) throws RepositoryException {
         Map<String, String> present = new HashMap<>();
-        dependencies.forEach(each -> present.put(name(each.getArtifact()), each.getArtifact().getBaseVersion()));
+        for (Dependency each : dependencies) {
+            present.put(name(each.getArtifact()), each.getArtifact().getBaseVersion());
+        }
         String platform = present.getOrDefault("org.junit.platform:junit-platform-commons", DEFAULT_PLATFORM);
         String jupiter = present.get("org.junit.jupiter:junit-jupiter-api");
         String junit4 = present.get("junit:junit");
@@ -77,15 +79,17 @@ final class Resolution {
             wanted.add(jar("org.junit.support:testng-engine:1.0.6"));
         }
         // A project that names the Jupiter engine and not the vintage one has left its JUnit 4 tests out.
-        boolean jupiterOnly = present.containsKey("org.junit.jupiter:junit-jupiter-engine") && !surefireHasVintage();
-        if (junit4 != null && !jupiterOnly) {
-            wanted.add(jar("org.junit.vintage:junit-vintage-engine:" + platform.replaceFirst("^1\\.", "5.")));
+        boolean namesJupiter = present.containsKey("org.junit.jupiter:junit-jupiter-engine");
+        if (junit4 != null && (!namesJupiter || surefireHasVintage())) {
+            String version = platform.replaceFirst("^1\\.", "5.");
+            wanted.add(jar("org.junit.vintage:junit-vintage-engine:" + version));
             if (junit4.matches("3\\..*|4\\.([0-9]|1[01])([.-].*)?")) {
                 present.remove("junit:junit"); // the engine needs 4.12, and brings a newer one
             }
         }
         if (jupiter != null || junit4 != null || testng) {
-            wanted.add(jar("org.junit.platform:junit-platform-launcher:" + platform));
+            // First, so that its version of the Platform wins over one that an engine asks for.
+            wanted.add(0, jar("org.junit.platform:junit-platform-launcher:" + platform));
         }
         wanted.removeIf(each -> present.containsKey(name(each.getArtifact())));
         List<Dependency> runner = resolve(wanted);
@@ -111,7 +115,10 @@ final class Resolution {
         for (Xpp3Dom path : paths == null ? new Xpp3Dom[0] : paths.getChildren()) {
             String group = text(path, "groupId");
             String name = text(path, "artifactId");
-            String version = text(path, "version").isEmpty() ? managedVersion(group, name) : text(path, "version");
+            String version = text(path, "version");
+            if (version.isEmpty()) {
+                version = managedVersion(group, name);
+            }
             Dependency processor = new Dependency(
                     new DefaultArtifact(group, name, text(path, "classifier"), "jar", version), "runtime");
             if (!wanted.contains(processor)) {
@@ -150,8 +157,10 @@ final class Resolution {
         List<Dependency> found = new ArrayList<>();
         for (DependencyNode child : node.getChildren()) {
             Dependency dependency = child.getDependency();
-            Artifact artifact = dependency.getArtifact();
-            found.add(isSibling(artifact) ? dependency.setArtifact(artifact.setFile((File) null)) : dependency);
+            if (isSibling(dependency.getArtifact())) {
+                dependency = dependency.setArtifact(dependency.getArtifact().setFile((File) null));
+            }
+            found.add(dependency);
             found.addAll(flatten(child));
         }
         return found;

@@ -1,0 +1,57 @@
+# Needs Python 3.11, JDK 17, Maven and Node 20, or later ones. Each target installs the rest, inside this folder.
+
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+DEMO := .tools/demo
+
+.PHONY: demo test test-editors lint format vsix bench tools
+
+demo: .venv/.installed ## Generate tests for a copy of the example project
+	@rm -rf $(DEMO) && mkdir -p $(DEMO) && cp -R examples/railway/pom.xml examples/railway/src $(DEMO)
+	@printf '\n== What the tests miss\n\n'
+	@cd $(DEMO) && "$(BIN)/branchlight" coverage
+	@printf '\n== Generating tests\n\n'
+	@cd $(DEMO) && "$(BIN)/branchlight" generate src/main/java --budget 10
+	@printf '\n== Coverage, measured again\n\n'
+	@cd $(DEMO) && "$(BIN)/branchlight" coverage
+	@printf '\n== One of the new tests\n\n'
+	@awk '/^ *\/\*$$/ { on = 1 } on { print } on && /^    }/ { exit } END { exit !on }' \
+		$(DEMO)/src/test/java/railway/FaresTest.java
+	@printf '\nThe project is in $(DEMO); `mvn test` runs the new tests there.\n'
+
+test: .venv/.installed ## Tests that need a tool from `make tools` are skipped without it
+	"$(BIN)/pytest" --ignore=tests/editors $(ARGS)
+
+test-editors: vsix tools ## The whole story in real Neovim and VS Code
+	"$(BIN)/pytest" tests/editors $(ARGS)
+
+lint: .venv/.installed node_modules/.installed
+	"$(BIN)/ruff" check
+	"$(BIN)/ruff" format --check
+	"$(BIN)/mypy"
+	"$(BIN)/lint-imports"
+	"$(BIN)/python" -m tests.lint_java
+	npm run --silent lint
+
+format: .venv/.installed node_modules/.installed
+	"$(BIN)/ruff" format
+	npm run --silent format
+
+vsix: node_modules/.installed ## Build dist/branchlight.vsix
+	mkdir -p dist
+	npm run --silent package
+
+bench: .venv/.installed ## Options go in ARGS
+	"$(BIN)/python" -m benchmarks.corpus $(ARGS)
+
+tools: .venv/.installed ## Editors, Chromium, Gradle and JDKs that are missing; needs micromamba, mamba or conda
+	"$(BIN)/python" -m tests.tools
+
+.venv/.installed: pyproject.toml
+	test -x "$(BIN)/python" || $(PYTHON) -m venv .venv
+	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@
+
+node_modules/.installed: package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+	touch $@

@@ -1,0 +1,1 @@
+"""Reads a Gradle build by asking the user's own Gradle."""

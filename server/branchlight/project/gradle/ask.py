@@ -1,0 +1,97 @@
+"""Runs Gradle once, with an init script that describes each project."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from branchlight.errors import UserError
+from branchlight.folders import cache_folder
+from branchlight.job import Job
+from branchlight.project import build_tool
+from branchlight.project.description import Description
+from branchlight.project.gradle.module import describe_module
+from branchlight.project.jdk import Jdk
+from branchlight.project.settings import Settings
+
+SETTINGS_FILES = ("settings.gradle", "settings.gradle.kts")
+BUILD_FILES = ("build.gradle", "build.gradle.kts")
+
+_OPTIONS = (
+    "--no-daemon",  # a daemon would outlive the server
+    "--quiet",
+    "--console=plain",
+    "--warning-mode=none",
+    # As properties, which a Gradle too old to know them ignores. The report would be written into build/.
+    "-Dorg.gradle.configuration-cache=false",
+    "-Dorg.gradle.unsafe.isolated-projects=false",
+    "-Dorg.gradle.problems.report=false",
+)
+
+
+def gradle_command(root: Path, settings: Settings) -> list[str]:
+    """The setting, the project's wrapper, or PATH."""
+    if settings.gradle_command:
+        return build_tool.configured_program(settings.gradle_command, "gradleCommand")
+    wrapper = build_tool.wrapper_script(root, "gradlew", ".bat")
+    if wrapper and (root / "gradle/wrapper/gradle-wrapper.jar").is_file():
+        return wrapper
+    if installed := shutil.which("gradle"):
+        return [installed]
+    raise UserError(
+        f"{root} is a Gradle project, but it has no complete wrapper and Gradle was not found.",
+        "Install Gradle and put `gradle` on PATH, or name it in the setting gradleCommand.",
+    )
+
+
+def ask_gradle(root: Path, settings: Settings, jdk: Jdk, job: Job) -> Description:
+    job.report("Reading the build with Gradle")
+    state = cache_folder() / "gradle" / hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
+    with tempfile.TemporaryDirectory(prefix="branchlight-") as answer:
+        options = ["--init-script", str(Path(__file__).with_name("describe.gradle"))]
+        options += ["--project-cache-dir", str(state), f"-Pbranchlight.answer={answer}"]
+        command = [*gradle_command(root, settings), *_OPTIONS, *options, "branchlightDescribe"]
+        done = build_tool.run(command, root, jdk, job)
+        projects = [json.loads(file.read_bytes()) for file in Path(answer).glob("*.json")]
+    if done.status or not projects:
+        raise UserError(
+            f"Gradle could not read the build in {root}: {_complaint(done.output)}",
+            "Mend the build until `gradle testClasses` works there.",
+        )
+    projects.sort(key=lambda project: project["name"])
+    modules = [describe_module(each["name"], each["root"], each["java"]) for each in projects if each["java"]]
+    if not modules:
+        raise UserError(
+            f"No project of the Gradle build in {root} applies the java plugin.",
+            "Branchlight works on Java projects; Android modules are not supported.",
+        )
+    return Description(tuple(modules), tuple(dict.fromkeys(_build_files(root, projects))))
+
+
+def _complaint(output: str) -> str:
+    found = re.search(r"\* (?:Where|What went wrong):\n(.*?)\n\* Try:", output, re.DOTALL)
+    lines = found[1].splitlines() if found else output.strip().splitlines()[-5:]
+    return build_tool.excerpt([line.lstrip("> ") for line in lines if not line.startswith("* ")])
+
+
+def _build_files(root: Path, projects: list[dict[str, Any]]) -> Iterator[Path]:
+    names = (*SETTINGS_FILES, *BUILD_FILES, "gradle.properties", "gradle.lockfile")
+    yield Path(os.environ.get("GRADLE_USER_HOME") or Path.home() / ".gradle") / "gradle.properties"
+    yield root / "gradle/libs.versions.toml"
+    yield root / "gradle/wrapper/gradle-wrapper.properties"
+    for project in projects:
+        folder = Path(project["root"])
+        yield Path(project["buildFile"])
+        yield from (folder / name for name in names)
+        # Scripts that a build file may apply.
+        for pattern in ("*.gradle", "*.gradle.kts", "gradle/**/*.gradle", "gradle/**/*.kts", "gradle/*.toml"):
+            yield from filter(Path.is_file, sorted(folder.glob(pattern)))
+    for plugins in (root / "buildSrc", *map(Path, projects[0]["includedBuilds"])):
+        yield from (plugins / name for name in names)
+        for pattern in ("src/main/**/*", "*/src/main/**/*"):
+            yield from filter(Path.is_file, sorted(plugins.glob(pattern)))

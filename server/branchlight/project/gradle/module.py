@@ -1,0 +1,57 @@
+"""Reads a module from what describe.gradle wrote about it."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from branchlight.project.arguments import ant_pattern, javac_arguments, jvm_arguments
+from branchlight.project.description import ModuleDescription
+from branchlight.project.libraries import survey
+from branchlight.project.model import OLDEST_LEVEL, Module
+
+
+def describe_module(name: str, root: str, java: dict[str, Any]) -> ModuleDescription:
+    def paths(key: str) -> tuple[Path, ...]:
+        return tuple(dict.fromkeys(Path(path).resolve() for path in java[key]))
+
+    libraries = survey(paths("testClasspath"), preferred=java["runsOn"])
+    output = Path(java["output"]).resolve()
+    sources = paths("mainSources") + paths("testSources")
+    # Unlike javac, Gradle never looks for processors on the class path.
+    processing = [] if java["processorPath"] else ["-proc:none"]
+    module = Module(
+        root=Path(root).resolve(),
+        main_sources=paths("mainSources"),
+        test_sources=paths("testSources"),
+        generated_sources=tuple(folder for folder in sources if folder.is_relative_to(output)),
+        main_resources=paths("mainResources"),
+        test_resources=paths("testResources"),
+        compile_classpath=paths("compileClasspath"),
+        test_classpath=paths("testClasspath"),
+        release=max(OLDEST_LEVEL, *java["releases"] or [java["source"]]),
+        release_limits_api=bool(java["releases"]),
+        encoding=java["encoding"] or "UTF-8",
+        processor_path=paths("processorPath"),
+        compiler_arguments=javac_arguments(java["compilerArguments"] + processing),
+        framework=libraries.framework,
+        runner_classpath=paths("runnerClasspath"),
+        has_mockito=libraries.has_mockito,
+        test_jvm_arguments=jvm_arguments(java["jvmArguments"]),
+        system_properties=java["systemProperties"],
+        test_environment=java["environment"],
+        test_includes=_patterns(java["includedFiles"], java["includedNames"]),
+        test_excludes=_patterns(java["excludedFiles"], java["excludedNames"]),
+        included_tags=tuple(java["includedTags"]),
+        excluded_tags=tuple(java["excludedTags"]),
+    )
+    return ModuleDescription(name, module, tuple(java["needs"]), tuple(java["needsTestsOf"]))
+
+
+def _patterns(files: list[str], names: list[str]) -> tuple[str, ...]:
+    return (*map(ant_pattern, files), *map(_name_pattern, names))
+
+
+def _name_pattern(pattern: str) -> str:
+    """In a test filter `*` spans packages, and a name that starts with a capital is a simple name."""
+    package = "(.*/)?" if pattern[:1].isupper() else ""
+    return package + ".*".join(re.escape(part.replace(".", "/")) for part in pattern.split("*"))

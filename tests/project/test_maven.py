@@ -1,0 +1,307 @@
+"""Real Maven. Most tests share one reactor, since each run of Maven takes seconds."""
+
+import dataclasses
+import shutil
+import threading
+import time
+
+import psutil
+import pytest
+
+from branchlight.job import Cancelled, Job
+from branchlight.project.discover import find_root, load_project
+from branchlight.project.settings import Settings
+from tests.project.helpers import contents, load, names, passing_tests, refusal, relative
+from tests.support import JUNIT5, MOCKITO, dependency, pom, write_files
+
+
+def module(name: str, body: str) -> str:
+    return f"""<project><modelVersion>4.0.0</modelVersion>
+        <parent><groupId>shop</groupId><artifactId>all</artifactId><version>1-SNAPSHOT</version></parent>
+        <artifactId>{name}</artifactId>{body}</project>"""
+
+
+def plugin(name: str, version: str, body: str, group: str = "org.apache.maven.plugins") -> str:
+    return f"""<plugin><groupId>{group}</groupId><artifactId>{name}</artifactId>
+        <version>{version}</version>{body}</plugin>"""
+
+
+def simple_test(annotation: str) -> str:
+    return f"public class OneTest {{ @{annotation} public void works() {{}} }}"
+
+
+COMPILER = """<configuration>
+    <release>11</release><parameters>true</parameters>
+    <compilerArgs><arg>-Werror</arg><arg>-Xlint:all</arg><arg>-Akey=value</arg></compilerArgs>
+    <annotationProcessorPaths>
+      <path><groupId>org.projectlombok</groupId><artifactId>lombok</artifactId></path>
+    </annotationProcessorPaths></configuration>"""
+
+SUREFIRE = """<configuration>
+    <argLine>@{argLine} @{late} ${jacoco} -Xss2m -Dquoted="two words" -XX:+UseG1GC
+        -Dagent=${org.mockito:mockito-core:jar}</argLine>
+    <systemPropertyVariables><shop.name>${project.artifactId}</shop.name></systemPropertyVariables>
+    <environmentVariables><SHOP_MODE>test</SHOP_MODE></environmentVariables>
+    <properties><configurationParameters>junit.jupiter.x = y</configurationParameters></properties>
+    <includes><include>**/*Test.java, %regex[.*Spec.class]</include></includes>
+    <excludes><exclude>**/slow/**</exclude></excludes>
+    <excludedGroups>slow, flaky</excludedGroups></configuration>"""
+
+EXTRA_SOURCE = """<executions><execution><goals><goal>add-source</goal></goals>
+    <configuration><sources><source>extra</source></sources></configuration></execution></executions>"""
+
+REACTOR = {
+    "pom.xml": f"""<project xmlns="http://maven.apache.org/POM/4.0.0"><modelVersion>4.0.0</modelVersion>
+        <groupId>shop</groupId><artifactId>all</artifactId><version>1-SNAPSHOT</version>
+        <packaging>pom</packaging>
+        <modules><module>app</module><module>core</module><module>base</module><module>ng</module></modules>
+        <profiles><profile><id>six</id><modules><module>six</module></modules></profile></profiles>
+        <dependencyManagement><dependencies>
+          {dependency("org.projectlombok:lombok:1.18.42", "provided")}
+        </dependencies></dependencyManagement></project>""",
+    "base/pom.xml": module("base", ""),
+    "base/src/main/java/base/Base.java": "package base; public class Base { public static int one = 1; }",
+    "core/pom.xml": module(
+        "core",
+        f"""<properties>
+          <maven.compiler.source>1.8</maven.compiler.source>
+          <project.build.sourceEncoding>ISO-8859-1</project.build.sourceEncoding>
+        </properties>
+        <dependencies>
+          {dependency("shop:base:1-SNAPSHOT", "compile")}{dependency("junit:junit:4.11")}
+          {dependency("org.opentest4j:opentest4j:1.3.0", "runtime")}
+        </dependencies>
+        <build>
+          <sourceDirectory>code</sourceDirectory><testSourceDirectory>checks</testSourceDirectory>
+          <resources>
+            <resource><directory>data</directory></resource>
+            <resource><directory>.</directory><includes><include>NOTICE</include></includes></resource>
+          </resources>
+          <plugins>{plugin("build-helper-maven-plugin", "3.6.1", EXTRA_SOURCE, "org.codehaus.mojo")}</plugins>
+        </build>""",
+    ),
+    "core/code/core/Core.java": """
+        package core;
+        public class Core { public static int one() { return java.util.List.of(base.Base.one).get(0); } }
+    """,
+    "core/checks/OneTest.java": simple_test("org.junit.Test"),
+    "app/pom.xml": module(
+        "app",
+        f"""<properties><argLine>-Dinherited=yes</argLine></properties>
+        <dependencies>
+          {dependency("shop:core:1-SNAPSHOT", "compile")}
+          {dependency("shop:core:1-SNAPSHOT").replace("<scope>", "<type>test-jar</type><scope>")}
+          <dependency><groupId>org.projectlombok</groupId><artifactId>lombok</artifactId></dependency>
+          {dependency(JUNIT5.replace("jupiter:5", "jupiter-api:5"))}{dependency(MOCKITO)}
+        </dependencies>
+        <build><plugins>
+          {plugin("maven-compiler-plugin", "3.14.1", COMPILER)}
+          {plugin("maven-surefire-plugin", "3.5.4", SUREFIRE)}
+        </plugins></build>""",
+    ),
+    "app/src/main/java/app/App.java": """
+        package app;
+        @lombok.Getter public class App { int n = core.Core.one(); }
+    """,
+    "app/src/test/java/app/AppTest.java": """
+        package app;
+        import static org.junit.jupiter.api.Assertions.assertEquals;
+        class AppTest {
+            @org.junit.jupiter.api.Test void works() {
+                assertEquals(made.Made.ONE, new App().getN());
+                assertEquals("two words", System.getProperty("quoted"));
+            }
+        }
+    """,
+    "app/target/generated-sources/tool/java/made/Made.java": """
+        package made;
+        public class Made { public static final int ONE = 1; }
+    """,
+    "app/target/generated-sources/annotations/app/Old.java": "package app; class Old {}",
+    "ng/pom.xml": module("ng", f"<dependencies>{dependency('org.testng:testng:7.10.2')}</dependencies>"),
+    "ng/src/test/java/OneTest.java": simple_test("org.testng.annotations.Test"),
+    "six/pom.xml": module(
+        "six", f"<dependencies>{dependency('org.junit.jupiter:junit-jupiter:6.0.3')}</dependencies>"
+    ),
+    "six/src/test/java/OneTest.java": simple_test("org.junit.jupiter.api.Test"),
+    ".mvn/maven.config": "-Dfrom.config=yes",
+}
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    root = tmp_path_factory.mktemp("maven") / "my café"
+    write_files(root, REACTOR)
+    before = contents(root)
+    loaded = load(root / "app/src/main/java/app/App.java", mavenProfiles=["six"])
+    assert contents(root) == before
+    return loaded
+
+
+@pytest.fixture(scope="module")
+def modules(project):
+    return {each.root.name: each for each in project.modules}
+
+
+def test_siblings_need_not_be_installed(project, modules):
+    base, core, app = (modules[name] for name in ("base", "core", "app"))
+    assert project.modules[:3] == (base, core, app)
+    assert (app.dependencies, app.test_dependencies) == ((base, core), (core,))
+    assert project.module_of(core.root / "code/core/Core.java") is core
+    assert project.module_of(project.root / "README.java") is None
+
+
+def test_folders(modules):
+    core, app = modules["core"], modules["app"]
+    assert relative(core, core.main_sources) == ["code", "extra"]
+    assert relative(core, core.test_sources + core.main_resources) == ["checks", "data"]
+    assert relative(app, app.main_sources) == ["src/main/java", "target/generated-sources/tool/java"]
+    assert [app.is_main(folder / "A.java") for folder in app.main_sources] == [True, False]
+
+
+def test_scopes(modules):
+    assert names(modules["core"].compile_classpath) == []
+    assert "opentest4j-1.3.0.jar" in names(modules["core"].test_classpath)
+    assert "lombok-1.18.42.jar" in names(modules["app"].compile_classpath)
+    assert "junit-4.11.jar" not in names(modules["app"].test_classpath)
+
+
+def test_compiler(modules):
+    core, app = modules["core"], modules["app"]
+    assert (core.level_arguments, core.encoding) == (("-source", "8", "-target", "8"), "ISO-8859-1")
+    assert app.level_arguments + app.compiler_arguments == ("--release", "11", "-Akey=value", "-parameters")
+    assert names(app.processor_path) == ["lombok-1.18.42.jar"]
+
+
+def test_surefire(modules):
+    app = modules["app"]
+    mockito = next(jar for jar in app.test_classpath if jar.name.startswith("mockito-core"))
+    assert app.test_jvm_arguments == ("-Dinherited=yes", "-Xss2m", "-Dquoted=two words", f"-Dagent={mockito}")
+    assert app.system_properties == {
+        "basedir": str(app.root),
+        "shop.name": "app",
+        "junit.jupiter.x": "y",
+        "from.config": "yes",
+    }
+    assert (app.test_environment, app.excluded_tags) == ({"SHOP_MODE": "test"}, ("slow", "flaky"))
+
+
+@pytest.mark.parametrize(
+    ("name", "runs", "skips"),
+    [
+        ("app", ["ATest", "a.b.ATest", "a.CartSpec"], ["a.TestA", "a.slow.b.ATest", "a.ATests"]),
+        ("core", ["ATest", "a.TestA", "a.ATests", "a.ATestCase"], ["a.AIT", "a.A$BTest", "Testing.A"]),
+    ],
+)
+def test_which_classes_are_tests(modules, name, runs, skips):
+    assert [each for each in runs + skips if modules[name].runs_test(each)] == runs
+
+
+@pytest.mark.parametrize(
+    ("name", "framework", "test_class"),
+    [("core", "junit4", "OneTest"), ("ng", "testng", "OneTest"), ("six", "junit5", "OneTest")],
+)
+def test_the_fetched_launcher_runs_the_tests(project, modules, tmp_path, name, framework, test_class):
+    assert modules[name].framework == framework
+    assert passing_tests(project, modules[name], test_class, tmp_path) == 1
+
+
+def test_a_module_with_processors_siblings_and_no_engine_runs(project, modules, tmp_path):
+    app = dataclasses.replace(modules["app"], test_dependencies=())  # core's tests need core's JUnit
+    assert (app.framework, app.has_mockito) == ("junit5", True)
+    assert passing_tests(project, app, "app.AppTest", tmp_path) == 1
+
+
+def test_a_module_with_no_junit_loads(modules):
+    assert (modules["base"].framework, modules["base"].runner_classpath) == (None, ())
+
+
+def test_the_wrapper_is_asked_again_only_when_a_build_file_changes(tmp_path):
+    root, calls = tmp_path / "project", tmp_path / "calls"
+    # Not executable, as after unpacking a zip file.
+    wrapper = f'echo "$*" >> "{calls}"\nexec "{shutil.which("mvn")}" "$@"\n'
+    properties = {".mvn/wrapper/maven-wrapper.properties": "distributionType=only-script"}
+    write_files(root, {"pom.xml": pom(None), "mvnw": wrapper, **properties})
+    first = load(root)
+    write_files(root, {"pom.xml": pom(None), "src/main/java/A.java": "class A {}"})
+    assert load(root) is first
+    assert calls.read_text().count("branchlight.answer") == 1
+    write_files(root, {"pom.xml": pom(None, release=11)})
+    assert load(root).modules[0].release == 11
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("<project><modelVersion>4.0.0</modelVersion", "Non-"),
+        (pom(None).replace("<version>1</version>", ""), "'version' is missing"),
+        (pom(None, libraries=["example:absent:1"]), "example:absent:jar:1"),
+    ],
+    ids=["syntax", "model", "dependency"],
+)
+def test_a_failing_build_is_quoted(tmp_path, text, cause):
+    write_files(tmp_path, {"pom.xml": text, ".mvn/maven.config": "--offline"})
+    message = str(refusal(tmp_path))
+    assert cause in message
+    assert not any(noise in message for noise in ("\n", "[ERROR]", "Help 1", "stack trace", "cwiki"))
+
+
+def test_a_level_above_the_jdk(tmp_path, jdk):
+    write_files(tmp_path, {"pom.xml": pom(None, release=99)})
+    assert refusal(tmp_path).cause.startswith("The project is written in Java 99, but the JDK at")
+
+
+def test_no_maven(tmp_path, jdk, monkeypatch):
+    write_files(tmp_path, {"pom.xml": pom()})
+    for variable in ("PATH", "MAVEN_HOME", "M2_HOME"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    assert "Maven was not found" in refusal(tmp_path, jdkHome=str(jdk.home)).cause
+    assert "not a program" in refusal(tmp_path, jdkHome=str(jdk.home), mavenCommand="mvn -o").cause
+
+
+def test_cancelling_leaves_no_process(tmp_path):
+    child = tmp_path / "child"
+    properties = {".mvn/wrapper/maven-wrapper.properties": "distributionType=only-script"}
+    wrapper = f'sleep 600 &\necho $! > "{child}.new"\nmv "{child}.new" "{child}"\nwait\n'
+    write_files(tmp_path, {"pom.xml": pom(), "mvnw": wrapper, **properties})
+    job, started = Job(), []
+
+    def cancel():
+        deadline = time.monotonic() + 60
+        while not child.exists() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        try:
+            started.append(psutil.Process(int(child.read_text())))
+        finally:
+            job.cancel()
+
+    threading.Thread(target=cancel).start()
+    with pytest.raises(Cancelled):
+        load_project(tmp_path, Settings(), job)
+    _, alive = psutil.wait_procs(started, timeout=5)
+    assert started
+    assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
+
+
+@pytest.mark.parametrize(
+    ("poms", "root"),
+    [
+        ({"a": "", ".": "<modules><module>other</module></modules>"}, "a"),
+        ({"a": "", ".": "<modules><module>a/pom.xml</module></modules>"}, "."),
+        (
+            {
+                "a": "<parent><relativePath>../top</relativePath></parent>",
+                "top": "<modules><module>../a</module></modules>",
+            },
+            "top",
+        ),
+        ({"a": "<modules><module>..</module></modules>", ".": "<modules><module>a</module></modules>"}, "."),
+        ({"a": "", ".": "<broken"}, "a"),
+    ],
+    ids=["not listed", "listed by file", "flat layout", "cycle", "broken above"],
+)
+def test_the_root_is_the_outermost_build_that_lists_the_module(tmp_path, poms, root):
+    write_files(
+        tmp_path, {f"{folder}/pom.xml": f"<project>{body}</project>" for folder, body in poms.items()}
+    )
+    assert find_root(tmp_path / "a/src/main/java/A.java") == (tmp_path / root).resolve()

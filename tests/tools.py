@@ -1,0 +1,72 @@
+"""Finds the programs that some tests need. `python -m tests.tools` installs the missing ones."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from branchlight.project.jdk import Jdk, find_jdk, installed_jdks
+from branchlight.project.settings import Settings
+from tests.support import TOOLS
+
+JDK_VERSIONS = (17, 21, 25)
+
+
+def jdk_of(major: int) -> Jdk | None:
+    named = [Path(home) for home in os.environ.get("BRANCHLIGHT_TEST_JDKS", "").split(os.pathsep) if home]
+    candidates = [Jdk.at(home) for home in (*named, TOOLS / f"jdk{major}")]
+    candidates += [find_jdk(Settings()), *installed_jdks()]
+    return next((jdk for jdk in candidates if jdk and jdk.major == major and jdk.javac.is_file()), None)
+
+
+def gradle() -> str | None:
+    return shutil.which("gradle", path=TOOLS / "gradle/bin")
+
+
+def neovim() -> str | None:
+    return shutil.which("nvim", path=TOOLS / "editors/bin")
+
+
+def code_server() -> list[str] | None:
+    """Its own script would take Node from PATH, and split arguments at spaces."""
+    entry = TOOLS / "editors/share/code-server/out/node/entry.js"
+    return [str(TOOLS / "editors/bin/node"), str(entry)] if entry.is_file() else None
+
+
+def chromium() -> str | None:
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+def install() -> None:
+    for major in JDK_VERSIONS:
+        if not jdk_of(major):
+            _from_conda_forge(f"jdk{major}", f"openjdk={major}")
+    if not gradle():
+        _from_conda_forge("gradle", "--no-deps", "gradle=9.3.1")
+    if not (neovim() and code_server()):
+        _from_conda_forge("editors", "code-server=4.114.0", "nvim=0.12.2")
+    if not chromium():
+        _from_apt("chromium", "fonts-dejavu-core")
+
+
+def _from_conda_forge(folder: str, *packages: str) -> None:
+    conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+    if not conda:
+        sys.exit(f"Install micromamba, mamba or conda: {packages[-1]} comes from conda-forge.")
+    print(f"Installing {folder} into {TOOLS}", flush=True)
+    shutil.rmtree(TOOLS / folder, ignore_errors=True)  # what an interrupted run left
+    channel = ["--override-channels", "--channel", "conda-forge"]
+    subprocess.run([conda, "create", "-y", "-q", "-p", TOOLS / folder, *channel, *packages], check=True)
+
+
+def _from_apt(*packages: str) -> None:
+    if not (shutil.which("apt-get") and os.geteuid() == 0):
+        sys.exit("Install Chromium, and put `chromium` on PATH.")
+    environment = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+    for arguments in (["update"], ["install", "-y", "--no-install-recommends", *packages]):
+        subprocess.run(["apt-get", "-qq", *arguments], env=environment, check=True)
+
+
+if __name__ == "__main__":
+    install()

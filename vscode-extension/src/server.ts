@@ -1,0 +1,133 @@
+import * as os from "node:os";
+import * as vscode from "vscode";
+import {
+  DidChangeConfigurationNotification,
+  ExecuteCommandRequest,
+  LanguageClient,
+  RevealOutputChannelOn,
+  State,
+} from "vscode-languageclient/node";
+import type { CoverageStore } from "./coverage";
+import { locateServer } from "./locate";
+import { type Coverage, COVERAGE_NOTIFICATION, type Status, STATUS_NOTIFICATION } from "./protocol";
+import { SECTION, serverSettings } from "./settings";
+import type { StatusItem } from "./status";
+
+/** The life of the server process. The language client itself starts it again after a crash. */
+export class Server {
+  private client: LanguageClient | undefined;
+  private latest: Promise<void> = Promise.resolve();
+  private restartIsWaiting = false;
+
+  constructor(
+    private readonly extension: vscode.Extension<unknown>,
+    private readonly log: vscode.LogOutputChannel,
+    private readonly store: CoverageStore,
+    private readonly status: StatusItem,
+  ) {}
+
+  /** Also the first start. Requests that overlap collapse into one follow-up. */
+  restart(): Promise<void> {
+    if (!this.restartIsWaiting) {
+      this.restartIsWaiting = true;
+      this.latest = this.latest.then(async () => {
+        this.restartIsWaiting = false;
+        await this.stop();
+        await this.start();
+      });
+    }
+    return this.latest;
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    this.store.clear();
+    try {
+      await client?.dispose();
+    } catch (error) {
+      this.log.warn(`The server did not stop in good order: ${messageOf(error)}`);
+    }
+  }
+
+  async sendSettings(): Promise<void> {
+    if (this.client?.isRunning()) {
+      const settings = { [SECTION]: serverSettings(this.extension) };
+      await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings });
+    }
+  }
+
+  async execute(command: string, argument: object): Promise<void> {
+    await this.latest;
+    if (!this.client?.isRunning()) {
+      await this.restart();
+    }
+    if (this.client?.isRunning()) {
+      await this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
+    }
+  }
+
+  private async start(): Promise<void> {
+    try {
+      this.client = this.createClient(locateServer(this.log));
+      await this.client.start();
+    } catch (error) {
+      this.showFailure(messageOf(error));
+    }
+  }
+
+  private createClient(command: string): LanguageClient {
+    const client = new LanguageClient(
+      SECTION,
+      "Branchlight",
+      // Not started in the workspace: on Windows a program there would be found before those on PATH.
+      { command, args: ["serve"], options: { cwd: os.homedir() } },
+      {
+        documentSelector: [{ scheme: "file", language: "java" }],
+        outputChannel: this.log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        initializationOptions: () => ({
+          trusted: vscode.workspace.isTrusted,
+          coverageNotifications: true,
+          settings: serverSettings(this.extension),
+        }),
+      },
+    );
+    client.onNotification(COVERAGE_NOTIFICATION, (coverage: Coverage) => {
+      this.store.set(coverage);
+    });
+    client.onNotification(STATUS_NOTIFICATION, (status: Status) => {
+      this.status.set(status);
+    });
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Starting) {
+        this.status.set({ state: "working", message: "starting" });
+      } else if (newState === State.Running) {
+        this.status.set({ state: "idle", message: "" });
+      } else if (this.client === client) {
+        this.store.clear();
+        this.status.set({
+          state: "error",
+          message: "the server has stopped. Run Branchlight: Restart Server.",
+        });
+      }
+    });
+    return client;
+  }
+
+  private showFailure(message: string): void {
+    this.log.error(message);
+    this.status.set({ state: "error", message });
+    void vscode.window.showErrorMessage(message, "Open Settings", "Try Again").then(async (choice) => {
+      if (choice === "Open Settings") {
+        await vscode.commands.executeCommand("workbench.action.openSettings", `${SECTION}.serverPath`);
+      } else if (choice === "Try Again") {
+        await this.restart();
+      }
+    });
+  }
+}
+
+function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
