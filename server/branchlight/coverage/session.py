@@ -18,6 +18,9 @@ from branchlight.project.model import Module
 from branchlight.project.settings import Settings
 from branchlight.source.model import Branch, Method
 
+_WARM_SUITES = 3
+"""A module with many users must not keep a JVM for each."""
+
 
 class CoverageSession:
     """Long-lived, for one module. The tests of the modules that depend on it count too."""
@@ -70,15 +73,14 @@ class CoverageSession:
         self, module: Module, snapshot: Snapshot, layouts: dict[Path, Layout], again: bool, job: Job
     ) -> SuiteRun:
         suite = self._suites[module]
-        if module is snapshot.module:
-            return suite.run(snapshot, layouts, again, job)
         try:
-            return suite.run(self.build.seen_from(module, snapshot, job), layouts, again, job)
+            own = module is snapshot.module
+            return suite.run(snapshot if own else self.build.seen_from(module, snapshot, job), layouts, again, job)
         except UserError as error:
             cause = f"The tests of {module.root.name} did not run. {error.cause}"
             return SuiteRun([], [], [UserError(cause, error.remedy)])
         finally:
-            if len(self._suites) > 3:  # a module with many users must not keep a JVM for each
+            if module not in list(self._suites)[:_WARM_SUITES]:
                 suite.rest()
 
 

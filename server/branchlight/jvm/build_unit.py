@@ -305,3 +305,6 @@ class _Rebuild:
         for name in names:
             if self._state.files.pop(name, None):
                 (self._folder / name).unlink(missing_ok=True)
+                with contextlib.suppress(OSError):  # a file may soon want the name of an empty folder
+                    for parent in Path(name).parents[:-1]:
+                        (self._folder / parent).rmdir()

@@ -40,7 +40,7 @@ public final class RunTests implements Operation {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             Reporter reporter = current;
             if (reporter != null && isExiting()) {
-                reporter.stop("exited", "It called System.exit.");
+                reporter.stop("exited", "");
             }
         }, "branchlight-exit"));
     }

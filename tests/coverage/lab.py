@@ -1,0 +1,99 @@
+"""A project to edit and measure."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from branchlight.coverage.model import Coverage
+from branchlight.coverage.session import CoverageSession
+from branchlight.job import Job
+from branchlight.jvm.build import Build, Snapshot
+from branchlight.jvm.compiler import Compiler
+from branchlight.project.model import Project
+from branchlight.project.settings import Settings
+from tests.conftest import _resolve
+from tests.support import pom, write_files
+
+JUPITER = """
+import static org.junit.jupiter.api.Assertions.*;
+import org.junit.jupiter.api.*;
+import org.junit.jupiter.params.*;
+import org.junit.jupiter.params.provider.*;
+""".replace("\n", " ")
+
+
+def jars(*coordinates: str) -> tuple[Path, ...]:
+    return _resolve(pom(None, libraries=coordinates))
+
+
+def jupiter(name: str, body: str) -> dict[str, str]:
+    """A test class, with its body from line 1 on."""
+    return {f"{name}.java": f"{JUPITER} class {name} {{ {body} }}"}
+
+
+class Lab:
+    def __init__(self, project: Project, compiler: Compiler, timeout: float = 120, **changes: Any) -> None:
+        """`changes` are to the fields of the first module, which is the one measured."""
+        if changes:
+            project = replace(project, modules=(replace(project.modules[0], **changes),))
+        self.project = project
+        self.module = project.modules[0]
+        self.compiler = compiler
+        self.progress: list[str] = []
+        self._settings = Settings(test_timeout_seconds=timeout)
+        self._start()
+
+    def restart(self) -> None:
+        """Forgets all that is not on disk."""
+        self.session.close()
+        self._start()
+
+    def path(self, name: str) -> Path:
+        return self.module.main_sources[0] / name
+
+    def write(self, sources: Mapping[str, str | bytes]) -> None:
+        write_files(self.module.main_sources[0], sources)
+
+    def write_tests(self, sources: Mapping[str, str | bytes]) -> None:
+        write_files(self.module.test_sources[0], sources)
+
+    def edit(self, name: str, old: str, new: str) -> None:
+        text = self.path(name).read_text(encoding="utf-8")
+        assert old in text
+        self.write({name: text.replace(old, new)})
+
+    def update(self, *names: str) -> Snapshot:
+        return self.build.update([self.path(name) for name in names], self._job())
+
+    def measure(self, *names: str, again: bool = False) -> Coverage:
+        return self.session.measure([self.path(name) for name in names], self._job(), again=again)
+
+    def _start(self) -> None:
+        self.build = Build(self.project, self.module, self.compiler)
+        self.session = CoverageSession(self.build, self._settings)
+
+    def _job(self) -> Job:
+        self.progress = []
+        return Job(lambda message, _: self.progress.append(message))
+
+
+def states(coverage: Coverage) -> dict[str, str]:
+    """`{"age < 18: true": "covered"}`"""
+    return {
+        f"{branch.decision.condition}: {branch.outcome}": state
+        for file in coverage.files.values()
+        for branch, state in file.branches.items()
+    }
+
+
+def takers(coverage: Coverage) -> dict[str, tuple[str, ...]]:
+    return {
+        f"{branch.decision.condition}: {branch.outcome}": tests
+        for file in coverage.files.values()
+        for branch, tests in file.tests.items()
+    }
+
+
+def messages(coverage: Coverage | Snapshot) -> list[str]:
+    return [problem.cause for problem in coverage.problems]
