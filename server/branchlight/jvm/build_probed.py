@@ -156,7 +156,6 @@ def _to_json(copy: Copy) -> dict[str, Any]:
         "first_id": probed.first_id,
         "probes": [target if isinstance(target, int) else _label(target) for target in probed.probes],
         "constants": sorted(probed.constants),
-        "parts": probed.parts,
         "classes": {name: base64.b64encode(content).decode() for name, content in copy.classes.items()},
     }
 
@@ -170,7 +169,7 @@ def _from_json(stored: Mapping[str, Any], file: SourceFile) -> Copy:
         stored["first_id"],
         tuple(label if isinstance(label, int) else targets[label] for label in stored["probes"]),
         frozenset(stored["constants"]),
-        {name: (first, last) for name, (first, last) in stored["parts"].items()},
+        parts={},  # javac has accepted this text, so nothing more will be skipped
     )
     return Copy(stored["version"], probed, {n: base64.b64decode(c) for n, c in stored["classes"].items()})
 
