@@ -333,7 +333,8 @@ class _Builder:
             self._add("lambda", node)
             graph.scopes.append(Scope(intercepts=True))
             yield self._block(body) if body.type == "block" else self._value(body)
-            graph.scopes.pop()
+            graph.at += [end for ends in graph.scopes.pop().arrived.values() for end in ends]
+            self._add("join", node)  # a branch needs an edge, even one that leads nowhere
             graph.at = [(creator, None)]
         elif kind == "class_body":
             self._classes[self._span(node)] = None

@@ -90,11 +90,14 @@ def _skeleton_with_escapes(content: str) -> str:
     for found in _ESCAPE.finditer(content):
         if found[1]:
             place = found.start() - saved
-            character, padding = masked[place], _PAD * (len(found[0]) - 1)
+            character, room = masked[place], len(found[0])
             ends_something = character in f")]}};{_CLOSE}"
-            pieces += [masked[done:place], padding + character if ends_something else character + padding]
+            pieces += [
+                masked[done:place],
+                character.rjust(room) if ends_something else character.ljust(room, _PAD),
+            ]
             done = place + 1
-            saved += len(padding)
+            saved += room - 1
     stretched = _PADDED.sub(_whole_token, "".join([*pieces, masked[done:]]))
     return stretched.translate({ord(_PAD): " ", ord(_OPEN): "#", ord(_CLOSE): "#"})
 

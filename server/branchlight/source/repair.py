@@ -14,7 +14,7 @@ from branchlight.source.model import Problem
 from branchlight.source.text import Span
 
 _TOKEN = re.compile(rb"[{();=]")
-_TYPE = re.compile(rb"(?<![\w$.])(@\s*interface|class|interface|enum|record)\s+[\w$]+")
+_TYPE = re.compile(rb"(?<![\w$.])(@\s*interface|class|interface|enum|record)[ \t]+[\w$]+")
 _CODE = re.compile(rb"\S")
 _LINE_END_OR_BLOCK = re.compile(rb"[\r\n](?!\s*\{)|\{")
 _BLOCK_OR_END = re.compile(rb"[{;]")
