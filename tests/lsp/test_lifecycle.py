@@ -1,0 +1,135 @@
+"""Trust, cancellation, several projects, and the server's end."""
+
+import asyncio
+
+import pytest
+from lsprotocol import types as lsp
+
+from tests.lsp.editor import editor_at, still_running
+from tests.shop import MAIN, TEST, with_test, write_shop
+
+ENDLESS = 'java.nio.file.Files.writeString(java.nio.file.Path.of("started"), ""); Thread.sleep(3_600_000);'
+HARD = """package shop;
+
+public class Lock {
+    public static boolean opens(String word) {
+        return java.util.UUID.nameUUIDFromBytes(word.getBytes()).getLeastSignificantBits() == -7L;
+    }
+
+    public static int size() {
+        return 1;
+    }
+}
+"""
+
+
+async def test_nothing_runs_until_the_project_is_trusted_and_the_answer_is_remembered(tmp_path):
+    root = write_shop(tmp_path)
+    tickets = root / MAIN / "Tickets.java"
+    async with editor_at(root, trusted=None) as editor:
+        editor.answer = "Not now"
+        editor.open(tickets)
+        editor.open(root / MAIN / "Stock.java")
+        await editor.until(lambda: editor.questions)
+        editor.save(tickets)
+        await asyncio.sleep(0.5)
+        assert len(editor.questions) == 1
+        assert str(root) in editor.questions[0]
+        assert await editor.command("generate", tickets) is None
+        await editor.message_with("is not trusted")
+        assert (editor.processes(), editor.marks(tickets), set(editor.statuses)) == ([], [], {"untrusted"})
+
+        editor.answer = "Trust"
+        await editor.command("coverage", tickets)
+        await editor.measured(tickets)
+
+    async with editor_at(root, trusted=None) as editor:
+        editor.open(tickets)
+        await editor.measured(tickets)
+        assert editor.questions == []
+
+    async with editor_at(root, trusted=False) as editor:
+        editor.open(tickets)
+        await editor.command("coverage", tickets)
+        assert (editor.questions, editor.processes(), set(editor.statuses)) == ([], [], {"untrusted"})
+
+
+async def test_projects_are_apart_and_the_clients_trust_ends_at_its_workspace(tmp_path):
+    slow = write_shop(tmp_path / "work/slow", {f"{TEST}/TicketsTest.java": with_test(ENDLESS)})
+    quick = write_shop(tmp_path / "work/quick")
+    stray = write_shop(tmp_path / "downloads")
+    tickets, tests = slow / MAIN / "Tickets.java", slow / TEST / "TicketsTest.java"
+    async with editor_at(slow.parent, settings={"testTimeoutSeconds": 3600}) as editor:
+        for root in (slow, quick, stray):
+            editor.open(root / MAIN / "Tickets.java")
+        await editor.until((slow / "started").exists)
+        await editor.measured(quick / MAIN / "Tickets.java")
+        assert [str(stray) in question for question in editor.questions] == [True]
+
+        # A newer save ends the run that would have taken an hour.
+        editor.open(tests)
+        editor.type(tests, ENDLESS, "Tickets.currency();")
+        editor.save(tests)
+        await editor.measured(tickets)
+        assert "currency" not in dict(editor.marks(tickets))
+
+        # So does the progress bar's button, which leaves the marks stale.
+        (slow / "started").unlink()
+        editor.type(tests, "Tickets.currency();", ENDLESS)
+        editor.save(tests)
+        await editor.until((slow / "started").exists)
+        _cancel_progress(editor)
+        await editor.until(lambda: editor.statuses[-1] != "working")
+        assert dict(editor.marks(tickets))["refund"] == "No test calls `refund` (stale)"
+
+
+async def test_solving_blocks_no_reply_and_gives_way(tmp_path):
+    root = write_shop(tmp_path, {f"{MAIN}/Lock.java": HARD})
+    lock = root / MAIN / "Lock.java"
+    settings = {"runOnSave": False, "branchBudgetSeconds": 3600, "budgetSeconds": 3600}
+    async with editor_at(root, settings=settings) as editor:
+        editor.open(lock)
+        editor.save(lock)
+        await asyncio.sleep(0.5)
+        assert editor.processes() == []
+        await editor.run((await editor.actions(lock, "opens"))["Run the tests for branch coverage"])
+        before = len(editor.processes())
+        await editor.until(lambda: len(editor.processes()) > before)
+
+        # An hour of background solving has begun.
+        assert "Looking for inputs" in await editor.hover(lock, "java.util.UUID")
+        assert len((await editor.run((await editor.lenses(lock))["size"]))["tests"]) == 1
+
+        request = asyncio.create_task(editor.command("generate", lock))
+        await editor.until(lambda: editor.statuses[-1] == "working")
+        await asyncio.sleep(1)
+        assert "never true" in await editor.hover(lock, "java.util.UUID")
+        _cancel_progress(editor)
+        assert await request is None
+
+        arguments = [{"uri": lock.as_uri()}]
+        params = lsp.ExecuteCommandParams(command="branchlight.generate", arguments=arguments)
+        editor.client.protocol.send_request(lsp.WORKSPACE_EXECUTE_COMMAND, params, msg_id="again")
+        await editor.until(lambda: editor.statuses[-1] == "working")
+        editor.client.cancel_request(lsp.CancelParams(id="again"))
+        await editor.until(lambda: editor.statuses[-1] == "idle")
+        assert len(editor.edits) == 1
+
+
+@pytest.mark.parametrize("end", ["terminate", "kill", "hang up"])
+async def test_no_process_outlives_a_server_that_is_not_shut_down(tmp_path_factory, end):
+    root = write_shop(tmp_path_factory.getbasetemp() / "endless", {f"{TEST}/TicketsTest.java": with_test(ENDLESS)})
+    (root / "started").unlink(missing_ok=True)
+    async with editor_at(root, settings={"testTimeoutSeconds": 3600}) as editor:
+        editor.open(root / MAIN / "Tickets.java")
+        await editor.until((root / "started").exists)
+        processes, server = editor.processes(), editor.client._server
+        {"terminate": server.terminate, "kill": server.kill, "hang up": server.stdin.close}[end]()
+        await editor.until(lambda: server.returncode is not None)
+        assert processes
+        assert still_running(processes) == []
+
+
+def _cancel_progress(editor) -> None:
+    token = list(editor.client.progress_reports)[-1]
+    editor.client.window_work_done_progress_cancel(lsp.WorkDoneProgressCancelParams(token=token))
