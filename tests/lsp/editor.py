@@ -119,7 +119,9 @@ class Editor:
         return {lines[each.line].strip(): each.state for each in self.gutters[path.as_uri()].lines}
 
     async def lenses(self, path: Path) -> dict[str, lsp.Command]:
-        lenses = await self.client.text_document_code_lens_async(lsp.CodeLensParams(text_document=_named(path)))
+        lenses = await self.client.text_document_code_lens_async(
+            lsp.CodeLensParams(text_document=_named(path))
+        )
         return {self.slice(path, lens.range): lens.command for lens in lenses}
 
     async def hints(self, path: Path) -> list[tuple[int, int, str]]:
@@ -196,11 +198,15 @@ class Editor:
 
     def _change(self, path: Path, where: lsp.Range, text: str) -> None:
         old = self.buffers[path]
-        self.buffers[path] = old[: self._offset(path, where.start)] + text + old[self._offset(path, where.end) :]
+        self.buffers[path] = (
+            old[: self._offset(path, where.start)] + text + old[self._offset(path, where.end) :]
+        )
         self.versions[path] += 1
         self.client.text_document_did_change(
             lsp.DidChangeTextDocumentParams(
-                text_document=lsp.VersionedTextDocumentIdentifier(version=self.versions[path], uri=path.as_uri()),
+                text_document=lsp.VersionedTextDocumentIdentifier(
+                    version=self.versions[path], uri=path.as_uri()
+                ),
                 content_changes=[lsp.TextDocumentContentChangePartial(range=where, text=text)],
             )
         )
@@ -255,7 +261,11 @@ async def editor_at(
                 capabilities=capabilities,
                 root_uri=root.as_uri(),
                 workspace_folders=[lsp.WorkspaceFolder(uri=root.as_uri(), name=root.name)],
-                initialization_options={"trusted": trusted, "coverageNotifications": gutter, "settings": settings},
+                initialization_options={
+                    "trusted": trusted,
+                    "coverageNotifications": gutter,
+                    "settings": settings,
+                },
             )
         )
         yield editor
@@ -264,7 +274,9 @@ async def editor_at(
             await asyncio.wait_for(client.shutdown_session(), PATIENCE_SECONDS)
             assert client._server.returncode == 0
             assert still_running(processes) == []
-        assert [each for each in editor.messages if re.search("Traceback|Branchlight failed|\tat ", each)] == []
+        assert [
+            each for each in editor.messages if re.search("Traceback|Branchlight failed|\tat ", each)
+        ] == []
     finally:
         if client._server.returncode is None:
             client._server.terminate()

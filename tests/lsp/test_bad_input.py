@@ -132,7 +132,9 @@ public class Launcher {
         editor.open(path)
         hover = await editor.hover_with(path, "option.equals", "No test can be written")
         assert hover.startswith('**`` option.equals("`[x](command:evil)<b>") `` is never true in tests**')
-        [finding] = await editor.until(lambda: [each for each in editor.diagnostics(path) if each.code == "effect"])
+        [finding] = await editor.until(
+            lambda: [each for each in editor.diagnostics(path) if each.code == "effect"]
+        )
         assert editor.slice(path, finding.range) == "System.exit(3);"
         assert "command:evil" in finding.message
         assert list(await editor.actions(path, "option.equals"))[0] == "Generate test for this branch"

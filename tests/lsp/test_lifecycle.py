@@ -118,7 +118,9 @@ async def test_solving_blocks_no_reply_and_gives_way(tmp_path):
 
 @pytest.mark.parametrize("end", ["terminate", "kill", "hang up"])
 async def test_no_process_outlives_a_server_that_is_not_shut_down(tmp_path_factory, end):
-    root = write_shop(tmp_path_factory.getbasetemp() / "endless", {f"{TEST}/TicketsTest.java": with_test(ENDLESS)})
+    root = write_shop(
+        tmp_path_factory.getbasetemp() / "endless", {f"{TEST}/TicketsTest.java": with_test(ENDLESS)}
+    )
     (root / "started").unlink(missing_ok=True)
     async with editor_at(root, settings={"testTimeoutSeconds": 3600}) as editor:
         editor.open(root / MAIN / "Tickets.java")

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from typing import Any
 
 _DESCRIPTION = "Shows which side of which Java condition no test takes, and writes the JUnit test."
@@ -15,6 +16,7 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         prog="branchlight", description=_DESCRIPTION, epilog=_EXIT, allow_abbrev=False
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    parser.set_defaults(dry_run=False, fail_under=None)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:
@@ -25,15 +27,21 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 
     coverage = command("coverage", "run the tests; list what they miss")
     coverage.add_argument("targets", nargs="*", metavar="TARGET", help=f"{_TARGET} (default: this folder)")
-    _add_format(coverage)
-    _add_solving(coverage)
+    _add_format(coverage, "lcov", "cobertura", "sarif")
+    coverage.add_argument(
+        "--fail-under",
+        type=_number(Decimal, "a percentage, from 0 to 100", lambda value: 0 <= value <= 100),
+        metavar="PERCENT",
+        help="exit with 1 if fewer branches are covered; dead ones do not count",
+    )
+    _add_shared(coverage)
 
     explain = command("explain", "find inputs for what the tests miss; write nothing")
     generate = command("generate", "find inputs, verify them and write tests")
-    for solving in (explain, generate):
-        solving.add_argument("targets", nargs="+", metavar="TARGET", help=_TARGET)
-        _add_format(solving)
-        _add_solving(solving)
+    for solving, formats in ((explain, ["sarif"]), (generate, [])):
+        solving.add_argument("targets", nargs="*", metavar="TARGET", help=_TARGET)
+        _add_format(solving, *formats)
+        _add_shared(solving)
     generate.add_argument("--dry-run", action="store_true", help="print a diff; write nothing")
 
     doctor = command("doctor", "show what was found, what is missing and how to mend it")
@@ -46,6 +54,8 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         commands.choices[options.command].error(f"unrecognized arguments: {' '.join(extra)}")
     if extra:
         options.targets = [*options.targets, *extra]
+    if options.command in ("explain", "generate") and not options.targets and options.diff is None:
+        commands.choices[options.command].error(f"name a TARGET ({_TARGET}), or use --diff")
     return options
 
 
@@ -53,7 +63,8 @@ def _add_format(parser: argparse.ArgumentParser, *more: str) -> None:
     parser.add_argument("--format", choices=["text", "json", *more], default="text", help="default: text")
 
 
-def _add_solving(parser: argparse.ArgumentParser) -> None:
+def _add_shared(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--diff", metavar="REF", help="only the methods changed since this branch left REF")
     parser.add_argument("--rerun", action="store_true", help="run all tests, even if nothing has changed")
     group = parser.add_argument_group("solving")
     group.add_argument(
@@ -73,14 +84,12 @@ def _add_solving(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--model-url", metavar="URL", help="where that model is served")
 
 
-def _number(
-    kind: Callable[[str], float], expected: str, fits: Callable[[float], bool]
-) -> Callable[[str], float]:
-    def convert(word: str) -> float:
+def _number(kind: Callable[[str], Any], expected: str, fits: Callable[[Any], bool]) -> Callable[[str], Any]:
+    def convert(word: str) -> Any:
         try:
             if fits(value := kind(word)):
                 return value
-        except ValueError:
+        except (ValueError, ArithmeticError):
             pass
         raise argparse.ArgumentTypeError(f"{word!r} is not {expected}")
 

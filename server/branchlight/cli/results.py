@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Literal
 
 from branchlight.engine.generated import Generated
+from branchlight.engine.marks import marked_goals
 from branchlight.engine.report import Finding, Goal, Report, Tally
 from branchlight.errors import UserError
+from branchlight.source.model import Branch
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,27 @@ class FileResult:
     @property
     def tally(self) -> Tally:
         return self.report.tally(self.goals)
+
+    def marks(self) -> list[Goal]:
+        chosen = set(self.goals)
+        # Asked about a single line, the user wants its gaps even where another mark stands for them.
+        marks = set(marked_goals(self.report)) & chosen or chosen
+        return self.report.missed(goal for goal in self.goals if goal in marks)
+
+    def lines(self) -> dict[int, bool]:
+        """Whether each line ran: of the file, or of the methods that the targets name."""
+        report, source = self.report, self.report.source
+        ran = {line: state != "uncovered" for line, state in report.lines.items()}
+        for goal in self.goals:
+            if isinstance(goal, Branch) and report.states[goal] in ("covered", "missed"):
+                # A catch clause holds no statement, but readers drop a branch whose line is not listed.
+                ran.setdefault(goal.decision.line, report.states[goal] == "covered")
+        if len(self.goals) < len(report.states):
+            spans = {source.method_of(goal).span for goal in self.goals}
+            line_of = source.text.line_of
+            kept = {line for span in spans for line in range(line_of(span.start), line_of(span.end) + 1)}
+            ran = {line: ran[line] for line in kept & ran.keys()}
+        return dict(sorted(ran.items()))
 
     def findings(self) -> Iterator[Finding]:
         return iter(sorted(self.report.findings, key=lambda finding: finding.line))
@@ -48,6 +71,10 @@ class Results:
     @property
     def tally(self) -> Tally:
         return sum((file.tally for file in self.files), Tally())
+
+    @property
+    def failed(self) -> bool:
+        return any(level == "error" for level, _ in self.problems)
 
     def name_of(self, path: Path) -> str:
         return Path(os.path.relpath(path, self.base)).as_posix()

@@ -5,7 +5,7 @@ from typing import TextIO
 from branchlight.cli.results import FileResult, Results
 from branchlight.cli.terminal import Piece, say, shown
 from branchlight.engine import wording
-from branchlight.engine.marks import marked_goals, span_of
+from branchlight.engine.marks import span_of
 from branchlight.engine.report import Goal, Tally
 from branchlight.source.model import Branch, Method
 
@@ -51,12 +51,8 @@ class TextReport:
         self._say((f"{line}.", "bold"))
 
     def _marks(self, file: FileResult) -> None:
-        report = file.report
-        chosen = set(file.goals)
-        # Asked about a single line, the user wants its gaps even where another mark stands for them.
-        marks = set(marked_goals(report)) & chosen or chosen
-        for goal in report.missed(goal for goal in file.goals if goal in marks):
-            hidden = report.tally(goal.branches).total if isinstance(goal, Method) else 0
+        for goal in file.marks():
+            hidden = file.report.tally(goal.branches).total if isinstance(goal, Method) else 0
             self._gap(file, goal, f" ({wording.count(hidden, 'branch')})" if hidden else "")
 
     def _explain(self, file: FileResult, goal: Goal) -> None:

@@ -42,6 +42,8 @@ class Limits:
     """Of wall time, for all that the call does."""
     evaluations: int | None
     seed: int
+    proofs_only: bool = False
+    """Leaves out the search, which can find an input but never rule one out."""
 
 
 @dataclass
@@ -171,7 +173,12 @@ class Engine:
         if wanted := ledger.unsettled(file.report.missed(goals)):
             seconds = limits.seconds and max(limits.seconds - (time.monotonic() - start), limits.seconds / 4)
             # The same seed would only walk into the same dead ends.
-            budget = Budget(seconds, limits.evaluations, limits.seed + ledger.turns)
+            budget = Budget(
+                seconds,
+                limits.evaluations,
+                limits.seed + ledger.turns,
+                "z3" if limits.proofs_only else "both",
+            )
             ledger.add(wanted, solve(ledger.subject, wanted, self._warm_solvers(), budget, job))
         return ledger.over(file.report)
 

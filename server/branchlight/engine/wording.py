@@ -37,6 +37,17 @@ def mark(report: Report, goal: Goal, code: Code = backticks, prose: Code = str) 
     return f"Dead code: {gap(report, goal, code)}: {prose(report.answers[goal].reason or '')}"
 
 
+def code_of(report: Report, goal: Goal) -> str:
+    """The kind of mark, for programs to filter by."""
+    return (
+        "dead-code"
+        if report.is_dead(goal)
+        else "missed-method"
+        if isinstance(goal, Method)
+        else "missed-branch"
+    )
+
+
 def event(goal: Goal, code: Code = backticks) -> str:
     """What happens when the goal is taken: "`age < 18` is true"."""
     if isinstance(goal, Method):

@@ -9,7 +9,7 @@ from branchlight.engine import wording
 from branchlight.engine.marks import View, span_of
 from branchlight.engine.report import Goal
 from branchlight.lsp.documents import OpenDocument
-from branchlight.source.model import Branch, Method
+from branchlight.source.model import Branch
 from branchlight.source.text import Span
 
 GENERATE = "branchlight.generate"
@@ -50,11 +50,10 @@ def _mark(document: OpenDocument, view: View, goal: Goal) -> lsp.Diagnostic:
         range=document.range(span_of(goal)),
         message=wording.mark(report, goal) + (_STALE if view.is_stale(goal) else ""),
         severity=lsp.DiagnosticSeverity.Information,
-        code="missed-method" if isinstance(goal, Method) else "missed-branch",
+        code=wording.code_of(report, goal),
         source=_SOURCE,
     )
     if report.is_dead(goal):
-        diagnostic.code = "dead-code"
         diagnostic.severity = lsp.DiagnosticSeverity.Hint
         diagnostic.tags = [lsp.DiagnosticTag.Unnecessary]
         diagnostic.related_information = [

@@ -1,0 +1,68 @@
+"""`--format sarif`: the marks and the findings, for code scanning. SARIF 2.1.0."""
+
+import json
+import re
+from collections.abc import Iterator
+from importlib.metadata import version
+from typing import Any
+from urllib.parse import quote
+
+from branchlight.cli.results import FileResult, Results
+from branchlight.engine import wording
+from branchlight.engine.marks import span_of
+from branchlight.source.text import Span
+
+_ROOT = "SRCROOT"
+_RULES = {
+    "missed-branch": "No test takes this branch.",
+    "missed-method": "No test calls this method.",
+    "dead-code": "No input can take this branch.",
+    "crash": "An input makes the code fail in a way that is not documented.",
+    "effect": "An input makes the code write a file, use the network, start a process or exit.",
+    "hang": "An input makes the code run on without end.",
+}
+
+
+def as_sarif(results: Results) -> str:
+    rules = [{"id": name, "shortDescription": {"text": text}} for name, text in _RULES.items()]
+    problems = [{"level": level, "message": _message(str(problem))} for level, problem in results.problems]
+    run = {
+        "tool": {"driver": {"name": "Branchlight", "version": version("branchlight"), "rules": rules}},
+        "invocations": [{"executionSuccessful": not results.failed, "toolExecutionNotifications": problems}],
+        "originalUriBaseIds": {_ROOT: {"uri": results.base.as_uri().rstrip("/") + "/"}},
+        "columnKind": "utf16CodeUnits",
+        "results": [each for file in results.files for each in _results(results.name_of(file.path), file)],
+    }
+    return json.dumps({"version": "2.1.0", "runs": [run]}, indent=1)
+
+
+def _results(name: str, file: FileResult) -> Iterator[dict[str, Any]]:
+    report, text = file.report, file.report.source.text
+
+    def result(rule: str, level: str, message: str, span: Span) -> dict[str, Any]:
+        (line, column), (end_line, end_column) = text.position(span.start), text.position(span.end)
+        region = {"startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column}
+        place = {
+            "artifactLocation": {"uri": quote(name, errors="surrogateescape"), "uriBaseId": _ROOT},
+            "region": {key: value + 1 for key, value in region.items()},
+        }
+        return {
+            "ruleId": rule,
+            "level": level,
+            "message": _message(message),
+            "locations": [{"physicalLocation": place}],
+        }
+
+    for goal in file.marks():
+        answer = report.answers.get(goal)
+        inputs = f". Inputs that get there: {answer.inputs}" if answer and answer.inputs else ""
+        yield result(
+            wording.code_of(report, goal), "note", wording.mark(report, goal) + inputs, span_of(goal)
+        )
+    for finding in file.findings():
+        yield result(finding.kind, "warning", finding.message, text.line_span(finding.line))
+
+
+def _message(text: str) -> dict[str, str]:
+    """Square brackets would make a link of the user's code."""
+    return {"text": re.sub(r"[\[\]]", r"\\\g<0>", text)}
