@@ -226,7 +226,7 @@ class Editor:
                 self.open(path)
             if change.text_document.version not in (None, self.versions[path]):
                 return lsp.ApplyWorkspaceEditResult(applied=False)
-            for each in reversed(sorted(change.edits, key=lambda each: each.range.start)):
+            for each in sorted(change.edits, key=lambda each: each.range.start)[::-1]:
                 self._change(path, each.range, each.new_text)
         return lsp.ApplyWorkspaceEditResult(applied=True)
 

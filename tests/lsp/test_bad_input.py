@@ -137,4 +137,5 @@ public class Launcher {
         )
         assert editor.slice(path, finding.range) == "System.exit(3);"
         assert "command:evil" in finding.message
-        assert list(await editor.actions(path, "option.equals"))[0] == "Generate test for this branch"
+        assert await editor.command("generate", path) is not None
+        assert "evil" not in editor.buffers[root / TEST / "LauncherTest.java"].split("@Test")[-1]

@@ -1,0 +1,92 @@
+"""The command line as a process: terminals, signals, imports, and the wheel that it comes from."""
+
+import contextlib
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+import zipfile
+
+import psutil
+import pytest
+
+from tests.lsp.editor import still_running
+from tests.shop import MAIN, STOCK, TEST, contents, with_test
+from tests.support import REPOSITORY, write_files
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and pseudo-terminals")
+
+
+def on_terminal(shell, *arguments: str, **environment: str) -> bytes:
+    ours, theirs = os.openpty()
+    environment = {"TERM": "xterm", "NO_COLOR": "", **environment}
+    process = shell.start(*arguments, stdout=theirs, stderr=theirs, environment=environment)
+    os.close(theirs)
+    output = b""
+    with contextlib.suppress(OSError):  # how Linux says that the other side has closed
+        while chunk := os.read(ours, 4096):
+            output += chunk
+    os.close(ours)
+    assert process.wait() == 0
+    return output
+
+
+@posix_only
+def test_a_terminal_gets_progress_and_colour_but_never_the_sources_own_escapes(shell):
+    condition = '"\x1b]0;[red]\x07".length() < count'
+    write_files(shell.root, {f"{MAIN}/Stock.java": STOCK.replace("count < 3", condition)})
+    output = on_terminal(shell, "coverage", f"{MAIN}/Stock.java:5")
+    assert b"Measuring coverage" in output
+    assert b'\x1b[33m`"\\u001b]0;[red]\\u0007".length() < count` is never true' in output
+    assert not re.search(rb"\x1b\[(\d+;)*[39][0-8][m;]", on_terminal(shell, "coverage", NO_COLOR="1"))
+
+
+@posix_only
+def test_ctrl_c_leaves_no_process_and_no_file(shell, tmp_path):
+    started = tmp_path / "started"
+    wait = f'new java.io.File("{started}").mkdir(); Thread.sleep(3_600_000);'
+    write_files(shell.root, {f"{TEST}/TicketsTest.java": with_test(wait)})
+    before = contents(shell.root)
+    process = shell.start("generate", ".", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    while not started.exists():
+        assert process.poll() is None
+        time.sleep(0.05)
+    workers = psutil.Process(process.pid).children(recursive=True)
+    process.send_signal(signal.SIGINT)
+    out, err = process.communicate(timeout=120)
+    assert (process.returncode, out, err.splitlines()[0][:12], err.count(b"\n")) == (
+        130,
+        b"",
+        b"Interrupted.",
+        1,
+    )
+    assert workers
+    assert still_running(workers) == []
+    assert contents(shell.root) == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unneeded"),
+    [
+        (["--help"], {"pydantic", "tree_sitter", "rich", "pygls", "z3"}),
+        (["coverage"], {"rich", "pygls", "z3", "branchlight.solve", "branchlight.write"}),
+    ],
+)
+def test_a_command_imports_only_what_it_needs(shell, arguments, unneeded):
+    _, err = shell.run(*arguments, environment={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in err.splitlines()}
+    assert "branchlight.cli.main" in imported
+    assert imported & unneeded == set()
+
+
+def test_the_wheel_holds_every_source_that_is_compiled_on_the_users_machine(tmp_path):
+    command = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, REPOSITORY]
+    subprocess.run(command, check=True, capture_output=True)
+    [wheel] = tmp_path.glob("*.whl")
+    server = REPOSITORY / "server"
+    files = [path for path in (server / "branchlight").rglob("*") if path.is_file() and path.suffix != ".pyc"]
+    expected = {path.relative_to(server).as_posix() for path in files}
+    assert "branchlight/jvm/java/worker/branchlight/worker/Main.java" in expected
+    assert {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name} == expected
