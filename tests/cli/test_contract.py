@@ -156,7 +156,7 @@ def test_a_failing_test_is_a_warning(shell):
         (["coverage", "Loose.java"], {"Loose.java": "class Loose {}"}, "is not a main source"),
         (["coverage", "--diff", "main"], {}, "not in a git repository"),
         (["coverage"], {"branchlight.toml": "version = 1\nsed = 1"}, "Did you mean seed?"),
-        (["coverage", TICKETS], {TICKETS: "class Tickets { int a = ; }"}, "does not compile: Tickets.java:1"),
+        (["coverage", TICKETS], {TICKETS: "class Tickets { int a = ; }"}, f"does not compile: {TICKETS}:1"),
     ],
 )
 def test_bad_input_gets_one_message_and_status_2(shell, arguments, files, said):

@@ -57,28 +57,15 @@ def test_fail_under_leaves_dead_branches_out(shell):
 
 
 def test_lcov(shell):
-    assert shell.run("coverage", FILE, "--format", "lcov")[0].split() == [
-        f"SF:{FILE}",
-        *("FN:8,Tickets.fare:8", "FN:21,Tickets.refund:21", "FN:25,Tickets.currency:25"),
-        *(
-            "FNDA:1,Tickets.fare:8",
-            "FNDA:0,Tickets.refund:21",
-            "FNDA:0,Tickets.currency:25",
-            "FNF:3",
-            "FNH:1",
-        ),
-        *(
-            "BRDA:12,0,0,0",
-            "BRDA:12,0,1,1",
-            "BRDA:13,0,0,-",
-            "BRDA:13,0,1,-",
-            "BRDA:15,0,0,0",
-            "BRDA:15,0,1,1",
-        ),
-        *("BRDA:22,0,0,-", "BRDA:22,0,1,-", "BRF:8", "BRH:2"),
-        *("DA:12,1", "DA:13,0", "DA:15,1", "DA:16,0", "DA:18,1", "DA:22,0", "DA:26,0", "LF:7", "LH:3"),
-        "end_of_record",
-    ]
+    expected = f"""
+        SF:{FILE}
+        FN:8,Tickets.fare:8 FN:21,Tickets.refund:21 FN:25,Tickets.currency:25
+        FNDA:1,Tickets.fare:8 FNDA:0,Tickets.refund:21 FNDA:0,Tickets.currency:25 FNF:3 FNH:1
+        BRDA:12,0,0,0 BRDA:12,0,1,1 BRDA:13,0,0,- BRDA:13,0,1,- BRDA:15,0,0,0 BRDA:15,0,1,1
+        BRDA:22,0,0,- BRDA:22,0,1,- BRF:8 BRH:2
+        DA:9,1 DA:12,1 DA:13,0 DA:15,1 DA:16,0 DA:18,1 DA:22,0 DA:26,0 LF:8 LH:4
+        end_of_record"""
+    assert shell.run("coverage", FILE, "--format", "lcov")[0].splitlines() == expected.split()
 
 
 def test_cobertura(shell):
