@@ -2,6 +2,7 @@ package branchlight.worker.javac;
 
 import branchlight.worker.Arguments;
 import branchlight.worker.Operation;
+import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.LiteralTree;
@@ -114,7 +115,8 @@ public final class TypedTree implements Operation {
             if (element != null) {
                 node.put("symbol", indexes.computeIfAbsent(element, this::addSymbol));
             }
-            if (element instanceof ExecutableElement callee && spreads(path, callee)) {
+            if (element instanceof ExecutableElement callee && spreads(path, callee)
+                    || tree instanceof BlockTree block && block.isStatic()) {
                 node.put("value", true);
             }
             Map<String, Object> parts = new LinkedHashMap<>();

@@ -1,0 +1,195 @@
+"""Explores one entry: runs it, negates one condition of the run, solves, and runs it again."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+
+from branchlight.solve.symbolic import inputs
+from branchlight.solve.symbolic.entries import Entry
+from branchlight.solve.symbolic.inputs import Outcome, Template
+from branchlight.solve.symbolic.ledger import Ledger
+from branchlight.solve.symbolic.program import Program
+from branchlight.solve.symbolic.queries import Changes, Failure, Oracle
+from branchlight.solve.symbolic.simplest import satisfy
+from branchlight.solve.symbolic.terms import Term, Variable, ordered
+from branchlight.solve.symbolic.trace import Constraint
+
+Task = tuple[float, Callable[[], None]]
+"""What could be done next, after its cost. The cheapest of all tasks goes first."""
+
+_WORK = (150_000, 2_000_000, 12_000_000)
+_RETRY_COSTS = (0, 9, 17)
+_ROUNDS = frozenset({0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32, 64})
+"""The rounds of a loop at which a condition is worth flipping, besides its last."""
+_LONGEST_QUEUE = 24
+
+
+@dataclass(frozen=True, eq=False)
+class _Path:
+    template: Template
+    values: Changes
+    constraints: list[Constraint]
+
+    @cached_property
+    def _variables(self) -> list[int]:
+        """For each constraint, as a bit mask."""
+        bits: dict[str, int] = {}
+        masks: dict[Term, int] = {}
+        for term in ordered(constraint.term for constraint in self.constraints):
+            masks[term] = bits.setdefault(term.name, 1 << len(bits)) if isinstance(term, Variable) else 0
+            for argument in term.args:
+                masks[term] |= masks[argument]
+        return [masks[constraint.term] for constraint in self.constraints]
+
+    def bearing_on(self, index: int) -> list[Constraint]:
+        """The earlier constraints that are tied to this one. The others hold whatever changes."""
+        tied, known = self._variables[index], 0
+        while tied != known:
+            known = tied
+            for mask in self._variables[:index]:
+                tied |= mask if mask & tied else 0
+        return [c for c, mask in zip(self.constraints[:index], self._variables, strict=False) if mask & tied]
+
+
+@dataclass(frozen=True, slots=True)
+class _Flip:
+    path: _Path
+    index: int
+    prefix: int
+    """Names the path that the flip would begin."""
+
+
+@dataclass(eq=False)
+class _Turn:
+    """An outcome at a place, with the flips that would give it."""
+
+    example: Constraint
+    """One that went the other way."""
+    flips: deque[_Flip] = field(default_factory=deque)
+    attempts: int = 0
+    retries: int = 0
+
+
+class Explorer:
+    def __init__(self, program: Program, oracle: Oracle, ledger: Ledger, entry: Entry, urgency: float = 0):
+        self._program = program
+        self._oracle = oracle
+        self._ledger = ledger
+        self._entry = entry
+        self._urgency = urgency
+        self._started = 0
+        self._turns: dict[tuple[Hashable, bool], _Turn] = {}
+        self._taken: set[tuple[Hashable, bool]] = set()
+        self._retries: list[tuple[_Turn, _Flip, int]] = []
+        self._prefixes: set[int] = set()
+        self._tried: set[Hashable] = set()
+        self._impossible: set[tuple[int, ...]] = set()
+        self._fruitless = 0.0
+        """The effort since a run last did something new."""
+
+    def next_task(self) -> Task | None:
+        return min(self._tasks(), key=lambda task: task[0], default=None)
+
+    def _tasks(self) -> Iterator[Task]:
+        wanted = any(self._ledger.wants(goal) for goal in self._entry.goals)
+        base = self._fruitless / 8 - self._urgency
+        if self._started < len(self._entry.templates) and (wanted or not self._started):
+            yield (2.5 + self._started if self._started else 0 if wanted else 6) - self._urgency, self._start
+        for key, turn in self._turns.items():
+            if turn.flips and (cost := self._cost(turn, key not in self._taken, wanted)) is not None:
+                yield base + cost, partial(self._take, turn)
+        for retry in self._retries:
+            turn, flip, level = retry
+            if wanted and (self._aims(turn) or flip.prefix not in self._prefixes):
+                yield base / 2 + _RETRY_COSTS[level] + 3 * (not self._aims(turn)), partial(self._retry, retry)
+
+    def _aims(self, turn: _Turn) -> bool:
+        goal = turn.example.leads_to
+        return goal is not None and goal in self._entry.goals and self._ledger.wants(goal)
+
+    def _cost(self, turn: _Turn, new: bool, wanted: bool) -> float | None:
+        if turn.example.role == "crash" and new:
+            return 4.5 + 4 * turn.attempts
+        if not wanted:
+            return None
+        if turn.example.leads_to and self._aims(turn):
+            return 1 + turn.attempts + 3 * self._ledger.guesses(turn.example.leads_to)
+        return (
+            (2 if new else 5) + (turn.example.role != "branch") * 2 + turn.attempts * (1.5 if new else 0.75)
+        )
+
+    def _start(self) -> None:
+        self._started += 1
+        self._run(self._entry.templates[self._started - 1], {})
+
+    def _take(self, turn: _Turn) -> None:
+        # By turns the oldest, which is short, and the newest, which has come furthest.
+        flip = turn.flips.pop() if turn.attempts % 2 else turn.flips.popleft()
+        if flip.prefix not in self._prefixes:
+            turn.attempts += 1
+            self._solve(turn, flip, 0)
+
+    def _retry(self, retry: tuple[_Turn, _Flip, int]) -> None:
+        self._retries.remove(retry)
+        self._solve(*retry)
+
+    def _solve(self, turn: _Turn, flip: _Flip, level: int) -> None:
+        path = flip.path
+        earlier, goal = path.bearing_on(flip.index), ~path.constraints[flip.index].term
+        attempts = [earlier, [constraint for constraint in earlier if constraint.role != "pin"]]
+        if self._aims(turn):
+            attempts.append([])  # the inputs may find another way there
+        for kept in attempts:
+            conditions = [*(constraint.term for constraint in kept), goal]
+            key = tuple(condition.key for condition in conditions)
+            if key in self._impossible:
+                continue
+            found = satisfy(self._oracle, conditions, _WORK[level])
+            self._fruitless += 0.5
+            if found is Failure.IMPOSSIBLE:
+                self._impossible.add(key)
+            elif isinstance(found, Failure):
+                self._fruitless += 4 * (level + 1)
+                self._ledger.note_limit(self._entry.goals)
+                if level + 1 < len(_WORK) and (level or turn.retries < 1 + self._aims(turn)):
+                    turn.retries += 1
+                    self._retries.append((turn, flip, level + 1))
+                return
+            else:
+                self._run(path.template, path.values | found)
+                break
+        self._prefixes.add(flip.prefix)
+
+    def _run(self, template: Template, values: Changes) -> None:
+        identity = (template, frozenset((name, str(value)) for name, value in values.items()))
+        if identity in self._tried:
+            return
+        self._tried.add(identity)
+        outcome = inputs.run(self._program, template, values)
+        self._fruitless += 0.5 + outcome.trace.steps / 1000 + len(outcome.trace.constraints) / 100
+        if self._ledger.record(outcome, self._entry.goals):
+            self._fruitless = 0
+        self._queue(_Path(template, values, outcome.trace.constraints), outcome)
+
+    def _queue(self, path: _Path, outcome: Outcome) -> None:
+        total = Counter((constraint.place, constraint.outcome) for constraint in path.constraints)
+        seen: Counter[Hashable] = Counter()
+        prefix = self._entry.templates.index(path.template)
+        for index, constraint in enumerate(path.constraints):
+            way, other = (constraint.place, constraint.outcome), (constraint.place, not constraint.outcome)
+            if way not in self._taken:
+                self._taken.add(way)
+                self._fruitless /= 2
+            flipped, prefix = hash((prefix, (~constraint.term).key)), hash((prefix, constraint.term.key))
+            fresh = prefix not in self._prefixes
+            self._prefixes.add(prefix)
+            last = seen[way] + 1 == total[way] and outcome.ending != "endless"
+            if fresh and flipped not in self._prefixes and (seen[way] in _ROUNDS or last):
+                turn = self._turns.setdefault(other, _Turn(constraint))
+                if len(turn.flips) == _LONGEST_QUEUE:
+                    del turn.flips[_LONGEST_QUEUE // 2]
+                turn.flips.append(_Flip(path, index, flipped))
+            seen[way] += 1

@@ -1,0 +1,191 @@
+"""Answers the Z3 process's questions about the subject, from the catalog and the compiler."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from branchlight.errors import UserError
+from branchlight.jvm.candidate import Call, ClassLiteral, Constant, Items, Literal, Null, Step, Value
+from branchlight.jvm.catalog import specialise
+from branchlight.jvm.types import OBJECT, STRING, ClassInfo, JType, Member
+from branchlight.solve.subject import Subject
+from branchlight.solve.symbolic.arithmetic import zero
+from branchlight.solve.symbolic.outline import Outline
+
+_INTEGER = JType("java.lang.Integer")
+_COLLECTIONS = {
+    "java.util.List": "java.util.List",
+    "java.util.Collection": "java.util.List",
+    "java.lang.Iterable": "java.util.List",
+    "java.util.Set": "java.util.Set",
+    "java.util.Map": "java.util.Map",
+}
+_STAND_INS = {
+    "java.lang.Object": (STRING, _INTEGER),
+    "java.lang.Comparable": (_INTEGER,),
+    "java.lang.Number": (_INTEGER, JType("java.lang.Long"), JType("java.lang.Double")),
+    "java.lang.CharSequence": (STRING,),
+}
+_MAKERS = {
+    "java.lang.StringBuilder": ("<init>(Ljava/lang/String;)V",),
+    "java.lang.StringBuffer": ("<init>(Ljava/lang/String;)V",),
+    "java.util.Optional": ("of(Ljava/lang/Object;)Ljava/util/Optional;", "empty()Ljava/util/Optional;"),
+}
+_MOST_EXAMPLES = 6
+
+
+class SubjectHost:
+    """In the values that it gives, a `Null` stands for any value of its type, still to be chosen."""
+
+    def __init__(self, subject: Subject) -> None:
+        self._subject = subject
+        self._catalog = subject.catalog
+
+    def outline(self) -> Outline:
+        return Outline.of(self._subject.file)
+
+    def tree(self, name: str | None) -> Mapping[str, Any] | None:
+        """Of the project's source that declares the class, or without a name of the subject."""
+        file = self._subject.file
+        path, text = (self._source_of(name), None) if name else (file.path, file.text.content)
+        if not path:
+            return None
+        arguments = {**self._subject.snapshot.javac_arguments, "sources": [{"path": str(path), "text": text}]}
+        try:
+            return self._subject.compiler.request("javac.TypedTree", arguments)
+        except (RecursionError, UserError):  # an expression nested too deeply for JSON or for javac
+            return None
+
+    def describe(self, name: str) -> ClassInfo | None:
+        return self._catalog.describe(name)
+
+    def ancestors(self, name: str) -> list[str]:
+        return list(self._catalog.ancestry(JType(name)))
+
+    def act(self, owner: str, name: str, descriptor: str) -> Call | None:
+        """A call of the method or constructor, if a test can make one."""
+        info = self._catalog.describe(owner)
+        if not info or not self._accessible(info):
+            return None
+        type_ = _instantiate(info)
+        members = [m for m in self._catalog.members(type_) if (m.name, m.descriptor) == (name, descriptor)]
+        return self._call(members[0], type_, info) if members else None
+
+    def step(self, owner: str, name: str, descriptor: str) -> Step | None:
+        """A call of the method or, without a descriptor, an assignment of the field."""
+        if descriptor:
+            call = self.act(owner, name, descriptor)
+            return Step(call.member, call.arguments) if call else None
+        info = self._catalog.describe(owner)
+        for member in self._catalog.members(_instantiate(info)) if info else ():
+            if (member.kind, member.name, member.final) == ("field", name, False) and self._accessible(
+                member
+            ):
+                return Step(member, (Null(_concrete(member.type)),))
+        return None
+
+    def examples(self, type_: JType) -> list[Value]:
+        """Ways to make a value of the type, simplest first."""
+        type_ = _concrete(type_)
+        if type_.dimensions:
+            return [Items(type_, ())]
+        if type_.primitive or type_ == STRING:
+            return [Literal(type_, zero(type_.primitive) if type_.primitive else "")]
+        if type_.name in _COLLECTIONS:
+            return [Items(replace(type_, name=_COLLECTIONS[type_.name]), ())]
+        if type_.name == "java.lang.Class":
+            of = JType(type_.arguments[0].name) if type_.arguments else OBJECT
+            return [ClassLiteral(JType(type_.name, (of,)), of)]
+        if type_.name in _STAND_INS:
+            kinds = type_.arguments or _STAND_INS[type_.name]
+            return [value for kind in kinds if kind.name != type_.name for value in self.examples(kind)]
+        info = self._catalog.describe(type_.name)
+        if not info or not (type_.name in _MAKERS or info.kind == "enum" or self._source_of(info.name)):
+            return []
+        values = self._makers(type_, info)
+        if info.abstract or info.kind == "interface":
+            for name in (info.permitted or self._catalog.subtypes(info.name))[: 2 * _MOST_EXAMPLES]:
+                subtype = self._catalog.describe(name)
+                if subtype and not (subtype.type_parameters or info.type_parameters):
+                    values += self._makers(JType(name), subtype)[:1]
+        return values[:_MOST_EXAMPLES]
+
+    def _makers(self, type_: JType, info: ClassInfo) -> list[Value]:
+        if not self._accessible(info):
+            return []
+        if info.kind == "enum":
+            return [
+                Constant(type_, m) for m in info.members if m.name in info.enum_constants[:1] and m.static
+            ]
+        members = [
+            member
+            for member in self._catalog.members(type_)
+            if member.owner == info.name
+            and (member.kind == "constructor" or (member.static and member.type.erased_name == info.name))
+            and (info.name not in _MAKERS or member.name + member.descriptor in _MAKERS[info.name])
+        ]
+        # A constructor with plain parameters comes first, since they are what Z3 can steer.
+        members.sort(key=lambda m: (m.kind != "constructor", sum(not _plain(p.type) for p in m.parameters)))
+        values: list[Value | None] = [
+            self._call(member, type_, info)
+            if member.kind != "field"
+            else Constant(type_, member)
+            if member.final and self._accessible(member) and not info.type_parameters
+            else None
+            for member in members
+        ]
+        return [value for value in values if value]
+
+    def _call(self, member: Member, owner: JType, info: ClassInfo) -> Call | None:
+        constructs = member.kind == "constructor"
+        if not self._accessible(member) or (constructs and info.abstract):
+            return None
+        bindings = {parameter.name: _simplest(parameter.bounds) for parameter in member.type_parameters}
+        if member.static and member.type.name == owner.name:
+            given = zip(member.type.arguments, owner.arguments, strict=False)
+            bindings |= {variable.name: actual for variable, actual in given if variable.variable}
+        filled = specialise(member, bindings)
+        receiver = (
+            (JType(info.outer) if info.outer else None) if constructs else None if member.static else owner
+        )
+        return Call(
+            owner if constructs else _concrete(filled.type),
+            member,
+            Null(receiver) if receiver else None,
+            tuple(Null(_concrete(parameter.type)) for parameter in filled.parameters),
+        )
+
+    def _accessible(self, target: ClassInfo | Member) -> bool:
+        return self._catalog.accessible(target, self._subject.file.package)
+
+    def _source_of(self, name: str) -> Path | None:
+        file, module = self._subject.file, self._subject.snapshot.module
+        top = name.partition("$")[0]
+        paths = [
+            folder.joinpath(*top.split(".")).with_suffix(".java")
+            for part in (module, *module.dependencies)
+            for folder in part.main_sources
+        ]
+        declared = any((file.binary_name(method) or "").partition("$")[0] == top for method in file.methods)
+        return file.path if declared else next((path for path in paths if path.is_file()), None)
+
+
+def _plain(type_: JType) -> bool:
+    return bool(JType(type_.name).primitive) or type_.name == STRING.name
+
+
+def _simplest(bounds: tuple[JType, ...]) -> JType:
+    """A type argument that meets the bounds."""
+    name = bounds[0].name if bounds and not bounds[0].variable else OBJECT.name
+    return _STAND_INS[name][0] if name in _STAND_INS else JType(name)
+
+
+def _instantiate(info: ClassInfo) -> JType:
+    return JType(info.name, tuple(_simplest(parameter.bounds) for parameter in info.type_parameters))
+
+
+def _concrete(type_: JType) -> JType:
+    """Without wildcards and type variables."""
+    name = OBJECT.name if type_.variable else type_.name
+    return JType(name, tuple(map(_concrete, type_.arguments)), type_.dimensions)

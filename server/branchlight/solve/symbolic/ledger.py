@@ -1,0 +1,114 @@
+"""What is known of each goal, and what has been said about it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from branchlight.jvm.candidate import Candidate
+from branchlight.solve.results import Infeasible, Unknown
+from branchlight.solve.symbolic.inputs import Outcome
+from branchlight.solve.symbolic.messages import Result
+from branchlight.solve.symbolic.outline import Outline
+from branchlight.solve.symbolic.tree import Node
+
+_MOST_GUESSES = 3
+_NO_WAY_IN = "no method that a test can call leads here"
+_NOT_FOUND = "no input was found within the solver's bounds, and no proof that there is none"
+_LIMIT = "the conditions on the way here are too hard for Z3 within its work limit"
+
+
+class Ledger:
+    def __init__(self, outline: Outline, goals: Iterable[str], say: Callable[[str, Result], None]) -> None:
+        self.open = dict.fromkeys(goals)
+        """Neither settled by a run on the JVM nor proved infeasible."""
+        self.version = 0
+        """Grows whenever the answer of `wants` or `guesses` changes."""
+        self._say = say
+        self._methods = {goal: body.key for body in outline.bodies for goal in body.goals}
+        self._sure: set[str] = set()
+        self._guesses: Counter[str] = Counter()
+        self._said: set[tuple[str, Candidate]] = set()
+        self._answered: set[str] = set()
+        self._crashes: set[Node] = set()
+        self._endless: dict[str, Candidate] = {}
+        self._reasons: dict[str, tuple[int, str]] = {}
+
+    def wants(self, goal: str) -> bool:
+        return goal in self.open and goal not in self._sure and self._guesses[goal] < _MOST_GUESSES
+
+    def guesses(self, goal: str) -> int:
+        return self._guesses[goal]
+
+    def settle(self, goals: Iterable[str]) -> None:
+        for goal in goals:
+            self.open.pop(goal, None)
+        self.version += 1
+
+    def reopen(self, goal: str) -> None:
+        """What was proposed for it has evidently not worked."""
+        self._sure.discard(goal)
+        del self._guesses[goal]
+        self.version += 1
+
+    def prove(self, goal: str, proof: Infeasible) -> None:
+        self._say(goal, proof)
+        self.settle([goal])
+
+    def record(self, outcome: Outcome, goals: frozenset[str]) -> bool:
+        """Proposes the run's candidate for those of the goals that it took. Tells whether there were any."""
+        trace, candidate = outcome.trace, outcome.candidate
+        self._note(goals, 1, _NOT_FOUND)
+        if trace.lacking:
+            self._note(goals, 2, f"it may need a {trace.lacking[0]}, which the solver cannot build")
+        if trace.unmodelled:
+            self._note(
+                goals, 3, f"it may depend on `{trace.unmodelled[0]}`, of which the solver has no model"
+            )
+        if outcome.obstacle:
+            self._note(goals, 5, f"the way here {outcome.obstacle}")
+        if not candidate:
+            return False
+        taken = [goal for goal in trace.hits if goal in goals and self.wants(goal)]
+        if outcome.ending == "endless":
+            self._note(goals, 2, "the way here may run a loop for longer than the solver follows it")
+            self._endless = dict.fromkeys(taken, candidate) | self._endless
+            return False
+        sure = not trace.unmodelled and not outcome.obstacle
+        proposed = [goal for goal in taken if self._propose(goal, candidate, sure=sure)]
+        crash = outcome.thrown.crash if outcome.thrown else None
+        if crash and crash not in self._crashes and trace.hits:
+            if sure:
+                self._crashes.add(crash)
+            self._propose(self._methods[next(iter(trace.hits))], candidate, sure=sure)
+        return bool(proposed)
+
+    def note_limit(self, goals: Iterable[str]) -> None:
+        self._note(goals, 4, _LIMIT)
+
+    def note_fault(self, goals: Iterable[str]) -> None:
+        self._note(goals, 6, "the solver failed on this code; the log has the details")
+
+    def conclude(self) -> None:
+        """Answers for each goal that has had no answer."""
+        for goal in self.open:
+            if goal not in self._answered and goal in self._endless:
+                self._propose(goal, self._endless[goal], sure=False)  # it may well end on the JVM
+            elif goal not in self._answered:
+                self._answered.add(goal)
+                self._say(goal, Unknown(self._reasons.get(goal, (0, _NO_WAY_IN))[1]))
+
+    def _propose(self, goal: str, candidate: Candidate, *, sure: bool) -> bool:
+        if (goal, candidate) in self._said:
+            return False
+        self._said.add((goal, candidate))
+        self._answered.add(goal)
+        self._guesses[goal] += 1
+        if sure:
+            self._sure.add(goal)
+        self.version += 1
+        self._say(goal, candidate)
+        return True
+
+    def _note(self, goals: Iterable[str], weight: int, reason: str) -> None:
+        for goal in goals:
+            if self._reasons.get(goal, (0, ""))[0] < weight:
+                self._reasons[goal] = weight, reason

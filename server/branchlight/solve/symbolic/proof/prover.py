@@ -1,0 +1,110 @@
+"""Asks Z3 whether any run can take a branch, and finds the few facts that rule it out."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from branchlight.solve.results import Infeasible
+from branchlight.solve.symbolic.program import Program
+from branchlight.solve.symbolic.proof.reasons import explain
+from branchlight.solve.symbolic.proof.state import Fact
+from branchlight.solve.symbolic.proof.statements import Flow
+from branchlight.solve.symbolic.queries import Oracle
+from branchlight.solve.symbolic.terms import Term, ordered
+from branchlight.solve.symbolic.tree import CLASSES, Node, Unsupported
+
+_MOST_CORE_QUERIES = 60
+
+
+class Prover:
+    """Each method, lambda and initialiser stands alone: its parameters may be anything, whoever calls it."""
+
+    def __init__(self, program: Program, oracle: Oracle) -> None:
+        self._program = program
+        self._oracle = oracle
+        self._roots: dict[str, tuple[Node, str]] = {}
+        self._flows: dict[Node, Flow | None] = {}
+        for declaration in program.unit.classes.values():
+            for member in declaration.node.all("members"):
+                self._roots.update((goal, (root, declaration.name)) for goal, root in _goals(member))
+
+    def prove(self, goal: str, work: int) -> Infeasible | Literal[False] | None:
+        """False if there is no proof, and None if more work might find one."""
+        flow = self._flow(*self._roots[goal]) if goal in self._roots else None
+        if not flow or goal not in flow.reached:
+            return False
+        guard, decision = flow.reached[goal]
+        facts = _bearing_on(guard, flow.facts)
+        if not (refuted := self._refutes(guard, facts, work)):
+            return refuted
+        core = self._core(guard, facts, work)
+        required = {fact: self._required(guard, fact, work) for fact in core}
+        return explain(self._program.outline.text, goal, decision, required)
+
+    def _flow(self, root: Node, class_: str) -> Flow | None:
+        if root not in self._flows:
+            self._flows[root] = None
+            if not any(root.start <= error <= root.end for error in self._program.unit.errors):
+                self._flows[root] = _follow(self._program, root, class_)
+        return self._flows[root]
+
+    def _refutes(self, guard: Term, facts: list[Fact], work: int) -> bool | None:
+        return self._oracle.refutes([guard, *(fact.variable.same(fact.meaning) for fact in facts)], work)
+
+    def _core(self, guard: Term, facts: list[Fact], work: int) -> list[Fact]:
+        """Drops facts, in ever smaller groups, for as long as the proof stands. The latest go first, so
+        that code behind a dead branch is blamed on that branch."""
+        size, queries = max(1, len(facts) // 2), 0
+        while size and queries < _MOST_CORE_QUERIES:
+            end = len(facts)
+            while end > 0 and queries < _MOST_CORE_QUERIES:
+                fewer = facts[: max(0, end - size)] + facts[end:]
+                queries += 1
+                if self._refutes(guard, fewer, work):
+                    facts = fewer
+                end -= size
+            size //= 2
+        return facts
+
+    def _required(self, guard: Term, fact: Fact, work: int) -> bool | None:
+        """The outcome that a condition has on every way to the branch, if there is one."""
+        if fact.kind in ("condition", "case"):
+            for outcome in (True, False):
+                if self._oracle.refutes([guard, ~fact.variable if outcome else fact.variable], work):
+                    return outcome
+        return None
+
+
+def _goals(member: Node) -> Iterator[tuple[str, Node]]:
+    """Each goal in a member, with the innermost lambda that holds it or else the member."""
+    pending = [(member, member)]
+    while pending:
+        node, root = pending.pop()
+        if node.kind in CLASSES:
+            continue
+        root = node if node.kind == "LAMBDA_EXPRESSION" else root
+        yield from ((way.key, root) for way in (node.fork.ways if node.fork else ()))
+        pending += [(child, root) for child in node.children]
+
+
+def _follow(program: Program, root: Node, class_: str) -> Flow | None:
+    plain = root.kind == "LAMBDA_EXPRESSION" or root.symbol.kind == "METHOD"
+    flow = Flow(program, class_, initialising=not plain)
+    code = root.get("body") or root.get("initializer") or root
+    try:
+        for parameter in root.all("parameters"):
+            flow.state.locals[parameter.symbol] = flow.fresh(parameter.symbol.type)
+        flow.value(code) if code.type else flow.execute(code)
+    except (Unsupported, RecursionError):
+        return None
+    return flow
+
+
+def _bearing_on(guard: Term, facts: dict[Term, Fact]) -> list[Fact]:
+    """In the order in which they were made."""
+    found: set[Fact] = set()
+    pending = [guard]
+    while pending:
+        new = {facts[term] for term in ordered(pending) if term in facts} - found
+        found |= new
+        pending = [fact.meaning for fact in new]
+    return [fact for fact in facts.values() if fact in found]

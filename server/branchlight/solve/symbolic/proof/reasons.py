@@ -1,0 +1,66 @@
+"""Words a proof so that a person can check it against the source."""
+
+from collections.abc import Mapping
+
+from branchlight.solve.results import Infeasible
+from branchlight.solve.symbolic.proof.state import Fact
+from branchlight.solve.symbolic.tree import Node
+from branchlight.source.text import Span, Text
+
+_MOST_CLAUSES = 4
+_LONGEST_QUOTE = 60
+
+
+def explain(text: Text, goal: str, decision: Node, core: Mapping[Fact, bool | None]) -> Infeasible:
+    """`core` has the facts that the proof needs, each with the outcome that the way to the branch requires."""
+    assert decision.fork
+    outcome = next(way.outcome for way in decision.fork.ways if way.key == goal)
+    cases = decision.all("cases")
+    own = [f for f in core if (f.node is decision and f.kind == "condition") or f.node in cases]
+    others = [fact for fact in core if fact not in own]
+    switch = decision.fork.kind == "switch"
+    selector = _quote(text, decision.fork.span)
+    exhaustive = switch and own and all(core[fact] is False for fact in own)
+    if exhaustive:  # that null throws goes without saying
+        others = [fact for fact in others if fact.node is not decision["expression"].bare]
+    clauses = list(dict.fromkeys(_clause(text, fact, core[fact]) for fact in others))
+    if len(clauses) > _MOST_CLAUSES:
+        clauses[_MOST_CLAUSES - 1 :] = [f"{len(clauses) - _MOST_CLAUSES + 1} more places have a part in it"]
+    if exhaustive:
+        clauses.append(
+            f"the {'' if outcome == 'no match' else 'other '}cases cover every value that {selector} can have"
+        )
+    elif not clauses and own:
+        opposite = "false" if outcome == "true" else "true"
+        clauses.append(
+            f"{selector} cannot have that value" if switch else f"{selector} is {opposite} for all values"
+        )
+    elif not clauses:
+        clauses.append("the code before it never gets this far")
+    verdict = "never reached" if not own else "never taken" if switch else f"never {outcome}"
+    listed = f"{', '.join(clauses[:-1])}, and {clauses[-1]}" if len(clauses) > 1 else clauses[0]
+    return Infeasible(f"{verdict}: {listed}", tuple(dict.fromkeys(_span(fact) for fact in others)))
+
+
+def _span(fact: Fact) -> Span:
+    node = fact.node
+    if fact.kind == "case":
+        return Span(node.start, max(node.start, node.all("labels")[-1].end))
+    return Span(node.start, node["initializer"].end) if node.kind == "VARIABLE" else node.span
+
+
+def _quote(text: Text, span: Span) -> str:
+    source = " ".join(text.slice(span).split())
+    return f"`{source[: _LONGEST_QUOTE - 1]}…`" if len(source) > _LONGEST_QUOTE else f"`{source}`"
+
+
+def _clause(text: Text, fact: Fact, required: bool | None) -> str:
+    line, code = f"line {text.line_of(fact.node.start)}", _quote(text, _span(fact))
+    match fact.kind:
+        case "assignment":
+            return f"{line} has {code}"
+        case "null" | "zero":
+            return f"{line} throws if {code} is {fact.kind}"
+        case "index":
+            return f"{line} throws if {code} is out of range"
+    return f"{line} {'tests' if required is None else 'already requires' if required else 'already rules out'} {code}"

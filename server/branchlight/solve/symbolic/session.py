@@ -1,0 +1,85 @@
+"""The work on one subject, in small steps: always the cheapest one that is left, across all goals."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from branchlight.jvm.candidate import Candidate
+from branchlight.solve.symbolic.entries import Entries, Entry
+from branchlight.solve.symbolic.explorer import Explorer, Task
+from branchlight.solve.symbolic.inputs import Template
+from branchlight.solve.symbolic.ledger import Ledger
+from branchlight.solve.symbolic.messages import Result
+from branchlight.solve.symbolic.program import Host, Program
+from branchlight.solve.symbolic.proof.prover import Prover
+from branchlight.solve.symbolic.queries import Oracle
+
+_GIVE_UP = 22
+"""A task that costs more is not promising."""
+_PROOF_WORK = ((3.2, 200_000), (13, 4_000_000))
+"""The cost and the work limit of each attempt at a proof."""
+_LATE = 8
+"""Added for a goal that has a candidate, which has probably just not been run yet."""
+_FLIP_URGENCY = 1.5
+
+
+class Session:
+    def __init__(
+        self, host: Host, goals: Iterable[str], seed: int, say: Callable[[str, Result], None]
+    ) -> None:
+        self._program = Program(host)
+        self._oracle = Oracle(seed)
+        self._ledger = Ledger(self._program.outline, goals, say)
+        self._prover = Prover(self._program, self._oracle)
+        self._proofs = dict.fromkeys(self._ledger.open, 0)
+        """The attempt that each goal is at."""
+        self._explorers: dict[Explorer, Entry] = {}
+        self._offers: dict[Explorer, Task | None] = {}
+        self._version = self._ledger.version
+        for entry in Entries(self._program).leading_to(set(self._ledger.open)):
+            self._explorers[Explorer(self._program, self._oracle, self._ledger, entry)] = entry
+
+    def settle(self, goals: Iterable[str]) -> None:
+        self._ledger.settle(goals)
+
+    def flip(self, candidate: Candidate, goal: str) -> None:
+        self._ledger.reopen(goal)
+        entry = Entry(frozenset({goal}), [Template(candidate, open=False)])
+        self._explorers[Explorer(self._program, self._oracle, self._ledger, entry, _FLIP_URGENCY)] = entry
+
+    def step(self) -> bool:
+        """False when nothing is left. A step that raises is not tried again."""
+        if self._version != self._ledger.version:
+            self._version = self._ledger.version
+            self._offers.clear()
+        tasks = [
+            (_PROOF_WORK[attempt][0] + _LATE * bool(self._ledger.guesses(goal)), partial(self._prove, goal))
+            for goal, attempt in self._proofs.items()
+            if goal in self._ledger.open
+        ]
+        for explorer in self._explorers:
+            if explorer not in self._offers:
+                self._offers[explorer] = explorer.next_task()
+            if offer := self._offers[explorer]:
+                tasks.append((offer[0], partial(self._explore, explorer, offer[1])))
+        cost, task = min(tasks, key=lambda task: task[0], default=(_GIVE_UP, None))
+        if not task or cost >= _GIVE_UP:
+            self._ledger.conclude()
+            return False
+        task()
+        return True
+
+    def _explore(self, explorer: Explorer, task: Callable[[], None]) -> None:
+        del self._offers[explorer]
+        try:
+            task()
+        except Exception:
+            self._ledger.note_fault(self._explorers.pop(explorer).goals)
+            raise
+
+    def _prove(self, goal: str) -> None:
+        attempt = self._proofs.pop(goal)
+        proof = self._prover.prove(goal, _PROOF_WORK[attempt][1])
+        if proof is None and attempt + 1 < len(_PROOF_WORK) and self._ledger.wants(goal):
+            self._proofs[goal] = attempt + 1
+        elif proof:
+            self._ledger.prove(goal, proof)

@@ -1,0 +1,240 @@
+"""Finds values that meet some conditions, and that a person would have chosen: 12, not 1610612736."""
+
+import contextlib
+import math
+from collections.abc import Iterator, Sequence
+
+from branchlight.solve.symbolic.arithmetic import FLOATS, WIDTHS, Number, from_bits, narrowing, to_bits
+from branchlight.solve.symbolic.queries import Changes, Failure, Oracle, Query
+from branchlight.solve.symbolic.smt import Inexpressible, RelaxedScript, Script
+from branchlight.solve.symbolic.terms import Term, Variable, evaluator, ordered
+
+_SMALL = [0, *(sign * size for size in range(1, 17) for sign in (1, -1))]
+_LETTERS = [ord(letter) for letter in "abzAZ019 _-.,:/\n\t"]
+_PRINTABLE = (ord(" "), ord("~"))
+_EVALUATION_BUDGET = 40_000
+"""In terms evaluated, for each pass that tries values without Z3."""
+_MOST_BISECTIONS = 40
+
+
+def satisfy(oracle: Oracle, conditions: Sequence[Term], work: int) -> Changes | Failure:
+    """All conditions but the last hold for the variables' present values, from which little should change."""
+    return _Problem(oracle, conditions, work).solve()
+
+
+class _Problem:
+    def __init__(self, oracle: Oracle, conditions: Sequence[Term], work: int) -> None:
+        self._oracle = oracle
+        self._conditions = conditions
+        self._work = work
+        self._terms = ordered(conditions)
+        self._variables = _variables(self._terms)
+        self._evaluate = evaluator(conditions)
+        self._allowance = 0
+
+    def solve(self) -> Changes | Failure:
+        if guessed := self._guess():
+            return guessed
+        reals = any(term.sort in FLOATS for term in self._terms)
+        if reals or any(_is_hard(term) for term in self._terms):
+            with contextlib.suppress(Inexpressible):
+                found = self._ask(RelaxedScript(self._conditions), self._work // 2)
+                if not isinstance(found, Failure):
+                    return found
+        if reals and (guessed := self._guess_extremes()):
+            return guessed
+        return self._ask(Script(self._conditions), self._work)
+
+    def _holds(self, changes: Changes) -> bool:
+        self._allowance -= len(self._terms)
+        return all(self._evaluate(changes))
+
+    def _first(self, changes: Changes, variable: Variable, values: Iterator[Number]) -> Changes | None:
+        for value in values:
+            if self._allowance < 0:
+                break
+            allowed = not variable.bounds or variable.bounds[0] <= value <= variable.bounds[1]
+            if allowed and self._holds(changed := {**changes, variable.name: value}):
+                return changed
+        return None
+
+    def _guess(self) -> Changes | None:
+        """Most flips need only one variable to take an obvious value."""
+        self._allowance = _EVALUATION_BUDGET // 4
+        terms = ordered(self._conditions[-1:])
+        numbers = [term.value for term in terms if term.fixed and term.sort != "boolean"]
+        for variable in _variables(terms)[:4]:
+            if found := self._first({}, variable, _obvious(variable, numbers)):
+                return found
+        return None
+
+    def _guess_extremes(self) -> Changes | None:
+        self._allowance = _EVALUATION_BUDGET
+        reals = [variable for variable in self._variables if variable.sort in FLOATS]
+        for variable in reals:
+            if found := self._first({}, variable, iter(_extremes(variable.sort))):
+                return found
+        for variable in reals:
+            neighbours = (
+                near for term in self._terms if term.fixed for near in _neighbours(variable.sort, term.value)
+            )
+            if found := self._first({}, variable, neighbours):
+                return found
+        return None
+
+    def _ask(self, script: Script, work: int) -> Changes | Failure:
+        query = self._oracle.query(script, self._conditions, work)
+        found = query.solve()
+        if isinstance(found, Failure):
+            return found
+        if isinstance(script, RelaxedScript):
+            mended = self._mend(found)
+            if not mended:
+                return Failure.LIMIT
+            found = mended
+        elif not self._holds(found):  # Z3 saw something opaque as a constant; the run will tell
+            return found
+        query.work = work // 4
+        if isinstance(script, RelaxedScript) or not any(term.sort in FLOATS for term in self._terms):
+            found = self._bisect(query, self._tidy(self._box(query, found)))
+        return self._tidy(found)
+
+    def _mend(self, found: Changes) -> Changes | None:
+        """Rounding may have carried a real across a boundary."""
+        self._allowance = _EVALUATION_BUDGET
+        if self._holds(found):
+            return found
+        for variable in self._variables:
+            if variable.sort in FLOATS:
+                value = found.get(variable.name, variable.value)
+                near = (
+                    *_roundings(variable.sort, value),
+                    *_neighbours(variable.sort, value),
+                    value * 2,
+                    value / 2,
+                )
+                if mended := self._first(found, variable, iter(near)):
+                    return mended
+        return None
+
+    def _box(self, query: Query, found: Changes) -> Changes:
+        """Asks for all numbers to be small and all characters printable at once."""
+        numbers = [
+            variable for variable in self._variables if variable.sort in WIDTHS and variable.sort != "char"
+        ]
+        letters = [(variable, *_PRINTABLE) for variable in self._variables if variable.sort == "char"]
+        boxes = [[(variable, -size, size) for variable in numbers] + letters for size in (16, 1024)]
+        for box in [*boxes, letters, boxes[0][: len(numbers)]]:
+            if all(low <= found.get(variable.name, variable.value) <= high for variable, low, high in box):
+                if box:
+                    return found
+            elif not isinstance(smaller := query.solve(box), Failure) and self._holds(smaller):
+                return smaller
+        return found
+
+    def _bisect(self, query: Query, found: Changes) -> Changes:
+        """Brings each number that is still large as near to zero as it can go, without another growing."""
+        whole = [variable for variable in self._variables if variable.sort in WIDTHS]
+        left = _MOST_BISECTIONS
+
+        def size(variable: Variable) -> int:
+            return int(abs(found.get(variable.name, variable.value)))
+
+        def kept(variable: Variable) -> tuple[Variable, int, int]:
+            if variable.sort == "char":
+                return (
+                    variable,
+                    *(_PRINTABLE if _PRINTABLE[0] <= size(variable) <= _PRINTABLE[1] else (0, 0xFFFF)),
+                )
+            return variable, -max(size(variable), 16), max(size(variable), 16)
+
+        for variable in whole:
+            low, first = 0, True
+            while left and size(variable) > max(low, 126 if variable.sort == "char" else 16):
+                bound = size(variable) - 1 if first else (low + size(variable)) // 2
+                left, first = left - 1, False
+                smaller = query.solve(
+                    [*(kept(v) for v in whole if v is not variable), (variable, -bound, bound)]
+                )
+                if smaller is Failure.LIMIT:
+                    return found
+                if isinstance(smaller, Failure) or not self._holds(smaller):
+                    low = bound + 1
+                else:
+                    found = smaller
+        return found
+
+    def _tidy(self, found: Changes) -> Changes:
+        """Gives each variable in turn the first simple value that does as well."""
+        self._allowance = _EVALUATION_BUDGET
+        changed = [v for v in self._variables if str(found.get(v.name, v.value)) != str(v.value)]
+        for variable in changed:
+            if _is_plain(variable):
+                found = self._first(found, variable, iter([variable.value])) or found
+        for variable in changed:
+            if str(found[variable.name]) != str(variable.value):
+                found = self._first(found, variable, _simpler(variable, found[variable.name])) or found
+        return found
+
+
+def _variables(terms: list[Term]) -> list[Variable]:
+    return list({term.name: term for term in terms if isinstance(term, Variable)}.values())
+
+
+def _is_hard(term: Term) -> bool:
+    """For bit vectors."""
+    return term.op in ("div", "rem") or (term.op == "mul" and not any(arg.fixed for arg in term.args))
+
+
+def _is_plain(variable: Variable) -> bool:
+    return bool(variable.sort == "char" or abs(variable.value) <= 1000)
+
+
+def _obvious(variable: Variable, numbers: list[Number]) -> Iterator[Number]:
+    """Simplest first. A larger whole number is left to Z3, which finds the least."""
+    sort = variable.sort
+    if sort == "boolean":
+        yield not variable.value
+    elif sort == "char":
+        yield from _LETTERS[:1]
+        yield from (n for n in numbers if isinstance(n, int) and _PRINTABLE[0] <= n <= _PRINTABLE[1])
+        yield from _LETTERS[1:]
+    elif sort in FLOATS:
+        near = [number + step for number in numbers if abs(number) < 1e15 for step in (0, 1, -1)]
+        yield from map(narrowing(sort), [0, 1, -1, *sorted(near, key=lambda n: (n % 1 != 0, abs(n))), 2, 0.5])
+    else:
+        yield from _SMALL
+
+
+def _simpler(variable: Variable, value: Number) -> Iterator[Number]:
+    if variable.sort == "char":
+        yield from _LETTERS[: _LETTERS.index(value)] if value in _LETTERS else _LETTERS
+    elif variable.sort in FLOATS:
+        yield from map(float, _SMALL[:7])
+        yield from _roundings(variable.sort, value)
+        if value and not 1e-9 < abs(value) < 1e18:
+            yield from _extremes(variable.sort)
+    elif variable.sort in WIDTHS:
+        yield from _SMALL[: _SMALL.index(value)] if value in _SMALL else [*_SMALL, abs(value)]
+
+
+def _roundings(sort: str, value: float) -> Iterator[float]:
+    """With ever more digits."""
+    if math.isfinite(value) and abs(value) < 1e15:
+        yield from map(narrowing(sort), sorted({math.floor(value), math.ceil(value)}, key=abs))
+    if math.isfinite(value) and value:
+        for digits in range(8):
+            rounded = f"{value:.{digits}e}"
+            step = float(f"1e{int(rounded.partition('e')[2]) - digits}")
+            for near in (0, step, -step):
+                yield narrowing(sort)(float(f"{float(rounded) + near:.{digits}e}"))
+
+
+def _neighbours(sort: str, value: Number) -> list[float]:
+    bits = to_bits(sort, narrowing(sort)(value))
+    return [from_bits(sort, bits + step) for step in (0, 1, -1, 2, -2)]
+
+
+def _extremes(sort: str) -> list[float]:
+    largest = from_bits(sort, to_bits(sort, math.inf) - 1)
+    return [math.nan, math.inf, -math.inf, -0.0, largest, -largest, from_bits(sort, 1), -from_bits(sort, 1)]

@@ -1,0 +1,254 @@
+"""javac's attributed tree of a file, as `TypedTree.java` exports it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from branchlight.solve.symbolic.operators import COMPOUND, STEPS
+from branchlight.solve.symbolic.outline import Body, Fork
+from branchlight.source.text import Span
+
+CLASSES = ("CLASS", "INTERFACE", "ENUM", "RECORD", "ANNOTATION_TYPE")
+LOOPS = ("WHILE_LOOP", "DO_WHILE_LOOP", "FOR_LOOP", "ENHANCED_FOR_LOOP")
+LITERALS = {f"{sort.upper()}_LITERAL": sort for sort in ("boolean", "char", "int", "long", "float", "double")}
+_LOCALS = ("LOCAL_VARIABLE", "PARAMETER", "EXCEPTION_PARAMETER", "RESOURCE_VARIABLE", "BINDING_VARIABLE")
+
+
+class Unsupported(Exception):
+    """The engine cannot go on. The message completes "the way there ..."."""
+
+
+def code_units(text: str) -> str:
+    """Splits the surrogate pairs that JSON joined."""
+    if text.isascii():
+        return text
+    return "".join(map(chr, memoryview(text.encode("utf-16", "surrogatepass")).cast("H")[1:]))
+
+
+def simple_name(type_: str) -> str:
+    return type_.rpartition(".")[2].rpartition("$")[2]
+
+
+class Symbol:
+    """A variable, method or class. Types are erased binary names, as in `java.util.Map$Entry[]`."""
+
+    def __init__(self, data: Mapping[str, Any]) -> None:
+        self.kind: str = data["kind"]
+        self.name: str = data["name"]
+        self.owner: str = data.get("owner", "")
+        self.type: str = data.get("type", "")
+        self.modifiers = frozenset[str](data["modifiers"])
+        self.descriptor: str = data.get("descriptor", "")
+        self.parameters: tuple[str, ...] = tuple(data.get("parameters", ()))
+        self.supertypes: tuple[str, ...] = tuple(data.get("supertypes", ()))
+        self.constant: Any = data.get("constant")
+        self.local = self.kind in _LOCALS
+        self.static = "static" in self.modifiers
+
+    @cached_property
+    def signature(self) -> str:
+        """As in `indexOf(String,int)`."""
+        return f"{self.name}({','.join(map(simple_name, self.parameters))})"
+
+    @property
+    def identity(self) -> str:
+        """The same in every file that mentions the member."""
+        return f"{self.owner}.{self.name}{self.descriptor}"
+
+
+_NO_SYMBOL = Symbol({"kind": "", "name": "", "modifiers": ()})
+
+
+class Node:
+    __slots__ = ("body", "end", "fork", "kind", "parts", "start", "symbol", "type", "value", "way")
+
+    def __init__(self, data: Mapping[str, Any], symbols: list[Symbol], offset: Callable[[int], int]) -> None:
+        self.kind: str = data["kind"]
+        self.start = offset(data["start"])
+        self.end = offset(data["end"])
+        self.type: str = data.get("type", "")
+        self.symbol = symbols[data["symbol"]] if "symbol" in data else _NO_SYMBOL
+        self.value: Any = data.get("value")
+        """A literal's value; whether a block is static; whether a call gathers arguments into an array."""
+        self.parts: dict[str, Any] = {}
+        for name, part in data.get("parts", {}).items():
+            if isinstance(part, list):
+                self.parts[name] = [Node(item, symbols, offset) for item in part if item]
+            else:
+                self.parts[name] = part if isinstance(part, str) else Node(part, symbols, offset)
+        self.fork: Fork | None = None
+        """The decision that this condition, switch, for-each or catch is."""
+        self.way: str | None = None
+        """The branch that this case is."""
+        self.body: Body | None = None
+        """The method that this declares."""
+
+    def __getitem__(self, name: str) -> Node:
+        node: Node = self.parts[name]
+        return node
+
+    def get(self, name: str) -> Node | None:
+        node: Node | None = self.parts.get(name)
+        return node
+
+    def all(self, name: str) -> list[Node]:
+        nodes: list[Node] = self.parts.get(name, [])
+        return nodes
+
+    @property
+    def label(self) -> str:
+        return str(self.parts.get("label", ""))
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+    @property
+    def bare(self) -> Node:
+        """Without parentheses."""
+        return self["expression"].bare if self.kind == "PARENTHESIZED" else self
+
+    @property
+    def children(self) -> list[Node]:
+        parts = [part if isinstance(part, list) else [part] for part in self.parts.values()]
+        return [child for part in parts for child in part if isinstance(child, Node)]
+
+    def walk(self) -> Iterator[Node]:
+        stack = [self]
+        while stack:
+            node = stack.pop()
+            yield node
+            stack += reversed(node.children)
+
+    def assigned(self) -> list[Symbol]:
+        """The variables and fields that are assigned anywhere within."""
+        targets = [
+            node["expression" if node.kind in STEPS else "variable"].bare
+            for node in self.walk()
+            if node.kind == "ASSIGNMENT" or node.kind in COMPOUND or node.kind in STEPS
+        ]
+        return list(dict.fromkeys(target.symbol for target in targets if target.kind != "ARRAY_ACCESS"))
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Of a case, whichever JDK parsed it."""
+
+    constants: list[Node]
+    patterns: list[Node]
+    default: bool
+    null: bool
+
+    @staticmethod
+    def of(case: Node) -> Labels:
+        labels = [
+            label.get("constantExpression") or label.get("pattern") or label for label in case.all("labels")
+        ]
+        patterns = [label for label in labels if label.kind.endswith("_PATTERN")]
+        return Labels(
+            [n for n in labels if n not in patterns and n.kind not in ("DEFAULT_CASE_LABEL", "NULL_LITERAL")],
+            patterns,
+            any(label.kind == "DEFAULT_CASE_LABEL" for label in labels),
+            any(label.kind == "NULL_LITERAL" for label in labels),
+        )
+
+
+def unmatched_way(switch: Node) -> str | None:
+    ways = switch.fork.ways if switch.fork else ()
+    return next((way.key for way in ways if way.outcome == "no match"), None)
+
+
+@dataclass(eq=False)
+class Declaration:
+    """A class whose source is at hand."""
+
+    node: Node
+    outer: Declaration | None
+    methods: dict[str, list[Node]] = field(default_factory=dict)
+    fields: dict[str, Node] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.node.symbol.type
+
+    def method(self, symbol: Symbol) -> Node | None:
+        methods = self.methods.get(symbol.name, ())
+        return next((method for method in methods if method.symbol.parameters == symbol.parameters), None)
+
+    @property
+    def components(self) -> list[Symbol]:
+        """The instance fields, in order."""
+        return [variable.symbol for variable in self.fields.values() if not variable.symbol.static]
+
+
+class Unit:
+    def __init__(self, data: Mapping[str, Any], offset: Callable[[int], int] = int) -> None:
+        symbols = [Symbol(symbol) for symbol in data["symbols"]]
+        self.roots = [Node(root, symbols, offset) for root in data["classes"]]
+        self.errors = [offset(error) for error in data["errors"]]
+        self.classes: dict[str, Declaration] = {}
+        for root in self.roots:
+            self._declare(root)
+
+    def _declare(self, root: Node) -> None:
+        enclosing: dict[Node, Declaration] = {}
+        for node in root.walk():
+            if node.kind not in CLASSES:
+                continue
+            declaration = self.classes[node.symbol.type] = Declaration(node, enclosing.get(node))
+            for member in node.all("members"):
+                if member.kind == "METHOD":
+                    declaration.methods.setdefault(member.symbol.name, []).append(member)
+                elif member.kind == "VARIABLE":
+                    declaration.fields[member.symbol.name] = member
+                enclosing.update((inner, declaration) for inner in member.walk() if inner.kind in CLASSES)
+
+    def mark(self, bodies: tuple[Body, ...]) -> None:
+        """Ties the nodes to the methods and decisions that the other parser found at the same places."""
+        forks = {(fork.span, _family(fork.kind)): fork for body in bodies for fork in body.forks}
+        catches = [fork for fork in forks.values() if fork.kind == "catch"]
+        by_end = {body.span.end: body for body in bodies}
+        for node in [node for root in self.roots for node in root.walk()]:
+            if node.kind == "METHOD":
+                node.body = by_end.get(node.end)
+            elif node.kind == "CATCH":
+                header = Span(node.start, node["block"].start)
+                node.fork = next((fork for fork in catches if header.encloses(fork.span)), None)
+            elif node.kind in ("SWITCH", "SWITCH_EXPRESSION", "ENHANCED_FOR_LOOP"):
+                family, subject = "foreach" if node.kind in LOOPS else "switch", node["expression"]
+                while not (fork := forks.get((subject.span, family))) and subject.kind == "PARENTHESIZED":
+                    subject = subject["expression"]
+                node.fork = fork if family == "foreach" or (fork and _mark_cases(node, fork)) else None
+            elif node.type and node.kind not in ("PARENTHESIZED", "LOGICAL_COMPLEMENT"):
+                node.fork = forks.get((node.span, "condition"))
+            if node.kind == "SWITCH_EXPRESSION" and (node.span, "condition") in forks:
+                # It is two decisions, and a node holds one: parentheses of our own take the second.
+                _wrap(node, forks[node.span, "condition"])
+
+
+def _family(kind: str) -> str:
+    return kind if kind in ("foreach", "switch", "catch") else "condition"
+
+
+def _mark_cases(switch: Node, fork: Fork) -> bool:
+    """All or none, since a proof about an arm must know every label that leads to it."""
+    arms = [way for way in fork.ways if way.outcome != "no match"]
+    found = []
+    for case in switch.all("cases"):
+        first = case.get("body") or next(iter(case.all("statements")), None)
+        end = first.start if first else case.end
+        found.append([way.key for way in arms if way.span.start < end and case.start < way.span.end])
+    if any(len(keys) != 1 for keys in found):
+        return False
+    for case, keys in zip(switch.all("cases"), found, strict=True):
+        case.way = keys[0]
+    return True
+
+
+def _wrap(node: Node, fork: Fork) -> None:
+    inner = Node({"kind": node.kind, "start": node.start, "end": node.end, "type": node.type}, [], int)
+    inner.parts, inner.fork = node.parts, node.fork
+    node.kind, node.parts, node.fork = "PARENTHESIZED", {"expression": inner}, fork
