@@ -106,7 +106,7 @@ class _Problem:
             return found
         for variable in self._variables:
             if variable.sort in FLOATS:
-                value = found.get(variable.name, variable.value)
+                value = _value(variable, found)
                 near = (
                     *_roundings(variable.sort, value),
                     *_neighbours(variable.sort, value),
@@ -125,7 +125,7 @@ class _Problem:
         letters = [(variable, *_PRINTABLE) for variable in self._variables if variable.sort == "char"]
         boxes = [[(variable, -size, size) for variable in numbers] + letters for size in (16, 1024)]
         for box in [*boxes, letters, boxes[0][: len(numbers)]]:
-            if all(low <= found.get(variable.name, variable.value) <= high for variable, low, high in box):
+            if all(low <= _value(variable, found) <= high for variable, low, high in box):
                 if box:
                     return found
             elif not isinstance(smaller := query.solve(box), Failure) and self._holds(smaller):
@@ -138,7 +138,7 @@ class _Problem:
         left = _MOST_BISECTIONS
 
         def size(variable: Variable) -> int:
-            return int(abs(found.get(variable.name, variable.value)))
+            return int(abs(_value(variable, found)))
 
         def kept(variable: Variable) -> tuple[Variable, int, int]:
             if variable.sort == "char":
@@ -179,6 +179,10 @@ class _Problem:
 
 def _variables(terms: list[Term]) -> list[Variable]:
     return list({term.name: term for term in terms if isinstance(term, Variable)}.values())
+
+
+def _value(variable: Variable, changes: Changes) -> Number:
+    return changes.get(variable.name, variable.value)
 
 
 def _is_hard(term: Term) -> bool:

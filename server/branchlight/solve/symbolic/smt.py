@@ -11,12 +11,21 @@ _FORMATS = {"float": "8 24", "double": "11 53"}
 _LOGIC = {"not": "not", "all": "and", "any": "or", "ite": "ite", "same": "="}
 _BITS = {
     **{op: f"bv{op}" for op in ("add", "sub", "mul", "neg", "and", "or", "xor", "shl")},
-    **{"div": "bvsdiv", "rem": "bvsrem", "shr": "bvashr", "ushr": "bvlshr"},
-    **{"lt": "bvslt", "le": "bvsle", "eq": "="},
+    "div": "bvsdiv",
+    "rem": "bvsrem",
+    "shr": "bvashr",
+    "ushr": "bvlshr",
+    "lt": "bvslt",
+    "le": "bvsle",
+    "eq": "=",
 }
 _IEEE = {
     **{op: f"fp.{op} RNE" for op in ("add", "sub", "mul", "div", "sqrt")},
-    **{"neg": "fp.neg", "abs": "fp.abs", "lt": "fp.lt", "le": "fp.leq", "eq": "fp.eq"},
+    "neg": "fp.neg",
+    "abs": "fp.abs",
+    "lt": "fp.lt",
+    "le": "fp.leq",
+    "eq": "fp.eq",
     **{op: f"fp.roundToIntegral {mode}" for op, mode in (("floor", "RTN"), ("ceil", "RTP"), ("rint", "RNE"))},
 }
 _PLAIN = {"add": "+", "sub": "-", "mul": "*", "neg": "-", "lt": "<", "le": "<=", "eq": "="}
@@ -61,7 +70,8 @@ class Script:
 
     def within(self, name: str, sort: str, low: int, high: int) -> str:
         at_most = "bvule" if sort == "char" else "bvsle"
-        return f"(and ({at_most} {self.literal(sort, low)} {name}) ({at_most} {name} {self.literal(sort, high)}))"
+        least, most = self.literal(sort, low), self.literal(sort, high)
+        return f"(and ({at_most} {least} {name}) ({at_most} {name} {most}))"
 
     def _name(self, term: Term) -> str:
         if term.fixed:

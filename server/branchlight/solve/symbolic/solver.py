@@ -1,4 +1,4 @@
-"""The symbolic solver as the portfolio sees it: a process that can be killed, behind calls that never wait."""
+"""The symbolic solver as the portfolio sees it: a killable process, behind calls that never wait."""
 
 import contextlib
 import logging

@@ -21,7 +21,7 @@ _MOST_STEPS = 40_000
 _DEEPEST_TERM = 300
 
 Role = Literal["branch", "crash", "pin"]
-"""`crash`: the other way throws. `pin`: it only holds a value still, which the code itself does not ask for."""
+"""`crash`: the other way throws. `pin`: it holds a value still, which the code does not ask for."""
 
 
 class Thrown(Exception):

@@ -12,7 +12,7 @@ _LONGEST_QUOTE = 60
 
 
 def explain(text: Text, goal: str, decision: Node, core: Mapping[Fact, bool | None]) -> Infeasible:
-    """`core` has the facts that the proof needs, each with the outcome that the way to the branch requires."""
+    """`core` has the facts that the proof needs, each with the outcome that the way there requires."""
     assert decision.fork
     outcome = next(way.outcome for way in decision.fork.ways if way.key == goal)
     cases = decision.all("cases")
@@ -63,4 +63,5 @@ def _clause(text: Text, fact: Fact, required: bool | None) -> str:
             return f"{line} throws if {code} is {fact.kind}"
         case "index":
             return f"{line} throws if {code} is out of range"
-    return f"{line} {'tests' if required is None else 'already requires' if required else 'already rules out'} {code}"
+    verb = "tests" if required is None else "already requires" if required else "already rules out"
+    return f"{line} {verb} {code}"

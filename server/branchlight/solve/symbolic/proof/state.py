@@ -99,7 +99,7 @@ class Formulas:
         return left
 
     def forget(self, *code: Node | None) -> None:
-        """Frees the variables that the code assigns, since it may have run any number of times, or in part."""
+        """Frees the variables that the code assigns, which may have run many times, or in part."""
         for node in code:
             for symbol in node.assigned() if node else ():
                 if symbol.local:
