@@ -58,7 +58,9 @@ class Run:
     thrown: Thrown | None = None
     effect: Effect | None = None
     steps: int = 0
-    """The loop iterations run in the project's code: a repeatable measure of time."""
+    """The loop iterations and calls run outside the JDK: a repeatable measure of time."""
+    site: Site | None = None
+    """Where a candidate that hung or was exhausted had got to, in the project's own code."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +129,7 @@ class Observation:
 
     ending: Ending
     hits: int = 0
+    """The probes that the final call, or the initialiser of its class, took in every run on this machine."""
     trace: tuple[int, ...] = ()
     """The branch probes that the final call took, in order. A very long trace is cut."""
     result: Seen | None = None
@@ -138,7 +141,11 @@ class Observation:
     stub_calls: tuple[tuple[int, Member, tuple[Seen, ...]], ...] = ()
     """Calls that the final call made on stubs: the stub's place in building order, method and arguments."""
     unstable: str | None = None
-    """Why the ending or the probes taken differ from run to run. No test can be made of such a candidate."""
+    """Why the ending differs from run to run. No test can be made of such a candidate."""
     shared_state: bool = False
     """The outcome depends on static state that an earlier run of the project's code can leave behind."""
     steps: int = 0
+    site: Site | None = None
+    """Where a candidate that hung or was exhausted had got to."""
+    unsteady: str | None = None
+    """Why some probes were taken in one run and not in another. Those are not among `hits`."""

@@ -69,6 +69,7 @@ class Worker:
         self._environment = environment
         self._turn = threading.RLock()
         self._connection: _Connection | None = None
+        self._asked: _Connection | None = None
         self._closed = False
         self.generation = 0
         """Counts the processes started, so that a caller can tell when to send its state again."""
@@ -100,15 +101,38 @@ class Worker:
         with self._turn:
             if job:
                 job.check()
-            connection = self._connect()
-            try:
-                connection.send({"operation": operation, "arguments": arguments})
-                while "event" in (message := connection.receive(timeout, job)):
-                    if on_event:
-                        on_event(message["event"])
-            except BaseException:
-                self.kill()
-                raise
+            self.send(operation, arguments)
+            return self.receive(job=job, timeout=timeout, on_event=on_event)
+
+    def send(self, operation: str, arguments: Mapping[str, Any]) -> None:
+        """The first half of `request`, for a sole user who has work to do before `receive`."""
+        self._asked = self._connect()
+        try:
+            self._asked.send({"operation": operation, "arguments": arguments})
+        except BaseException:
+            self.kill()
+            raise
+
+    def receive(
+        self,
+        *,
+        job: Job | None = None,
+        timeout: float | None = None,
+        on_event: Callable[[Message], None] | None = None,
+        on_question: Callable[[Message], Message] | None = None,
+    ) -> Message:
+        connection = self._asked
+        assert connection
+        try:
+            while not {"result", "fault"} & (message := connection.receive(timeout, job)).keys():
+                if "question" in message:
+                    assert on_question
+                    connection.send(on_question(message["question"]))
+                elif on_event:
+                    on_event(message["event"])
+        except BaseException:
+            self.kill()
+            raise
         if "fault" in message:
             raise WorkerFault(message["fault"])
         result: Message = message["result"]

@@ -15,6 +15,13 @@ from branchlight.project.jdk import Jdk
 
 SOURCES = Path(__file__).parent / "java"
 
+_MANIFEST = """\
+Manifest-Version: 1.0
+Premain-Class: branchlight.worker.guard.Agent
+Can-Redefine-Classes: true
+Can-Retransform-Classes: true
+"""
+
 _building = threading.Lock()
 
 
@@ -24,7 +31,7 @@ class WorkerClasses:
     boot: Path
     """A jar for the boot class path, of what probed and guarded code calls."""
     worker: Path
-    """A jar of the worker itself."""
+    """A jar of the worker itself, which is also the sandbox's agent."""
 
 
 def worker_classes(jdk: Jdk) -> WorkerClasses:
@@ -51,6 +58,7 @@ def _build(jdk: Jdk, sources: list[Path], classes: WorkerClasses) -> None:
     try:
         output = scratch / "classes"
         command = [str(jdk.javac), "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-proc:none", "-nowarn"]
+        command.append("-XDstringConcat=inline")  # starts faster, and a hook in the JDK must link nothing
         names = [str(source.relative_to(SOURCES)) for source in sources]
         done = subprocess.run(
             [*command, "-d", str(output), *names], cwd=SOURCES, capture_output=True, text=True, check=False
@@ -62,6 +70,7 @@ def _build(jdk: Jdk, sources: list[Path], classes: WorkerClasses) -> None:
             )
         for jar, package in ((classes.boot, "runtime"), (classes.worker, "worker")):
             with zipfile.ZipFile(scratch / jar.name, "w") as archive:
+                archive.writestr("META-INF/MANIFEST.MF", _MANIFEST if jar == classes.worker else "\n")
                 for file in sorted((output / "branchlight" / package).rglob("*.class")):
                     archive.write(file, file.relative_to(output).as_posix())
             (scratch / jar.name).replace(jar)  # whole or not at all: another server may be looking

@@ -11,8 +11,8 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
-import java.net.Proxy;
 import java.net.InetSocketAddress;
+import java.net.Proxy;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -20,11 +20,27 @@ import java.util.Map;
 
 /** Answers requests, one at a time, until the server goes away. */
 public final class Main {
+    private static Main worker;
+    private static Thread watcher;
+
     private final Map<String, Operation> operations = new HashMap<>();
+    private final BufferedReader requests;
     private final OutputStream replies;
 
-    private Main(OutputStream replies) {
+    private Main(BufferedReader requests, OutputStream replies) {
+        this.requests = requests;
         this.replies = replies;
+    }
+
+    /** The thread that halts the JVM when the server goes away. */
+    public static Thread lifeline() {
+        return watcher;
+    }
+
+    /** Puts a question to the server in the middle of a request, and waits for the answer. */
+    public static Arguments ask(Map<String, Object> question) throws IOException {
+        worker.send("question", question);
+        return new Arguments((Map<?, ?>) Json.parse(worker.requests.readLine()));
     }
 
     public static void main(String[] args) throws IOException {
@@ -40,8 +56,8 @@ public final class Main {
             socket.connect(new InetSocketAddress(loopback, Integer.parseInt(greeting[0])));
             socket.setTcpNoDelay(true);
             socket.getOutputStream().write(greeting[1].getBytes(StandardCharsets.US_ASCII));
-            Main worker = new Main(socket.getOutputStream());
             BufferedReader requests = reader(socket.getInputStream());
+            worker = new Main(requests, socket.getOutputStream());
             for (String line = requests.readLine(); line != null; line = requests.readLine()) {
                 worker.answer(new Arguments((Map<?, ?>) Json.parse(line)));
             }
@@ -82,7 +98,7 @@ public final class Main {
     }
 
     private static void haltWhenClosed(InputStream lifeline) {
-        Thread watcher = new Thread(() -> {
+        watcher = new Thread(() -> {
             try {
                 lifeline.transferTo(OutputStream.nullOutputStream());
             } catch (IOException e) {

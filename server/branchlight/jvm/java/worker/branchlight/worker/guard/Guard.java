@@ -1,0 +1,132 @@
+package branchlight.worker.guard;
+
+import branchlight.runtime.Hooks;
+import java.lang.instrument.UnmodifiableClassException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Stands between the user's code and the world. Once installed, it stays for the life of the JVM. */
+public final class Guard implements Hooks.Listener {
+    private static final JdkPatches PATCHES = new JdkPatches();
+
+    private static Thread main;
+    private static Thread lifeline;
+    private static volatile Thread housekeeper;
+    private static volatile Predicate<String> projectClasses = name -> false;
+
+    private Guard() {}
+
+    /** Call from the worker's main thread, which from then on must run none of the user's code. */
+    public static void install(Path scratch, Thread lifelineThread)
+            throws ClassNotFoundException, UnmodifiableClassException {
+        main = Thread.currentThread();
+        lifeline = lifelineThread;
+        Scratch.use(scratch);
+        FileRules.addTo(PATCHES);
+        WorldRules.addTo(PATCHES);
+        Threads.addTo(PATCHES);
+        Limits.addTo(PATCHES);
+        Variation.addTo(PATCHES);
+        JvmState.replaceConsole();
+        JvmState.remember();
+        // Loading a class passes hooks, so the hooks must not be the first to need one.
+        for (Class<?> type : List.of(Attempt.class, Blame.class, Effect.class, Stop.class)) {
+            Class.forName(type.getName());
+        }
+        Hooks.listener = new Guard();
+        PATCHES.install(Agent.instrumentation());
+    }
+
+    /** Says which binary names are the project's own, so that an effect can be placed. */
+    public static void projectIs(Predicate<String> classes) {
+        projectClasses = classes;
+    }
+
+    /** The innermost frame in the project's own code, or null. */
+    public static StackTraceElement site(StackTraceElement[] stack) {
+        for (StackTraceElement frame : stack) {
+            if (projectClasses.test(frame.getClassName())) {
+                return frame;
+            }
+        }
+        return null;
+    }
+
+    public static boolean isJdk(Class<?> type) {
+        return type.getModule().getLayer() == ModuleLayer.boot();
+    }
+
+    /** Records an effect, and gives the exception that stops it: the user's code may well swallow that. */
+    static SecurityException refuse(String kind, String detail) {
+        SecurityException refusal = new SecurityException("Branchlight stopped a call that " + detail);
+        Attempt attempt = Attempt.ofThisThread();
+        if (attempt != null) {
+            attempt.record(new Effect(kind, detail, site(refusal.getStackTrace())));
+        }
+        return refusal;
+    }
+
+    /** Runs the worker's own code, unguarded, on a thread that otherwise runs the user's. */
+    static void housekeep(Runnable chore) {
+        housekeeper = Thread.currentThread();
+        try {
+            chore.run();
+        } finally {
+            housekeeper = null;
+        }
+    }
+
+    static boolean trusted() {
+        Thread thread = Thread.currentThread();
+        return thread == main || thread == lifeline || thread == housekeeper;
+    }
+
+    @Override
+    public void outOfSteps() {
+        Limits.outOfSteps();
+    }
+
+    @Override
+    public void allocating(long elements) {
+        Limits.allocating(elements);
+    }
+
+    @Override
+    public long sleeping(long millis) {
+        return Limits.sleeping(millis);
+    }
+
+    @Override
+    public void waiting(long millis) {
+        Limits.waiting(millis);
+    }
+
+    @Override
+    public void initialiserStarts(String className) {
+        Attempt attempt = Attempt.ofThisThread();
+        if (attempt != null) {
+            attempt.initialiserStarts(className);
+        }
+    }
+
+    @Override
+    public void initialiserEnds(String className) {
+        Attempt attempt = Attempt.ofThisThread();
+        if (attempt != null) {
+            attempt.initialiserEnds(className);
+        }
+    }
+
+    @Override
+    public void entering(int hook, Object[] receiverAndArguments) {
+        if (!trusted()) {
+            PATCHES.entries.get(hook).accept(receiverAndArguments);
+        }
+    }
+
+    @Override
+    public Object filter(int hook, Object value, Object receiver) {
+        return trusted() ? value : PATCHES.filters.get(hook).apply(value, receiver);
+    }
+}

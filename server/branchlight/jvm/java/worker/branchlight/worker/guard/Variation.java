@@ -1,0 +1,226 @@
+package branchlight.worker.guard;
+
+import branchlight.runtime.Hooks;
+import branchlight.worker.bytecode.Instruction;
+import branchlight.worker.bytecode.MethodCode;
+import branchlight.worker.bytecode.Reference;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.charset.Charset;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.TimeZone;
+import java.util.WeakHashMap;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Another way that the world could be when a test runs. Waiting for a flaky test to fail is not enough, so
+ * the clock is moved, orders are reversed and unlikely numbers are drawn on purpose.
+ */
+public final class Variation {
+    /** What the first numbers that an unseeded generator gives are. */
+    public enum Luck { ANY, LOWEST, HIGHEST }
+
+    private static final int FORCED_DRAWS = 4;
+    private static final int LUSHR = 125;
+    /** The instructions of {@code 48 - bits}. */
+    private static final int SHIFT_OPERANDS = 3;
+    private static final int LARGEST_REVERSED_TABLE = 1024;
+    private static final Set<Random> UNSEEDED = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    private static final Set<Class<?>> FIXED_HASHES = Set.of(
+            String.class, Integer.class, Long.class, Character.class, Short.class, Byte.class, Boolean.class,
+            Double.class, Float.class);
+    private static final SplittableRandom DICE = new SplittableRandom(1);
+
+    private static volatile Variation current;
+    private static JdkPatches.Filter millis;
+    private static JdkPatches.Filter nanos;
+    private static JdkPatches.Filter variable;
+
+    public long clockShiftMillis;
+    /** The time that passes between two readings of the clock. */
+    public long clockStepMillis;
+    /** Reverses the collections whose order differs from one JVM to the next. */
+    public boolean reversed;
+    public Luck luck;
+    /** Changes what the machine and the JDK supply: variables, the host's name, the JDK's messages. */
+    public boolean elsewhere;
+    public Charset charset;
+
+    /** What the code was seen to use. */
+    public volatile boolean readClock;
+    public volatile boolean drew;
+    public volatile boolean readOrder;
+
+    private int clockReadings;
+    private int draws;
+
+    /** Null ends it. */
+    public static void use(Variation variation) {
+        current = variation;
+        Hooks.varying = variation != null;
+    }
+
+    /** Changes the JVM's defaults for good. Call between attempts. */
+    public static void moveTo(Locale locale, String zone, Map<String, String> properties) {
+        Locale.setDefault(locale);
+        TimeZone.setDefault(TimeZone.getTimeZone(zone));
+        properties.forEach(System::setProperty);
+        JvmState.remember();
+    }
+
+    static void addTo(JdkPatches jdk) {
+        clock(jdk);
+        randomness(jdk);
+        order(jdk);
+        variable = jdk.whenVarying((value, none) -> !now().elsewhere ? value : value == null ? "elsewhere" : null);
+        jdk.onReturn("java/nio/charset/Charset defaultCharset",
+                jdk.whenVarying((charset, none) -> now().charset == null ? charset : now().charset));
+        jdk.onReturn("java/net/InetAddress getLocalHost",
+                jdk.whenVarying((host, none) -> now().elsewhere ? otherHost() : host));
+        JdkPatches.Filter message = jdk.whenVarying((text, receiver) -> {
+            Throwable thrown = (Throwable) receiver;
+            boolean reword = now().elsewhere && text != null && Guard.isJdk(thrown.getClass())
+                    && Blame.jdkWrote(thrown, thrown.getStackTrace());
+            return reword ? "~".concat((String) text) : text;
+        });
+        jdk.onReturn("java/lang/Throwable getMessage", message);
+        jdk.onReturn("java/lang/NullPointerException getMessage", message).optional();
+    }
+
+    /** The JDK's readers of the clock are native, so the hooks go where they are called. */
+    static void patch(MethodCode code, boolean isProject) {
+        for (Instruction instruction : code.instructions) {
+            Reference called = instruction.reference();
+            if (called == null || !called.owner().equals("java/lang/System")) {
+                continue;
+            }
+            if (called.name().equals("currentTimeMillis")) {
+                millis.insert(instruction.after(), "J", false);
+            } else if (called.name().equals("nanoTime")) {
+                nanos.insert(instruction.after(), "J", false);
+            } else if (isProject && called.name().equals("getenv") && !called.descriptor().startsWith("()")) {
+                variable.insert(instruction.after(), called.result(), false);
+            }
+        }
+    }
+
+    private static void clock(JdkPatches jdk) {
+        millis = jdk.whenVarying((time, none) -> (Long) time + now().shift());
+        nanos = jdk.whenVarying((time, none) -> (Long) time + TimeUnit.MILLISECONDS.toNanos(now().shift()));
+        jdk.onReturn("java/time/Clock currentInstant",
+                jdk.whenVarying((time, none) -> ((Instant) time).plusMillis(now().shift()))).optional();
+        for (String place : new String[] {
+            "java/time/Clock$System* millis", "java/util/Date <init>", "java/util/GregorianCalendar <init>",
+            "sun/util/locale/provider/CalendarProviderImpl getInstance", "java/util/zip/ZipOutputStream putNextEntry",
+        }) {
+            jdk.onUse(place, "currentTimeMillis", millis).optional();
+        }
+    }
+
+    private static void randomness(JdkPatches jdk) {
+        jdk.onReturn("java/util/Random <init>()",
+                jdk.always((none, random) -> random.getClass() == Random.class && UNSEEDED.add((Random) random)));
+        jdk.onEntry("java/util/Random setSeed", call -> {
+            if (call[0].getClass() == Random.class) {
+                UNSEEDED.remove(call[0]);
+            }
+        });
+        JdkPatches.Filter seed = jdk.whenVarying((bits, random) -> {
+            boolean unseeded = random.getClass() == Random.class && UNSEEDED.contains(random);
+            return unseeded ? now().draw((Long) bits) : bits;
+        });
+        // Random.next cuts its result from the 48-bit seed that it has just worked out.
+        jdk.patch("java/util/Random next(", code -> {
+            for (int i = SHIFT_OPERANDS; i < code.instructions.size(); i++) {
+                if (code.instructions.get(i).opcode == LUSHR) {
+                    seed.insert(code.instructions.get(i - SHIFT_OPERANDS).before(), "J", true);
+                }
+            }
+        });
+        JdkPatches.Filter drew = jdk.whenVarying((value, none) -> {
+            now().drew = true;
+            return value;
+        });
+        jdk.onReturn("java/util/concurrent/ThreadLocalRandom nextInt() nextLong()", jdk.whenVarying((bits, none) -> {
+            Luck forced = now().forced();
+            long number = forced == Luck.LOWEST ? 0 : -1;
+            return forced == Luck.ANY ? bits : bits instanceof Long ? (Object) number : (Object) (int) number;
+        })).optional();
+        jdk.onReturn("java/security/SecureRandom nextBytes", drew).optional();
+        jdk.onReturn("java/util/SplittableRandom <init>()", drew).optional();
+    }
+
+    private static void order(JdkPatches jdk) {
+        // Set.of and Map.of go round their tables from a random place. These two ways are exact opposites.
+        jdk.onUse("java/util/ImmutableCollections$*", "REVERSE", jdk.whenVarying((reverse, none) -> {
+            now().readOrder = true;
+            return now().elsewhere ? reverse : Boolean.valueOf(now().reversed);
+        })).optional();
+        jdk.onUse("java/util/ImmutableCollections$*", "SALT32L", jdk.whenVarying(
+                (salt, none) -> now().elsewhere ? salt : Long.valueOf(now().reversed ? 0xffff_ffffL : 0))).optional();
+        JdkPatches.Filter buckets = jdk.whenVarying((table, none) -> now().buckets((Object[]) table));
+        jdk.onUse("java/util/HashMap forEach keysToArray valuesToArray", "table", buckets).optional();
+        jdk.onUse("java/util/HashMap$* <init> nextNode forEach forEachRemaining tryAdvance", "table", buckets)
+                .optional();
+    }
+
+    /** Another thread may have ended the variation since the hook was entered. */
+    private static Variation now() {
+        Variation variation = current;
+        return variation == null ? new Variation() : variation;
+    }
+
+    private long shift() {
+        readClock = true;
+        return clockShiftMillis + clockStepMillis * clockReadings++;
+    }
+
+    private Luck forced() {
+        drew = true;
+        return luck == null || draws++ >= FORCED_DRAWS ? Luck.ANY : luck;
+    }
+
+    /** A generator in a static field is reset with the field, so other runs must not rely on its own seed. */
+    private long draw(long seed) {
+        Luck forced = forced();
+        if (luck == null) {
+            return seed;
+        }
+        return forced == Luck.LOWEST ? 0 : (forced == Luck.HIGHEST ? -1 : DICE.nextLong()) >>> 16;
+    }
+
+    /** Any key but a string or a box may have an identity hash in it: that of an enum constant, say. */
+    private Object[] buckets(Object[] table) {
+        if (table == null || table.length > LARGEST_REVERSED_TABLE) {
+            return table;
+        }
+        int arbitrary = 0;
+        for (Object node : table) {
+            Object key = node == null ? null : ((Map.Entry<?, ?>) node).getKey();
+            arbitrary += key == null || FIXED_HASHES.contains(key.getClass()) ? 0 : 1;
+        }
+        readOrder |= arbitrary > 1;
+        if (arbitrary == 0 || !reversed) {
+            return table;
+        }
+        Object[] backwards = table.clone();
+        for (int i = 0; i < table.length; i++) {
+            backwards[i] = table[table.length - 1 - i];
+        }
+        return backwards;
+    }
+
+    private static InetAddress otherHost() {
+        try {
+            return InetAddress.getByAddress("elsewhere", new byte[] {(byte) 192, 0, 2, 1});
+        } catch (UnknownHostException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

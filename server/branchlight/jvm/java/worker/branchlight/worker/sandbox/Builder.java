@@ -1,0 +1,194 @@
+package branchlight.worker.sandbox;
+
+import branchlight.worker.guard.Attempt;
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Member;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Interprets one candidate, in the form that wire.py gives it. */
+final class Builder {
+    record StubCall(int stub, Method method, Object[] arguments) {}
+
+    private static final int MOST_STUB_CALLS = 200;
+
+    Member act;
+    Object receiver;
+    Object[] arguments;
+    final Set<Object> stubs = Collections.newSetFromMap(new IdentityHashMap<>(2));
+    /** Made during the final call. */
+    final List<StubCall> stubCalls = Collections.synchronizedList(new ArrayList<>());
+
+    private final Realm realm;
+    private final Attempt attempt;
+    private int stubsReached;
+    private volatile boolean acting;
+
+    Builder(Realm realm, Attempt attempt) {
+        this.realm = realm;
+        this.attempt = attempt;
+    }
+
+    /** Does all but the final call. */
+    void arrange(List<?> candidate) throws Exception {
+        for (int i = 1; i < candidate.size(); i++) {
+            step(null, (List<?>) candidate.get(i));
+        }
+        List<?> call = (List<?>) candidate.get(0);
+        act = realm.member(call.get(0));
+        receiver = value(call.get(1));
+        arguments = new Object[call.size() - 2];
+        for (int i = 0; i < arguments.length; i++) {
+            arguments[i] = value(call.get(i + 2));
+        }
+        if (receiver == null && act instanceof Method && !Modifier.isStatic(act.getModifiers())) {
+            throw new NullPointerException("The receiver is null.");
+        }
+    }
+
+    Object act() throws ReflectiveOperationException {
+        acting = true;
+        try {
+            return invoke(act, receiver, arguments);
+        } finally {
+            acting = false;
+        }
+    }
+
+    private Object value(Object node) throws Exception {
+        if (node instanceof Long number) {
+            return number.intValue();
+        }
+        if (node instanceof String text) {
+            return text.intern(); // as a literal in a test is
+        }
+        if (!(node instanceof List<?> parts)) {
+            return node;
+        }
+        if (!(parts.get(0) instanceof String tag)) {
+            return invoke(realm.member(parts.get(0)), value(parts.get(1)), values(parts, 2));
+        }
+        Object first = parts.get(1);
+        return switch (tag) {
+            case "long" -> first;
+            case "short" -> Short.valueOf(((Long) first).shortValue());
+            case "byte" -> Byte.valueOf(((Long) first).byteValue());
+            case "char" -> Character.valueOf((char) ((Long) first).intValue());
+            case "float" -> Float.valueOf(((Double) first).floatValue());
+            case "class" -> realm.type((String) first);
+            case "field" -> ((Field) realm.member(first)).get(null);
+            case "array" -> array(realm.type((String) first), values(parts, 2));
+            case "list" -> list((Boolean) first, values(parts, 2));
+            case "set" -> set((Boolean) first, values(parts, 2));
+            case "map" -> map((Boolean) first, values(parts, 2));
+            case "steps" -> prepared(value(first), parts);
+            case "stub" -> stub(realm.type((String) first), (Boolean) parts.get(2), parts);
+            case "temp" -> temp((Boolean) first, (String) parts.get(2), (String) parts.get(3));
+            case "same" -> (Long) first < 0 ? receiver : arguments[((Long) first).intValue()];
+            default -> throw new IllegalArgumentException(tag);
+        };
+    }
+
+    private Object[] values(List<?> parts, int from) throws Exception {
+        Object[] values = new Object[parts.size() - from];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = value(parts.get(from + i));
+        }
+        return values;
+    }
+
+    private static Object invoke(Member member, Object target, Object[] given) throws ReflectiveOperationException {
+        if (member instanceof Method method) {
+            return method.invoke(target, given);
+        }
+        if (member instanceof Field field) {
+            return field.get(target);
+        }
+        Constructor<?> constructor = (Constructor<?>) member;
+        if (constructor.getParameterCount() == given.length) {
+            return constructor.newInstance(given);
+        }
+        Object[] withOuter = new Object[given.length + 1];
+        withOuter[0] = Objects.requireNonNull(target);
+        System.arraycopy(given, 0, withOuter, 1, given.length);
+        return constructor.newInstance(withOuter);
+    }
+
+    private void step(Object target, List<?> step) throws Exception {
+        Member member = realm.member(step.get(0));
+        if (member instanceof Field field) {
+            field.set(target, value(step.get(1)));
+        } else {
+            invoke(member, target, values(step, 1));
+        }
+    }
+
+    private Object prepared(Object target, List<?> parts) throws Exception {
+        for (int i = 2; i < parts.size(); i++) {
+            step(target, (List<?>) parts.get(i));
+        }
+        return target;
+    }
+
+    private static Object array(Class<?> element, Object[] items) {
+        Object array = Array.newInstance(element, items.length);
+        for (int i = 0; i < items.length; i++) {
+            Array.set(array, i, items[i]);
+        }
+        return array;
+    }
+
+    private static List<Object> list(boolean frozen, Object[] items) {
+        return frozen ? List.of(items) : new ArrayList<>(Arrays.asList(items));
+    }
+
+    private static Set<Object> set(boolean frozen, Object[] items) {
+        return frozen ? Set.of(items) : new LinkedHashSet<>(Arrays.asList(items));
+    }
+
+    private static Map<Object, Object> map(boolean frozen, Object[] items) {
+        Map<Object, Object> map = new LinkedHashMap<>();
+        for (int i = 0; i < items.length; i += 2) {
+            map.put(items[i], items[i + 1]);
+        }
+        return frozen ? Map.copyOf(map) : map;
+    }
+
+    private Object stub(Class<?> type, boolean mock, List<?> parts) throws Exception {
+        int place = stubsReached++;
+        Map<Method, Object> answers = new LinkedHashMap<>();
+        for (int i = 3; i < parts.size(); i++) {
+            List<?> answer = (List<?>) parts.get(i);
+            answers.put((Method) realm.member(answer.get(0)), value(answer.get(1)));
+        }
+        Object stub = realm.stubs.make(type, answers, mock, (method, given) -> {
+            if (acting && stubCalls.size() <= MOST_STUB_CALLS && method.getDeclaringClass() != Object.class) {
+                stubCalls.add(new StubCall(place, method, given));
+            }
+        });
+        stubs.add(stub);
+        return stub;
+    }
+
+    private Object temp(boolean asFile, String name, String content) throws Exception {
+        Path path = attempt.scratch.folder().resolve(name);
+        if (content != null) {
+            Files.writeString(path, content);
+        }
+        return asFile ? path.toFile() : path;
+    }
+}

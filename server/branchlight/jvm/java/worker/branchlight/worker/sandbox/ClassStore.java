@@ -1,0 +1,97 @@
+package branchlight.worker.sandbox;
+
+import branchlight.worker.guard.Limits;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.security.CodeSigner;
+import java.security.CodeSource;
+import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The class path. Each class is read and patched once, however many realms define it. */
+final class ClassStore {
+    record Entry(byte[] bytes, boolean isProject, ProtectionDomain domain) {}
+
+    final Mocks mocks;
+    /** Finds resources, and defines nothing. */
+    final URLClassLoader resources;
+
+    private final List<Path> folders;
+    private final Map<String, Entry> entries = new ConcurrentHashMap<>();
+    private final Map<String, Boolean> inProject = new ConcurrentHashMap<>();
+
+    ClassStore(List<Path> folders, List<Path> jars, Mocks mocks) throws IOException {
+        this.folders = folders;
+        this.mocks = mocks;
+        List<Path> all = new ArrayList<>(folders);
+        all.addAll(jars);
+        resources = new URLClassLoader(urls(all), null);
+    }
+
+    static URL[] urls(List<Path> paths) throws IOException {
+        URL[] urls = new URL[paths.size()];
+        for (int i = 0; i < urls.length; i++) {
+            urls[i] = paths.get(i).toUri().toURL();
+        }
+        return urls;
+    }
+
+    boolean isProject(String name) {
+        return inProject.computeIfAbsent(name, key -> folderOf(key) != null);
+    }
+
+    /** Null if there is no such class. */
+    Entry find(String name) throws IOException {
+        Entry entry = entries.get(name);
+        if (entry == null && (entry = read(name)) != null) {
+            entries.put(name, entry);
+        }
+        return entry;
+    }
+
+    void close() throws IOException {
+        resources.close();
+    }
+
+    private Entry read(String name) throws IOException {
+        Path folder = folderOf(name);
+        try (InputStream in = folder == null
+                ? resources.getResourceAsStream(fileOf(name))
+                : new FileInputStream(new File(folder.toFile(), fileOf(name)))) {
+            if (in == null) {
+                return null;
+            }
+            CodeSource source = new CodeSource(folder == null ? null : folder.toUri().toURL(), (CodeSigner[]) null);
+            return new Entry(patched(in.readAllBytes(), folder != null), folder != null, new ProtectionDomain(source, null));
+        }
+    }
+
+    private static byte[] patched(byte[] classFile, boolean isProject) {
+        try {
+            return Limits.patch(classFile, isProject);
+        } catch (IllegalArgumentException noRoom) {
+            return classFile; // the guard is in the JDK's classes, and the supervisor needs no hook
+        }
+    }
+
+    private Path folderOf(String name) {
+        for (Path folder : folders) {
+            if (new File(folder.toFile(), fileOf(name)).isFile()) {
+                return folder;
+            }
+        }
+        return null;
+    }
+
+    private static String fileOf(String name) {
+        return name.replace('.', '/').concat(".class");
+    }
+}

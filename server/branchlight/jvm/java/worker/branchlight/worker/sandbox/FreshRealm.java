@@ -1,0 +1,127 @@
+package branchlight.worker.sandbox;
+
+import branchlight.runtime.P;
+import branchlight.worker.guard.Agent;
+import branchlight.worker.guard.Attempt;
+import java.lang.reflect.Method;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A realm whose static state is as the initialisers left it. Loading classes again is slow, so it initialises
+ * those that candidates are known to use, takes an {@link Image}, and restores that after each run.
+ */
+final class FreshRealm {
+    private static final int MOST_OBJECTS = 100_000;
+    private static final Object UNSAFE;
+    private static final Method SHOULD_BE_INITIALISED;
+
+    static {
+        try {
+            Class<?> unsafe = Class.forName("jdk.internal.misc.Unsafe");
+            UNSAFE = Agent.open(unsafe.getMethod("getUnsafe")).invoke(null);
+            SHOULD_BE_INITIALISED = Agent.open(unsafe.getMethod("shouldBeInitialized", Class.class));
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private final Session session;
+    /** The classes to initialise. All fresh realms share and add to it. */
+    private final Set<String> known;
+    private final Set<String> tried = new LinkedHashSet<>();
+    private final Set<String> failing = new LinkedHashSet<>();
+    private final Set<Class<?>> imaged = new LinkedHashSet<>();
+    private final Map<Class<?>, BitSet> initialiserHits = new HashMap<>();
+    private Realm realm;
+    private Image image;
+
+    FreshRealm(Session session, Set<String> known) {
+        this.session = session;
+        this.known = known;
+    }
+
+    static List<Class<?>> initialised(Realm realm) {
+        return realm.projectClasses.stream().filter(FreshRealm::isInitialised).toList();
+    }
+
+    static boolean isInitialised(Class<?> type) {
+        try {
+            return !(Boolean) SHOULD_BE_INITIALISED.invoke(UNSAFE, type);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Call between attempts, and {@link #giveBack} afterwards. */
+    Realm take() {
+        while (realm == null || realm.spoiled || !tried.containsAll(known)) {
+            if (realm == null || realm.spoiled) {
+                realm = new Realm(session);
+                tried.clear();
+                imaged.clear();
+                initialiserHits.clear();
+            }
+            for (String name : List.copyOf(known)) {
+                if (!realm.spoiled && tried.add(name) && !failing.contains(name)) {
+                    initialise(name);
+                }
+            }
+            image = Image.ofStatics(imaged, MOST_OBJECTS);
+        }
+        return realm;
+    }
+
+    /** Makes the realm fresh again, and names the fields that had been changed. */
+    Set<String> giveBack() {
+        if (realm.spoiled) {
+            return Set.of();
+        }
+        Set<String> changed = image.restore();
+        realm.spoiled |= !changed.isEmpty() && !image.isWhole();
+        for (Class<?> type : realm.projectClasses) {
+            if (!imaged.contains(type) && isInitialised(type)) {
+                known.add(type.getName());
+                tried.add(type.getName());
+                imaged.add(type);
+                realm.spoiled |= !Image.statics(type).isEmpty(); // nothing shows what they were at first
+            }
+        }
+        return changed;
+    }
+
+    /** The probes that a test takes just by being the first to use this class. */
+    BitSet initialiserHits(Class<?> type) {
+        return initialiserHits.getOrDefault(type, new BitSet());
+    }
+
+    private void initialise(String name) {
+        Thread.currentThread().setContextClassLoader(realm);
+        P.drain();
+        Attempt attempt = Attempt.begin(Observer.PATIENCE);
+        boolean failed = false;
+        try {
+            Class.forName(name, true, realm);
+        } catch (ClassNotFoundException | Error e) {
+            failed = true;
+        }
+        attempt.settle();
+        attempt.end();
+        if (failed || attempt.effect() != null || attempt.stop() != null) {
+            failing.add(name); // left for the candidate that uses it, which is then to blame
+            realm.spoiled = true;
+            return;
+        }
+        BitSet hits = P.drain();
+        for (Class<?> type : realm.projectClasses) {
+            if (!imaged.contains(type) && isInitialised(type)) {
+                imaged.add(type);
+                initialiserHits.put(type, hits);
+            }
+        }
+    }
+}

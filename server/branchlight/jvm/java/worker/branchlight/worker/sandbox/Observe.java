@@ -1,0 +1,133 @@
+package branchlight.worker.sandbox;
+
+import branchlight.runtime.P;
+import branchlight.worker.Arguments;
+import branchlight.worker.Operation;
+import branchlight.worker.guard.Supervisor;
+import branchlight.worker.guard.Variation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Sights each candidate with fresh static state, and then in every other way that a test could meet it on
+ * this machine. The answer is the first sighting, with those that differ from it and the likely causes.
+ */
+public final class Observe implements Operation {
+    private static final int RANDOM_RERUNS = 12;
+
+    @Override
+    public Map<String, Object> run(Arguments request, Consumer<Map<String, Object>> events) throws Exception {
+        Session session = Session.of(request);
+        Observer observer = session.observer;
+        List<?> candidates = request.list("candidates");
+        P.reset(session.probes);
+        Batch batch = new Batch(candidates.size());
+        Map<String, Object> answer = new HashMap<>(batch.run(() -> {
+            try {
+                Variation.use(new Variation());
+                survey(session, candidates, batch);
+                for (int i = 0; i < candidates.size(); i++) {
+                    batch.turnTo(i);
+                    if (!batch.isAnswered(i)) {
+                        batch.answer(observe(session, (List<?>) candidates.get(i)));
+                    }
+                }
+            } finally {
+                Variation.use(null);
+            }
+        }));
+        answer.put("known", List.copyOf(observer.known));
+        return answer;
+    }
+
+    /** Finds the classes that the candidates use, and the candidates that could disturb the others. */
+    private static void survey(Session session, List<?> candidates, Batch batch) {
+        Observer observer = session.observer;
+        for (int i = 0; i < candidates.size(); i++) {
+            batch.turnTo(i);
+            answerIfWorn(batch, Observer.rehearse(session.used(), (List<?>) candidates.get(i)));
+        }
+        FreshRealm.initialised(session.used()).forEach(type -> observer.known.add(type.getName()));
+        for (int i = 0; i < candidates.size(); i++) {
+            batch.turnTo(i);
+            List<?> candidate = (List<?>) candidates.get(i);
+            Trial trial = Observer.rehearse(observer.plain.take(), candidate);
+            answerIfWorn(batch, trial);
+            Set<String> changed = observer.plain.giveBack();
+            if (trial.completed()) {
+                observer.polluters.consider(candidate, changed);
+            }
+        }
+    }
+
+    /** Otherwise the next JVM would be asked the same, and be worn out by it too. */
+    private static void answerIfWorn(Batch batch, Trial trial) {
+        if (Supervisor.wornOut()) {
+            batch.answer(trial.report(true));
+        }
+    }
+
+    private static Map<String, Object> observe(Session session, List<?> candidate) throws Exception {
+        Observer observer = session.observer;
+        Variation watched = new Variation();
+        Variation.use(watched);
+        Map<String, Object> first = observer.sightFresh(observer.plain, candidate);
+        Map<String, Object> answer = new HashMap<>(first);
+        answer.put("trace", observer.trace);
+        answer.put("steps", observer.steps);
+        if (!first.containsKey("calls")) {
+            return answer;
+        }
+        answer.put("initialiser", Trial.hex(observer.initialiserHits));
+
+        Differences others = new Differences(first);
+        if (watched.readClock) {
+            for (Variation clock : Variations.clocks()) {
+                Variation.use(clock);
+                others.add(watched.drew ? "the clock or random numbers" : "the clock",
+                        observer.sightFresh(observer.plain, candidate));
+            }
+        }
+        for (int i = 0; watched.drew && i < RANDOM_RERUNS; i++) {
+            Variation.use(Variations.luck(i));
+            others.add("random numbers", observer.sightFresh(observer.plain, candidate));
+        }
+        if (watched.readOrder) {
+            Variation.use(Variations.reversed());
+            others.add("the order of an unordered collection", observer.sightFresh(observer.plain, candidate));
+        }
+        Variation.use(Variations.all());
+        others.add("an identity hash or another value that is new in each run",
+                observer.sightFresh(observer.varied, candidate));
+        Variation.use(new Variation());
+        answer.put("others", others.found);
+        answer.put("later", afterOthers(session, candidate, first));
+        return answer;
+    }
+
+    /** Sightings in which static state is as other runs left it. */
+    private static List<Object> afterOthers(Session session, List<?> candidate, Map<String, Object> first)
+            throws Exception {
+        Observer observer = session.observer;
+        Map<String, Object> withoutBefore = new HashMap<>(first);
+        withoutBefore.remove("before");
+        Differences later = new Differences(withoutBefore);
+        String cause = "static state";
+        List<List<?>> earlier = new ArrayList<>(observer.polluters.all());
+        if (!earlier.contains(candidate)) {
+            earlier.add(candidate);
+        }
+        for (List<?> polluter : earlier) {
+            Realm realm = observer.plain.take();
+            Observer.rehearse(realm, polluter);
+            later.add(cause, observer.sight(realm, candidate));
+            observer.plain.giveBack();
+        }
+        later.add(cause, observer.sight(session.used(), candidate));
+        return later.found;
+    }
+}

@@ -1,0 +1,155 @@
+package branchlight.worker.sandbox;
+
+import branchlight.runtime.P;
+import branchlight.worker.Arguments;
+import branchlight.worker.Main;
+import branchlight.worker.guard.Agent;
+import branchlight.worker.guard.Attempt;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Runs a candidate once, and reads all that a test could assert. The result is called a sighting. */
+final class Observer {
+    static final int PATIENCE = 5;
+
+    private static final int LONGEST_TRACE = 2000;
+    private static final int MOST_STUB_CALLS = 20;
+
+    /** The project's classes that candidates have initialised, in order. */
+    final Set<String> known = new LinkedHashSet<>();
+    final FreshRealm plain;
+    /** Initialised under a variation, and with identity hashes of its own. */
+    final FreshRealm varied;
+    final Polluters polluters = new Polluters();
+
+    /** Of the latest sighting. They differ where nothing that a test sees does. */
+    List<Integer> trace;
+    int steps;
+    BitSet initialiserHits;
+
+    private Class<?> tested;
+    private final Session session;
+    private final Map<String, List<?>> getters = new HashMap<>();
+
+    Observer(Session session) {
+        this.session = session;
+        plain = new FreshRealm(session, known);
+        varied = new FreshRealm(session, known);
+    }
+
+    /** The indexes of the members that may be read from an object of this class. */
+    List<?> getters(String className) throws Exception {
+        if (!getters.containsKey(className)) {
+            Thread.interrupted();
+            Arguments answer = Attempt.excused(() -> Main.ask(Map.of("getters", className)));
+            session.define(answer);
+            getters.put(className, answer.list("getters"));
+        }
+        return getters.get(className);
+    }
+
+    /** Runs it and reads nothing. */
+    static Trial rehearse(Realm realm, List<?> candidate) {
+        Trial trial = new Trial(realm, 1);
+        if (trial.arrange(candidate)) {
+            trial.act();
+        }
+        trial.end();
+        return trial;
+    }
+
+    /** The state before is read from a run of its own, so that reading cannot disturb the one that counts. */
+    Map<String, Object> sightFresh(FreshRealm fresh, List<?> candidate) throws Exception {
+        forgetThreadLocals();
+        Map<String, Object> sighting = sight(fresh.take(), candidate);
+        initialiserHits = fresh.initialiserHits(tested);
+        fresh.giveBack();
+        if (sighting.containsKey("after")) {
+            forgetThreadLocals();
+            Trial trial = new Trial(fresh.take(), PATIENCE);
+            if (trial.arrange(candidate)) {
+                sighting.put("before", participants(trial));
+            }
+            trial.end();
+            fresh.giveBack();
+        }
+        return sighting;
+    }
+
+    Map<String, Object> sight(Realm realm, List<?> candidate) throws Exception {
+        Trial trial = new Trial(realm, PATIENCE);
+        Map<String, Object> readings = new HashMap<>();
+        trace = List.of();
+        if (trial.arrange(candidate)) {
+            P.trace(LONGEST_TRACE);
+            trial.act();
+            trace = Arrays.stream(trial.trace).boxed().toList();
+            P.trace(0);
+            tested = trial.builder.act.getDeclaringClass();
+            steps = trial.attempt.steps();
+            if (trial.completed()) {
+                read(trial, readings);
+            }
+        }
+        trial.end();
+        Map<String, Object> sighting = trial.report(true);
+        if (trial.completed()) {
+            sighting.putAll(readings);
+        }
+        return sighting;
+    }
+
+    private static void read(Trial trial, Map<String, Object> readings) throws Exception {
+        Reader reader = new Reader(trial);
+        Class<?> declared = trial.builder.act instanceof Method method ? method.getReturnType() : Object.class;
+        if (trial.returned() && declared != void.class) {
+            readings.put("result", reader.value(trial.result, declared));
+        }
+        List<Object> after = participants(trial);
+        if (!after.isEmpty()) {
+            readings.put("after", after);
+        }
+        List<Object> calls = new ArrayList<>();
+        // Part of the list would give wrong counts.
+        if (trial.builder.stubCalls.size() <= MOST_STUB_CALLS) {
+            for (Builder.StubCall call : List.copyOf(trial.builder.stubCalls)) {
+                List<Object> given = new ArrayList<>();
+                for (int i = 0; i < call.arguments().length; i++) {
+                    given.add(reader.value(call.arguments()[i], call.method().getParameterTypes()[i]));
+                }
+                calls.add(List.of(call.stub(), Reader.describe(call.method()), given));
+            }
+        }
+        readings.put("calls", calls);
+    }
+
+    private static List<Object> participants(Trial trial) throws Exception {
+        Reader reader = new Reader(trial);
+        List<Object> seen = new ArrayList<>();
+        List<Object> read = new ArrayList<>();
+        for (int i = -1; i < trial.builder.arguments.length; i++) {
+            Object value = i < 0 ? trial.builder.receiver : trial.builder.arguments[i];
+            if (reader.canChange(value) && read.stream().noneMatch(other -> other == value)) {
+                read.add(value);
+                seen.add(List.of(i, reader.participant(value)));
+            }
+        }
+        return seen;
+    }
+
+    /** They are static state too, though they are kept in the thread. */
+    private static void forgetThreadLocals() throws ReflectiveOperationException {
+        for (String name : List.of("threadLocals", "inheritableThreadLocals")) {
+            Field field = Agent.open(Thread.class.getDeclaredField(name));
+            field.set(Thread.currentThread(), null);
+        }
+    }
+}

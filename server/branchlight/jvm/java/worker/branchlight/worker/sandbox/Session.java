@@ -1,0 +1,55 @@
+package branchlight.worker.sandbox;
+
+import branchlight.worker.Arguments;
+import branchlight.worker.bytecode.Reference;
+import branchlight.worker.guard.Guard;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the sandbox keeps for one snapshot of the project. */
+final class Session {
+    private static Session current;
+
+    final ClassStore store;
+    final int probes;
+    /** The members that candidates name by their index. */
+    final List<Reference> members = new ArrayList<>();
+    final Observer observer = new Observer(this);
+    private Realm used;
+
+    private Session(Arguments request) throws IOException, ReflectiveOperationException {
+        Mocks mocks = Mocks.of(request.paths("libraries"), current == null ? null : current.store.mocks);
+        store = new ClassStore(request.paths("classes"), request.paths("libraries"), mocks);
+        probes = (int) request.number("probes");
+    }
+
+    static void open(Arguments request) throws IOException, ReflectiveOperationException {
+        if (current != null) {
+            current.store.close();
+        }
+        current = new Session(request);
+        Guard.projectIs(current.store::isProject);
+    }
+
+    /** The session, with the members that the request is the first to name. */
+    static Session of(Arguments request) {
+        current.define(request);
+        return current;
+    }
+
+    void define(Arguments message) {
+        for (Object member : message.list("members")) {
+            List<?> parts = (List<?>) member;
+            members.add(new Reference((String) parts.get(0), (String) parts.get(1), (String) parts.get(2)));
+        }
+    }
+
+    /** The classes whose static state is kept from one candidate to the next. */
+    Realm used() {
+        if (used == null || used.spoiled) {
+            used = new Realm(this);
+        }
+        return used;
+    }
+}

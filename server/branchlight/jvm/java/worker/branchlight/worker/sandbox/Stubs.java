@@ -1,0 +1,139 @@
+package branchlight.worker.sandbox;
+
+import branchlight.worker.bytecode.Subclass;
+import branchlight.worker.guard.Agent;
+import branchlight.worker.guard.Attempt;
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+
+/** Makes a realm's stand-ins. Only a mock of a class needs Mockito; the rest are generated subclasses. */
+final class Stubs {
+    /** Hears of each call on a stub. */
+    interface Listener {
+        void called(Method method, Object[] arguments);
+    }
+
+    private record Shape(Class<?> type, Set<Method> answered, boolean mock) {}
+
+    private record Made(Constructor<?> constructor, Field nextHandler, List<Method> methods) {}
+
+    private static final String MARK = "$BranchlightStub";
+
+    private final Realm realm;
+    private final Map<Shape, Made> classes = new HashMap<>();
+
+    Stubs(Realm realm) {
+        this.realm = realm;
+    }
+
+    static boolean isStub(Class<?> type) {
+        return type.getName().contains(MARK) || type.getName().contains("$MockitoMock$");
+    }
+
+    static Object zero(Class<?> type) {
+        return type.isPrimitive() && type != void.class ? Array.get(Array.newInstance(type, 1), 0) : null;
+    }
+
+    Object make(Class<?> type, Map<Method, Object> answers, boolean mock, Listener listener) throws Exception {
+        Answering answering = (stub, method, arguments) -> {
+            Method answered = answerTo(method, answers.keySet());
+            listener.called(answered == null ? method : answered, arguments);
+            if (answered != null) {
+                return answers.get(answered);
+            }
+            return mock ? Mocks.defaultAnswer(stub, method, arguments) : zero(method.getReturnType());
+        };
+        if (mock && !type.isInterface()) {
+            return Attempt.excused(() -> realm.session.store.mocks.mock(type, answering::answer));
+        }
+        Shape shape = new Shape(type, mock ? Set.of() : answers.keySet(), mock);
+        Made made = classes.get(shape);
+        if (made == null) {
+            made = Attempt.excused(() -> generate(shape));
+            classes.put(new Shape(type, Set.copyOf(shape.answered()), mock), made);
+        }
+        List<Method> methods = made.methods();
+        BiFunction<Integer, Object[], Object> handler = (index, call) ->
+                answering.answer(call[0], methods.get(index), Arrays.copyOfRange(call, 1, call.length));
+        made.nextHandler().set(null, handler);
+        return made.constructor().newInstance();
+    }
+
+    private interface Answering {
+        Object answer(Object stub, Method method, Object[] arguments);
+    }
+
+    private Made generate(Shape shape) throws ReflectiveOperationException {
+        List<Method> methods = new ArrayList<>();
+        for (Method method : overridable(shape.type())) {
+            boolean mocked = shape.mock() && method.getDeclaringClass() != Object.class;
+            if (mocked || Modifier.isAbstract(method.getModifiers()) || answerTo(method, shape.answered()) != null) {
+                methods.add(method);
+            }
+        }
+        // In the type's own package where it can be, as the test is, to see what is not public.
+        String prefix = shape.type().getClassLoader() == realm ? "" : "stub.";
+        String name = prefix + shape.type().getName() + MARK + classes.size();
+        Class<?> type = realm.define(name, Subclass.write(name, shape.type(), methods));
+        return new Made(Agent.open(type.getConstructor()), type.getField(Subclass.NEXT_HANDLER), methods);
+    }
+
+    /** For each name and descriptor, the declaration that the JVM would choose. */
+    private static List<Method> overridable(Class<?> type) {
+        Map<List<Object>, Method> chosen = new LinkedHashMap<>();
+        for (Class<?> at = type.isInterface() ? Object.class : type; at != null; at = at.getSuperclass()) {
+            for (Method method : at.getDeclaredMethods()) {
+                if (at != Object.class || Modifier.isPublic(method.getModifiers())) {
+                    chosen.putIfAbsent(signature(method), method);
+                }
+            }
+        }
+        for (Method method : type.getMethods()) {
+            chosen.putIfAbsent(signature(method), method);
+        }
+        int closed = Modifier.STATIC | Modifier.FINAL | Modifier.PRIVATE;
+        return chosen.values().stream()
+                .filter(method -> (method.getModifiers() & closed) == 0 && !method.isBridge())
+                .toList();
+    }
+
+    private static List<Object> signature(Method method) {
+        return List.of(method.getName(), List.of(method.getParameterTypes()), method.getReturnType());
+    }
+
+    /** The answered method that this one is, or is another erasure of. */
+    private static Method answerTo(Method method, Set<Method> answered) {
+        Method erasure = null;
+        for (Method other : answered) {
+            if (other.getName().equals(method.getName()) && other.getParameterCount() == method.getParameterCount()) {
+                if (Arrays.equals(other.getParameterTypes(), method.getParameterTypes())) {
+                    return other;
+                }
+                erasure = isErasureOf(method, other) || isErasureOf(other, method) ? other : erasure;
+            }
+        }
+        return erasure;
+    }
+
+    private static boolean isErasureOf(Method general, Method special) {
+        boolean same = general.getDeclaringClass() != special.getDeclaringClass()
+                && general.getDeclaringClass().isAssignableFrom(special.getDeclaringClass());
+        for (int i = 0; same && i < general.getParameterCount(); i++) {
+            Class<?> wide = general.getParameterTypes()[i];
+            Class<?> narrow = special.getParameterTypes()[i];
+            same = wide == narrow || general.getGenericParameterTypes()[i] != wide && wide.isAssignableFrom(narrow);
+        }
+        return same;
+    }
+}

@@ -1,0 +1,78 @@
+package branchlight.worker.sandbox;
+
+import branchlight.worker.Arguments;
+import branchlight.worker.Operation;
+import branchlight.worker.guard.Agent;
+import branchlight.worker.guard.Attempt;
+import branchlight.worker.guard.Limits;
+import branchlight.worker.guard.Supervisor;
+import branchlight.worker.guard.Variation;
+import branchlight.worker.junit.RunTests;
+import java.lang.instrument.ClassFileTransformer;
+import java.security.ProtectionDomain;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Runs JUnit tests under the guard. Each test, and each class around its tests, is an attempt. */
+public final class Tests implements Operation, ClassFileTransformer {
+    private static final String RUNNER = RunTests.class.getPackageName();
+
+    private final RunTests runner = new RunTests();
+
+    public Tests() {
+        Agent.instrumentation().addTransformer(this);
+    }
+
+    @Override
+    public Map<String, Object> run(Arguments request, Consumer<Map<String, Object>> events) throws Exception {
+        Deque<Map.Entry<Object, Attempt>> open = new ArrayDeque<>();
+        boolean[] spoiled = {false};
+        Variation.use(request.flag("perturbed") ? Variations.east() : null);
+        try {
+            Map<String, Object> answer = new HashMap<>(runner.run(request, event -> {
+                if (event.get("kind").equals("started")) {
+                    Attempt outer = open.isEmpty() ? null : open.peek().getValue();
+                    open.push(Map.entry(event.get("id"), Attempt.beginWithin(outer, Observer.PATIENCE)));
+                } else if (!open.isEmpty() && open.peek().getKey().equals(event.get("id"))) {
+                    Attempt attempt = open.pop().getValue();
+                    attempt.settle();
+                    attempt.end();
+                    spoiled[0] |= attempt.spoiled(); // a library's classes are kept for the next run
+                    judge(attempt, event);
+                }
+                events.accept(event);
+            }));
+            if (spoiled[0] || !open.isEmpty() || Supervisor.wornOut()) {
+                answer.put("spent", true);
+            }
+            return answer;
+        } finally {
+            Variation.use(null);
+        }
+    }
+
+    @Override
+    public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] file) {
+        if (loader == null || old != null || !loader.getClass().getPackageName().equals(RUNNER)) {
+            return null;
+        }
+        boolean isProject = loader.getClass().getSimpleName().equals("ProjectLoader");
+        return isProject ? Limits.patch(file, true) : Limits.patchInitialiser(file);
+    }
+
+    /** The test may have passed all the same, by catching what the guard threw. */
+    private static void judge(Attempt attempt, Map<String, Object> event) {
+        if (attempt.effect() != null) {
+            event.put("status", "failed");
+            event.put("message", "It " + attempt.effect().detail() + ".");
+            event.put("extras", Map.of("effect", Trial.reportOf(attempt, "effect", null).get("effect")));
+        } else if (attempt.stop() != null) {
+            boolean hang = attempt.stop().equals("hang");
+            event.put("status", hang ? "timeout" : "memory");
+            event.put("message", hang ? "It does not end, or takes too long." : "It needs too much memory.");
+        }
+    }
+}

@@ -1,0 +1,187 @@
+package branchlight.worker.sandbox;
+
+import branchlight.runtime.P;
+import branchlight.worker.guard.Attempt;
+import branchlight.worker.guard.Blame;
+import branchlight.worker.guard.Effect;
+import branchlight.worker.guard.Guard;
+import branchlight.worker.guard.Scratch;
+import java.lang.reflect.InvocationTargetException;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+
+/** One run of one candidate: {@link #arrange}, {@link #act}, {@link #end}, and then its {@link #report}. */
+final class Trial {
+    /** A class of the JDK's was cut short as it started, and will never work in this JVM. */
+    static final class JdkBroken extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    private static final int LONGEST_MESSAGE = 500;
+    private static final String BROKEN_CLASS = "Could not initialize class ";
+
+    private static boolean anyWasStopped;
+
+    final Realm realm;
+    final Attempt attempt;
+    final Builder builder;
+    Object result;
+    BitSet arranged;
+    BitSet hits;
+    List<P.Miss> misses;
+    int[] trace;
+
+    private String ending = "returned";
+    private Throwable thrown;
+    private List<Object> thrownReport;
+    private boolean messageVaries;
+
+    Trial(Realm realm, int patience) {
+        this.realm = realm;
+        Thread.currentThread().setContextClassLoader(realm);
+        P.drain();
+        attempt = Attempt.begin(patience);
+        builder = new Builder(realm, attempt);
+    }
+
+    /** Whether the final call can be made. */
+    boolean arrange(List<?> candidate) {
+        try {
+            builder.arrange(candidate);
+        } catch (Throwable e) {
+            failed("unbuilt", e);
+        }
+        attempt.pause(true);
+        arranged = P.drain();
+        P.misses();
+        return thrown == null && attempt.effect() == null && attempt.stop() == null;
+    }
+
+    void act() {
+        attempt.pause(false);
+        try {
+            result = builder.act();
+        } catch (InvocationTargetException | Error e) {
+            failed("threw", e);
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            failed("unbuilt", e); // the arguments do not fit
+        }
+        attempt.settle();
+        hits = P.drain();
+        misses = P.misses();
+        trace = P.traced();
+        describeThrown();
+    }
+
+    /** Whether the final call was made and came to an end of its own. */
+    boolean completed() {
+        return ending().equals("returned") || ending().equals("threw");
+    }
+
+    boolean returned() {
+        return ending().equals("returned");
+    }
+
+    void end() {
+        if (hits == null) {
+            attempt.settle();
+            describeThrown();
+        }
+        attempt.end();
+        realm.spoiled |= attempt.spoiled();
+        if (thrown instanceof NoClassDefFoundError && anyWasStopped && isOfTheJdk(thrown.getMessage())) {
+            throw new JdkBroken();
+        }
+        anyWasStopped |= attempt.stop() != null;
+    }
+
+    /** With {@code forTest}, it leaves out a message that no test should assert. */
+    Map<String, Object> report(boolean forTest) {
+        Map<String, Object> report = reportOf(attempt, ending(), hits);
+        if (thrownReport != null) {
+            if (forTest && messageVaries) {
+                thrownReport.set(1, null);
+            }
+            report.put("thrown", thrownReport);
+        }
+        return report;
+    }
+
+    static Map<String, Object> reportOf(Attempt attempt, String ending, BitSet hits) {
+        Map<String, Object> report = new HashMap<>();
+        report.put("ending", ending);
+        report.put("hits", hex(hits));
+        Effect effect = attempt.effect();
+        if (effect != null) {
+            report.put("ending", "effect");
+            report.put("effect", Arrays.asList(effect.kind(), effect.detail(), site(effect.site())));
+        } else if (attempt.stopSite() != null) {
+            report.put("site", site(attempt.stopSite()));
+        }
+        return report;
+    }
+
+    static String hex(BitSet bits) {
+        if (bits == null || bits.isEmpty()) {
+            return "0";
+        }
+        long[] words = bits.toLongArray();
+        StringBuilder out = new StringBuilder(16 * words.length);
+        for (int i = words.length - 1; i >= 0; i--) {
+            out.append(HexFormat.of().toHexDigits(words[i]));
+        }
+        return out.toString();
+    }
+
+    private String ending() {
+        return attempt.effect() != null ? "effect" : attempt.stop() != null ? attempt.stop() : ending;
+    }
+
+    private void failed(String how, Throwable caught) {
+        attempt.pause(true);
+        ending = how;
+        thrown = caught instanceof InvocationTargetException && caught.getCause() != null ? caught.getCause() : caught;
+        if (thrown instanceof VirtualMachineError && Guard.isJdk(thrown.getClass()) && !(thrown instanceof InternalError)) {
+            realm.spoiled |= thrown instanceof OutOfMemoryError;
+            attempt.exhausted(Guard.site(thrown.getStackTrace()));
+        }
+    }
+
+    /** An exception's own methods are the user's code too. */
+    private void describeThrown() {
+        if (thrown == null || attempt.effect() != null || attempt.stop() != null) {
+            return;
+        }
+        StackTraceElement[] found = attempt.aside(thrown::getStackTrace);
+        StackTraceElement[] stack = found == null ? new StackTraceElement[0] : found;
+        boolean deliberate = Blame.deliberate(thrown, stack);
+        messageVaries = Blame.jdkWrote(thrown, stack);
+        String message = attempt.aside(thrown::getMessage);
+        if (message != null && message.length() > LONGEST_MESSAGE) {
+            message = message.substring(0, LONGEST_MESSAGE);
+            messageVaries = true;
+        }
+        messageVaries |= message != null && message.contains(Scratch.rootName());
+        thrownReport = Arrays.asList(thrown.getClass().getName(), message, site(Guard.site(stack)), deliberate);
+    }
+
+    private static boolean isOfTheJdk(String message) {
+        if (message == null || !message.startsWith(BROKEN_CLASS)) {
+            return false;
+        }
+        try {
+            String name = message.substring(BROKEN_CLASS.length());
+            return Guard.isJdk(Class.forName(name, false, ClassLoader.getPlatformClassLoader()));
+        } catch (ClassNotFoundException e) {
+            return false;
+        }
+    }
+
+    private static List<Object> site(StackTraceElement frame) {
+        return frame == null ? null : List.of(frame.getClassName(), frame.getMethodName(), frame.getLineNumber());
+    }
+}

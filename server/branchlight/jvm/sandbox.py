@@ -1,0 +1,218 @@
+"""Runs generated inputs against the user's real code, under the guard. See docs/guard.md."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from branchlight.errors import UserError
+from branchlight.job import Job
+from branchlight.jvm import junit
+from branchlight.jvm.candidate import Candidate
+from branchlight.jvm.junit import Selector, TestResult
+from branchlight.jvm.outcome import Observation, Run
+from branchlight.jvm.patience import Patient
+from branchlight.jvm.sandbox_agreement import with_elsewhere, with_later, with_rerun
+from branchlight.jvm.sandbox_jvm import GuardedJvm, options_of
+from branchlight.jvm.snapshot import Snapshot
+from branchlight.jvm.types import Member
+from branchlight.jvm.wire import Encoder, decode_run
+from branchlight.jvm.wire_seen import SightingDecoder
+from branchlight.jvm.worker import Message, WorkerDied, WorkerFault, WorkerTimeout
+from branchlight.project.jdk import Jdk
+
+Getters = Callable[[str], Sequence[Member]]
+"""What may be read from an object, by the binary name of its class."""
+
+_ELSEWHERE = "the machine: its locale, time zone, charset, environment or JVM"
+_PATIENCE_SECONDS = 1
+_TEST_SECONDS = 20
+
+
+class Batch:
+    """Candidates on their way through a JVM, and through the next if one of them ends it."""
+
+    def __init__(
+        self,
+        jvm: GuardedJvm,
+        operation: str,
+        candidates: Sequence[object],
+        arguments: Message,
+        on_question: Callable[[Message], Message] | None = None,
+    ) -> None:
+        self._jvm = jvm
+        self._operation = operation
+        self._candidates = candidates
+        self._arguments = arguments
+        self._on_question = on_question
+        self._answers: dict[int, Message] = {}
+        self._sent: list[int] = []
+        self._one_by_one = False
+        self.last_result: Message = {}
+        self._send()
+
+    def finish(self, job: Job) -> list[Message]:
+        while self._sent:
+            try:
+                self.last_result = self._jvm.receive_answers(
+                    Patient(job, _PATIENCE_SECONDS), self._on_question
+                )
+                answers = zip(self._sent, self.last_result["answers"], strict=True)
+                self._answers.update((index, answer) for index, answer in answers if answer)
+            except WorkerDied as death:
+                # Nothing says which candidate it was, so they take turns until it happens again.
+                if self._one_by_one:
+                    ending = "hang" if isinstance(death, WorkerTimeout) else "exhausted"
+                    self._answers[self._sent[0]] = {"ending": ending, "hits": "0"}
+                self._one_by_one = not self._one_by_one
+            finally:
+                self._sent = []
+            job.check()
+            self._send()
+        return [self._answers[index] for index in range(len(self._candidates))]
+
+    def _send(self) -> None:
+        waiting = [index for index in range(len(self._candidates)) if index not in self._answers]
+        self._sent = waiting[:1] if self._one_by_one else waiting
+        if self._sent:
+            self._jvm.send_candidates(
+                self._operation, [self._candidates[i] for i in self._sent], self._arguments
+            )
+
+
+class Sandbox:
+    """Two warm JVMs: one like the user's, and a perturbed one that tells what depends on the machine.
+
+    Use it from one thread at a time. Only `close` may come from another.
+    """
+
+    def __init__(self, jdk: Jdk) -> None:
+        self._jdk = jdk
+        self._snapshot: Snapshot | None = None
+        self._options: tuple[str, ...] = ()
+        self._jvms: tuple[GuardedJvm, ...] = ()
+        self._encoder = Encoder()
+        self._getters: dict[tuple[str, int], Member] = {}
+        self._in_flight: Batch | None = None
+
+    def load(self, snapshot: Snapshot) -> None:
+        """Takes the classes that candidates run against, with their static state as new."""
+        self._abandon()
+        options = options_of(snapshot.module)
+        if not self._jvms or options != self._options:
+            self.close()
+            self._jvms = tuple(GuardedJvm(self._jdk, options, perturbed) for perturbed in (False, True))
+        self._snapshot, self._options, self._encoder, self._getters = snapshot, options, Encoder(), {}
+        for jvm in self._jvms:
+            jvm.use(snapshot, self._encoder)
+
+    def run(self, candidates: Sequence[Candidate], watched: int, job: Job) -> list[Run]:
+        """Runs each once, in order. Static state is kept from one to the next, and between batches."""
+        job.check()
+        return self.collect(self.submit(candidates, watched), job)
+
+    def submit(self, candidates: Sequence[Candidate], watched: int) -> Batch:
+        """Starts `run`, and returns while the JVM works."""
+        encoded = [self._encoder.candidate(candidate) for candidate in candidates]
+        self._settle(Job())
+        self._in_flight = Batch(self._jvms[0], "sandbox.Run", encoded, {"watched": f"{watched:x}"})
+        return self._in_flight
+
+    def collect(self, batch: Batch, job: Job) -> list[Run]:
+        if batch is self._in_flight:
+            self._in_flight = None
+        return [decode_run(answer) for answer in batch.finish(job)]
+
+    def observe(self, candidates: Sequence[Candidate], getters: Getters, job: Job) -> list[Observation]:
+        """Runs each with fresh static state, and keeps what stays the same whenever and wherever it runs."""
+        job.check()
+        self._settle(job)
+        home, away = self._jvms
+        encoded = [self._encoder.candidate(candidate) for candidate in candidates]
+        decoder = SightingDecoder(self._encoder.members, self._getters)
+        warming = threading.Thread(target=_warm, args=(away,), daemon=True)
+        warming.start()
+        try:
+            batch = Batch(home, "sandbox.Observe", encoded, {}, self._answering(home, getters))
+            answers = batch.finish(job)
+        finally:
+            warming.join()
+        completed = [index for index, answer in enumerate(answers) if "others" in answer]
+        known = {"known": batch.last_result.get("known", ())}
+        travellers = [encoded[index] for index in completed]
+        batch = Batch(away, "sandbox.ObserveElsewhere", travellers, known, self._answering(away, getters))
+        abroad = dict(zip(completed, batch.finish(job), strict=True))
+        return [_observation(decoder, answer, abroad.get(index)) for index, answer in enumerate(answers)]
+
+    def run_tests(
+        self,
+        test_classes: Sequence[Path],
+        selectors: Sequence[Selector],
+        probed: bool,
+        job: Job,
+        *,
+        perturbed: bool = False,
+    ) -> list[TestResult]:
+        """Runs tests in the given order, from fresh static state.
+
+        One that the guard stopped has failed, whatever it asserts; `wire.decode_effect` reads the `effect` in
+        its extras.
+        """
+        assert self._snapshot, "Sandbox.load comes first"
+        self._settle(job)
+        return junit.run_tests(
+            self._jvms[perturbed],
+            self._snapshot,
+            test_classes,
+            selectors,
+            probed,
+            job,
+            timeout=_TEST_SECONDS,
+            in_order=True,
+            operation="sandbox.Tests",
+            arguments={"perturbed": perturbed},
+        )
+
+    def close(self) -> None:
+        for jvm in self._jvms:
+            jvm.close()
+
+    def _settle(self, job: Job) -> None:
+        """The JVM takes one request at a time. A finished batch keeps its answers for `collect`."""
+        batch, self._in_flight = self._in_flight, None
+        if batch:
+            batch.finish(job)
+
+    def _abandon(self) -> None:
+        """A batch that was never collected, as after a cancellation, is not worth waiting for."""
+        if self._in_flight:
+            self._in_flight = None
+            self._jvms[0].kill()
+
+    def _answering(self, jvm: GuardedJvm, getters: Getters) -> Callable[[Message], Message]:
+        def answer(question: Message) -> Message:
+            name = question["getters"]
+            found = {self._encoder.index(getter): getter for getter in getters(name)}
+            self._getters.update(((name, index), getter) for index, getter in found.items())
+            return jvm.with_members({"getters": list(found)})
+
+        return answer
+
+
+def _warm(jvm: GuardedJvm) -> None:
+    with contextlib.suppress(UserError, WorkerDied, WorkerFault):  # its first request will meet the same
+        jvm.prepare()
+
+
+def _observation(decoder: SightingDecoder, home: Message, away: Message | None) -> Observation:
+    seen = decoder.sighting(home)
+    if away is None:
+        return seen
+    for cause, other in home["others"]:
+        seen = with_rerun(seen, decoder.sighting(other), cause)
+    for other in (away, *(other for _, other in away.get("others", ()))):
+        seen = with_elsewhere(seen, decoder.sighting(other), _ELSEWHERE)
+    for _, other in home["later"]:
+        seen = with_later(seen, decoder.sighting(other))
+    return replace(seen, hits=seen.hits | int(home["initialiser"], 16))

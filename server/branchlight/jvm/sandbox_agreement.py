@@ -1,0 +1,127 @@
+"""Keeps, of several sightings of one candidate, only what they agree on."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from branchlight.jvm.candidate import Literal
+from branchlight.jvm.outcome import Observation, Seen, SeenItems, SeenObject, SeenText, SeenUnstable, Snapshot
+from branchlight.jvm.wire_seen import UNREAD
+
+_LAST_WORD = re.compile(r"(?:[^\W_]|[-+.,:/\ud800-\udbff](?!\s))*\Z")
+"""Two dates, numbers or hashes may start alike by chance, so a shared start ends before such a word."""
+
+
+def with_rerun(first: Observation, other: Observation, cause: str) -> Observation:
+    """For another run on this machine, which a test must pass, and take its branches, in too."""
+    agreed = with_elsewhere(first, other, cause)
+    if agreed.unstable or not first.hits & ~other.hits:
+        return agreed
+    return replace(
+        agreed,
+        hits=first.hits & other.hits,
+        trace=tuple(probe for probe in first.trace if other.hits >> probe & 1),
+        unsteady=first.unsteady or f"whether it is taken depends on {cause}",
+    )
+
+
+def with_elsewhere(first: Observation, other: Observation, cause: str) -> Observation:
+    """For a run on another machine, where a test must pass, but may take other branches."""
+    if first.unstable:
+        return first
+    if _ending(first) != _ending(other):
+        return replace(first, unstable=f"how it ends depends on {cause}")
+    reason = f"it depends on {cause}"
+    thrown = first.thrown
+    if thrown and other.thrown and thrown.message != other.thrown.message:
+        thrown = replace(thrown, message=None)
+    others = {snapshot.index: snapshot for snapshot in other.state}
+    state = tuple(
+        Snapshot(
+            mine.index,
+            mine.before if theirs.before is UNREAD else _agree(mine.before, theirs.before, reason),
+            _agree(mine.after, theirs.after, reason),
+        )
+        for mine in first.state
+        if (theirs := others.get(mine.index))
+    )
+    same_calls = [call[:2] for call in first.stub_calls] == [call[:2] for call in other.stub_calls]
+    calls = tuple(
+        (stub, method, tuple(_agree(a, b, reason) for a, b in zip(mine, theirs[2], strict=True)))
+        for (stub, method, mine), theirs in zip(
+            first.stub_calls if same_calls else (), other.stub_calls, strict=False
+        )
+    )
+    result = first.result and other.result and _agree(first.result, other.result, reason)
+    return replace(first, result=result, thrown=thrown, state=state, stub_calls=calls)
+
+
+def with_later(first: Observation, later: Observation) -> Observation:
+    """For a run after others that changed static state.
+
+    A cache changes the path and nothing else, and a serial number one value and not the path: a test can
+    live with either. It cannot when the ending or the whole result changes, or both path and values do.
+    """
+    if first.unstable:
+        return first
+    agreed = with_elsewhere(first, later, "static state that other tests can change")
+    if agreed.unstable:
+        return replace(first, shared_state=True)
+    lost_result = agreed.result != first.result and isinstance(agreed.result, SeenUnstable | SeenText)
+    shared = lost_result or (agreed != first and bool(first.hits & ~later.hits))
+    return replace(agreed, shared_state=first.shared_state or shared)
+
+
+def _ending(observation: Observation) -> tuple[str, str | None]:
+    return observation.ending, observation.thrown.type if observation.thrown else None
+
+
+def _agree(mine: Seen, theirs: Seen, reason: str) -> Seen:
+    if mine == theirs or isinstance(mine, SeenUnstable):
+        return mine
+    if (a := _text(mine)) is not None and (b := _text(theirs)) is not None:
+        if isinstance(mine, SeenText) and mine.length is None and b.startswith(a):
+            return mine
+        shared = next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), len(b))
+        prefix = _LAST_WORD.sub("", a[:shared], count=1)
+        return SeenText(prefix, None) if re.search(r"\w", prefix) else SeenUnstable(reason)
+    if isinstance(mine, SeenObject) and isinstance(theirs, SeenObject) and mine.type == theirs.type:
+        others = dict(theirs.readings)
+        readings = tuple(
+            (getter, _agree(value, others[getter], reason) if getter in others else SeenUnstable(reason))
+            for getter, value in mine.readings
+        )
+        return SeenObject(mine.type, readings)
+    if isinstance(mine, SeenItems) and isinstance(theirs, SeenItems):
+        return _agree_items(mine, theirs, reason)
+    return SeenUnstable(reason)
+
+
+def _agree_items(mine: SeenItems, theirs: SeenItems, reason: str) -> Seen:
+    if (mine.kind, mine.size) != (theirs.kind, theirs.size):
+        return SeenUnstable(reason)
+    if mine.items is None or theirs.items is None:
+        return replace(mine, items=None)
+    if mine.kind in ("set", "map"):
+        width = 2 if mine.kind == "map" else 1
+        ours, others = (
+            [items[at : at + width] for at in range(0, len(items), width)]
+            for items in (mine.items, theirs.items)
+        )
+        if Counter(ours) == Counter(others):
+            return mine
+        values = {entry[0]: entry[-1] for entry in others}
+        if width == 2 and len(values) == len(ours) and all(key in values for key, _ in ours):
+            agreed = (part for key, value in ours for part in (key, _agree(value, values[key], reason)))
+            return replace(mine, items=tuple(agreed))
+        if len(ours) > 1:
+            return replace(mine, items=None)
+    return replace(
+        mine, items=tuple(_agree(a, b, reason) for a, b in zip(mine.items, theirs.items, strict=True))
+    )
+
+
+def _text(seen: Seen) -> str | None:
+    if isinstance(seen, SeenText):
+        return seen.prefix
+    return seen.value if isinstance(seen, Literal) and isinstance(seen.value, str) else None

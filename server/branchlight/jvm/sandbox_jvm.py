@@ -1,0 +1,140 @@
+"""One guarded JVM: its scratch folder, its options, and what it has been told."""
+
+import os
+import shutil
+import tempfile
+import weakref
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from branchlight.errors import UserError
+from branchlight.job import Job
+from branchlight.jvm.snapshot import Snapshot
+from branchlight.jvm.wire import Encoder
+from branchlight.jvm.worker import Message, Worker
+from branchlight.jvm.worker_build import worker_classes
+from branchlight.project.jdk import Jdk
+from branchlight.project.model import Module
+
+_OPTIONS = (
+    "-ea",
+    "-Xmx512m",
+    "-XX:MaxMetaspaceSize=300m",
+    "-XX:MaxDirectMemorySize=128m",
+    "-XX:TieredStopAtLevel=1",  # runs are short, and the other core is the search's
+    "-XX:MaxJavaStackTraceDepth=128",
+    "-XX:+DisableAttachMechanism",
+    "-XX:-CreateCoredumpOnCrash",
+    "-Djava.awt.headless=true",
+    # Most members are called too seldom to repay generating an accessor.
+    "-Djdk.reflect.useNativeAccessorOnly=true",
+    "-Dsun.reflect.inflationThreshold=2000",
+)
+_PERTURBED_OPTIONS = (
+    "-Xmx256m",
+    "-XX:+UnlockExperimentalVMOptions",
+    "-XX:hashCode=0",
+    "-Dfile.encoding=ISO-8859-1",
+    "-Dline.separator=" + ("\r\n" if os.linesep == "\n" else "\n"),
+)
+_VARIABLES = ("LANG", "LC_ALL", "LC_CTYPE", "TZ", "SYSTEMROOT", "WINDIR")
+"""All that the JVM gets of the server's environment, which may hold secrets."""
+_BUILD_OPTIONS = ("--add-opens", "--add-exports", "--add-modules")
+_SILENCE_SECONDS = 300
+"""The JVM times candidates itself. This is for when it cannot."""
+
+
+class GuardedJvm(Worker):
+    """A worker that is never asked anything before its guard is on and its classes are loaded."""
+
+    def __init__(self, jdk: Jdk, options: Sequence[str], perturbed: bool) -> None:
+        classes = worker_classes(jdk)
+        self._scratch = Path(tempfile.mkdtemp(prefix="branchlight-")).resolve()
+        self._remove_scratch = weakref.finalize(self, shutil.rmtree, self._scratch, ignore_errors=True)
+        work = self._scratch / ("elsewhere/project" if perturbed else "work")
+        # A real test's working directory is not empty.
+        for folder in (work / "src" if perturbed else work, self._scratch / "tmp", self._scratch / "home"):
+            folder.mkdir(parents=True)
+        environment = {name: os.environ[name] for name in _VARIABLES if name in os.environ}
+        if perturbed:
+            environment["ELSEWHERE"] = "1"
+        all_options = (
+            *options,
+            *_OPTIONS,
+            *(_PERTURBED_OPTIONS if perturbed else ()),
+            f"-javaagent:{classes.worker}",
+            f"-Djava.io.tmpdir={self._scratch / 'tmp'}",
+            f"-Duser.home={self._scratch / 'home'}",
+            f"-Duser.dir={work}",
+        )
+        super().__init__(classes, work, all_options, environment)
+        self._jdk = jdk
+        self._loaded: tuple[int, Snapshot] | None = None
+        self._snapshot: Snapshot | None = None
+        self._encoder = Encoder()
+        self._members_told = 0
+
+    def use(self, snapshot: Snapshot, encoder: Encoder) -> None:
+        self._snapshot, self._encoder, self._loaded = snapshot, encoder, None
+
+    def prepare(self, job: Job | None = None) -> None:
+        """Starts the JVM, if need be."""
+        snapshot = self._snapshot
+        assert snapshot, "Sandbox.load comes first"
+        if self._loaded == (self.start(), snapshot):
+            return
+        super().send(
+            "sandbox.Start",
+            {
+                "scratch": str(self._scratch),
+                "classes": [str(folder) for folder in snapshot.probed_classes],
+                "libraries": [str(jar) for jar in snapshot.libraries],
+                "probes": snapshot.probes.count,
+            },
+        )
+        if place := self.receive(job=job, timeout=_SILENCE_SECONDS).get("unguarded"):
+            self.kill()
+            raise UserError(
+                f"Generated inputs cannot be run safely on JDK {self._jdk.version}: it lacks {place}.",
+                "Use JDK 17, 21 or 25.",
+            )
+        self._loaded, self._members_told = (self.generation, snapshot), 0
+
+    def send(self, operation: str, arguments: Mapping[str, Any]) -> None:
+        self.prepare()
+        super().send(operation, arguments)
+
+    def send_candidates(self, operation: str, candidates: Sequence[object], arguments: Message) -> None:
+        self.prepare()
+        super().send(operation, self.with_members({**arguments, "candidates": candidates}))
+
+    def receive_answers(self, job: Job, on_question: Callable[[Message], Message] | None) -> Message:
+        result = self.receive(job=job, timeout=_SILENCE_SECONDS, on_question=on_question)
+        if result["unfit"]:
+            self.kill()
+        return result
+
+    def with_members(self, message: Message) -> Message:
+        """Adds the members that this JVM has not heard of."""
+        message["members"] = self._encoder.members_from(self._members_told)
+        self._members_told = len(self._encoder.members)
+        return message
+
+    def close(self) -> None:
+        super().close()
+        self._remove_scratch()
+
+
+def options_of(module: Module) -> tuple[str, ...]:
+    """What the build gives its tests' JVM that changes how code behaves. Agents and sizes are left out."""
+    options = [f"-D{name}={value}" for name, value in module.system_properties.items()]
+    arguments = iter(module.test_jvm_arguments)
+    for argument in arguments:
+        if argument in _BUILD_OPTIONS:
+            options.append(f"{argument}={next(arguments, '')}")
+        elif argument.startswith(("-D", *_BUILD_OPTIONS)):
+            options.append(argument)
+    if "--enable-preview" in (*module.compiler_arguments, *module.test_jvm_arguments):
+        options.append("--enable-preview")
+    return tuple(options)

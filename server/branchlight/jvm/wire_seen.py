@@ -1,0 +1,120 @@
+"""Reads the sightings that Observer.java and Reader.java write."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from branchlight.jvm.candidate import Constant, Literal
+from branchlight.jvm.outcome import (
+    Observation,
+    Seen,
+    SeenItems,
+    SeenNull,
+    SeenObject,
+    SeenSame,
+    SeenText,
+    SeenUnstable,
+    Snapshot,
+)
+from branchlight.jvm.types import JType, Member, Parameter
+from branchlight.jvm.wire import code_units, decode_effect, decode_site, decode_thrown
+from branchlight.jvm.worker import Message
+
+_PRIMITIVES = {
+    "Z": "boolean",
+    "B": "byte",
+    "S": "short",
+    "C": "char",
+    "I": "int",
+    "J": "long",
+    "F": "float",
+    "D": "double",
+    "V": "void",
+}
+_LETTERS = {name: letter for letter, name in _PRIMITIVES.items()}
+_DESCRIPTOR = re.compile(r"(\[*)(?:L([^;]+);|([A-Z]))")
+
+UNREAD = SeenUnstable("it could not be read")
+
+
+class SightingDecoder:
+    def __init__(self, members: Sequence[Member], getters: Mapping[tuple[str, int], Member]) -> None:
+        """`getters` has, by class and index, each getter with its types as that class has them."""
+        self._members = members
+        self._getters = getters
+
+    def sighting(self, data: Message) -> Observation:
+        before = {index: self._seen(tree) for index, tree in data.get("before", ())}
+        return Observation(
+            data["ending"],
+            int(data["hits"], 16),
+            tuple(data.get("trace", ())),
+            self._seen(data["result"]) if "result" in data else None,
+            decode_thrown(data.get("thrown")),
+            decode_effect(data.get("effect")),
+            tuple(
+                Snapshot(index, before.get(index, UNREAD), self._seen(tree))
+                for index, tree in data.get("after", ())
+            ),
+            tuple(
+                (stub, self._method(*method), tuple(map(self._seen, arguments)))
+                for stub, method, arguments in data.get("calls", ())
+            ),
+            steps=data.get("steps", 0),
+            site=decode_site(data.get("site")),
+        )
+
+    def _seen(self, tree: Sequence[Any] | None) -> Seen:
+        match tree:
+            case None:
+                return SeenNull()
+            case ["literal", name, value]:
+                return Literal(JType(name), code_units(value) if isinstance(value, str) else value)
+            case ["constant", owner, name, type_name, public]:
+                return _constant(owner, name, _type(type_name), public)
+            case ["same", index]:
+                return SeenSame(index)
+            case ["text", prefix, length]:
+                return SeenText(code_units(prefix), length)
+            case ["varies", prefix, cause]:
+                return (
+                    SeenText(code_units(prefix), None) if prefix else SeenUnstable(f"it depends on {cause}")
+                )
+            case ["items", kind, name, size, items]:
+                return SeenItems(
+                    kind, _type(name), size, items if items is None else tuple(map(self._seen, items))
+                )
+            case ["object", name, readings]:
+                found = tuple((self._getters[name, index], self._seen(value)) for index, value in readings)
+                return SeenObject(_type(name), found)
+        raise ValueError(f"Not a value from the sandbox: {tree!r}")
+
+    def _method(self, owner: str, name: str, descriptor: str) -> Member:
+        """A method that no candidate named is known only by its erased types."""
+        *parameters, result = (
+            JType(binary.replace("/", ".") or _PRIMITIVES[letter], dimensions=len(brackets))
+            for brackets, binary, letter in _DESCRIPTOR.findall(descriptor)
+        )
+        erased = Member(
+            owner, name, descriptor, "method", result, tuple(Parameter("", p) for p in parameters)
+        )
+        return next((member for member in self._members if member == erased), erased)
+
+
+def _type(name: str) -> JType:
+    return JType(name.removesuffix("[]" * name.count("[")), dimensions=name.count("["))
+
+
+def _constant(owner: str, name: str, type_: JType, public: bool) -> Constant:
+    descriptor = "[" * type_.dimensions + _LETTERS.get(type_.name, f"L{type_.name.replace('.', '/')};")
+    field = Member(
+        owner,
+        name,
+        descriptor,
+        "field",
+        type_,
+        visibility="public" if public else "package",
+        static=True,
+        final=True,
+    )
+    return Constant(type_, field)

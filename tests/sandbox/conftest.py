@@ -1,0 +1,29 @@
+from collections.abc import Callable, Iterator
+
+import pytest
+
+from branchlight.jvm.compiler import Compiler
+from branchlight.jvm.sandbox import Sandbox
+from branchlight.project.jdk import Jdk
+from branchlight.project.model import Project
+from tests.sandbox.lab import Lab, sources
+
+
+@pytest.fixture(scope="session")
+def built(make_project: Callable[..., Project], jdk: Jdk) -> Iterator[tuple[Project, Compiler]]:
+    compiler = Compiler(jdk)
+    yield make_project(sources(), mockito=True), compiler
+    compiler.close()
+
+
+def _lab(built: tuple[Project, Compiler], jdk: Jdk) -> Iterator[Lab]:
+    lab = Lab(*built, Sandbox(jdk))
+    lab.sandbox.load(lab.snapshot)
+    yield lab
+    lab.sandbox.close()
+
+
+@pytest.fixture(scope="session")
+def lab(built: tuple[Project, Compiler], jdks: Jdk) -> Iterator[Lab]:
+    """The classes are compiled once, and run on each JDK."""
+    yield from _lab(built, jdks)
