@@ -1,14 +1,13 @@
 """A witness in plain text, for hover, `explain` and findings."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from branchlight.jvm.candidate import Candidate
-    from branchlight.solve.results import Witness
-    from branchlight.solve.subject import Subject
+from branchlight.jvm.candidate import Candidate
+from branchlight.solve.results import Witness
+from branchlight.solve.subject import Subject
+from branchlight.write.arrange import arrange
+from branchlight.write.row import LONGEST_INPUTS, plain_block, row_for
+from branchlight.write.words import shorten
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,8 +23,9 @@ class Description:
 
 
 def describe(subject: Subject, witness: Witness) -> Description:
-    raise NotImplementedError
+    comment = row_for(subject, witness).comment
+    return Description(comment.path, comment.inputs, comment.expected)
 
 
 def describe_inputs(subject: Subject, candidate: Candidate) -> str:
-    raise NotImplementedError
+    return shorten(arrange(plain_block(subject), candidate).inputs, LONGEST_INPUTS)

@@ -1,19 +1,27 @@
 """Turns witnesses into verified tests, as edits to one test file."""
 
-from __future__ import annotations
-
+import tempfile
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from branchlight.job import Job
-
-if TYPE_CHECKING:
-    from branchlight.jvm.sandbox import Sandbox
-    from branchlight.solve.results import Witness
-    from branchlight.solve.subject import Subject
-    from branchlight.source.text import Edit, Span, Text
+from branchlight.jvm.sandbox import Sandbox
+from branchlight.project.conventions import conventions_for
+from branchlight.solve.results import Witness
+from branchlight.solve.subject import Subject
+from branchlight.source.model import Branch
+from branchlight.source.text import Edit, Span, Text
+from branchlight.write.comment import squeeze
+from branchlight.write.merge import Placed
+from branchlight.write.method import Draft
+from branchlight.write.outcome_text import simple_name
+from branchlight.write.path_text import condition_text
+from branchlight.write.row import Row, row_for
+from branchlight.write.testfile import GeneratedTest, read_outline
+from branchlight.write.verify import Rejected as Rejected
+from branchlight.write.verify import Verifier
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +47,6 @@ class ExistingTest:
 
 
 @dataclass(frozen=True, slots=True)
-class Rejected:
-    witness: Witness
-    reason: str
-
-
-@dataclass(frozen=True, slots=True)
 class Written:
     path: Path
     class_name: str
@@ -52,7 +54,7 @@ class Written:
     created: bool
     """The file is neither on disk nor open."""
     edits: tuple[Edit, ...]
-    """Insertions into the open text, or else the file's, or else an empty one. None when no test is new."""
+    """Insertions into the open text, or else the file's, or else an empty one."""
     new_text: Text
     tests: tuple[WrittenTest, ...]
     existing: tuple[ExistingTest, ...]
@@ -67,4 +69,73 @@ def write_tests(
     job: Job,
 ) -> Written:
     """Writes no file. Raises `UserError` when there is no test framework, or the test file is broken."""
-    raise NotImplementedError
+    conventions = conventions_for(subject.snapshot.module, subject.file, open_texts)
+    outline = read_outline(conventions)
+    job.report(f"Verifying tests for {subject.file.path.stem}")
+    rows = [row_for(subject, witness) for witness in witnesses]
+    sandbox.load(subject.snapshot)
+    with tempfile.TemporaryDirectory(prefix="branchlight-verify-", ignore_cleanup_errors=True) as folder:
+        verifier = Verifier(subject, conventions, outline, sandbox, Path(folder), job)
+        earlier = _find_earlier(rows, outline.generated, verifier)
+        merged = verifier.verify([Draft(row) for row, name in zip(rows, earlier, strict=True) if not name])
+    return Written(
+        conventions.path,
+        conventions.path.stem,
+        created=conventions.text is None,
+        edits=merged.edits,
+        new_text=merged.text,
+        tests=tuple(_written(test, merged.text) for test in merged.tests),
+        existing=tuple(
+            ExistingTest(name, row.witness) for row, name in zip(rows, earlier, strict=True) if name
+        ),
+        rejected=tuple(verifier.rejected),
+    )
+
+
+def _find_earlier(
+    rows: Sequence[Row], generated: Sequence[GeneratedTest], verifier: Verifier
+) -> list[str | None]:
+    """For each row, a test that we wrote before and that makes it needless.
+
+    A second search may find other inputs, so the earlier tests are run to see what they take. One that does
+    not run, because it has been disabled for example, is known by its comment.
+    """
+    clues = {clue for row in rows for clue in _clues(row)}
+    texts = {test.name: squeeze(test.comment.path + test.source) for test in generated}
+    related = [test for test in generated if any(clue in texts[test.name] for clue in clues)]
+    results = verifier.run_existing([test.name for test in related]) if related else {}
+    taken = 0
+    for result in results.values():
+        taken |= result.hits
+
+    def find(row: Row) -> str | None:
+        goals = verifier.goals_of(row.witness)
+        if goals and not goals & ~taken:
+            return max(results, key=lambda name: (results[name].hits & goals).bit_count())
+        idle = (test for test in related if not results[test.name].hits or results[test.name].failed)
+        call = _clues(row)[0]
+        same = (test for test in idle if test.comment.same_case(row.comment) and call in texts[test.name])
+        return next((test.name for test in same), None)
+
+    return [find(row) for row in rows]
+
+
+def _clues(row: Row) -> list[str]:
+    """What the text of a test for the same goals would hold: first the call, and then the conditions."""
+    act = row.witness.candidate.act
+    call = simple_name(act.type) if act.member.kind == "constructor" else f".{act.member.name}("
+    goals = (goal for goal in row.witness.goals if isinstance(goal, Branch))
+    return [call, *(squeeze(condition_text(goal.decision)) for goal in goals)]
+
+
+def _written(test: Placed, text: Text) -> WrittenTest:
+    first, last = test.first_line, test.first_line + len(test.rendered.lines) - 1
+    expectation = test.draft.row.expectation
+    return WrittenTest(
+        test.name,
+        test.draft.row.witness,
+        textwrap.dedent("\n".join(test.rendered.lines)),
+        Span(text.line_span(first).start, text.line_span(last).end),
+        asserts_nothing=expectation.asserts_nothing,
+        pins_crash=expectation.crash,
+    )

@@ -1,0 +1,153 @@
+"""How a project writes its tests, learnt from the tests that it has."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from branchlight.errors import UserError
+from branchlight.project.model import Framework, Module
+from branchlight.source.files import read_text
+from branchlight.source.model import SourceFile
+from branchlight.source.text import Text
+
+Naming = Literal["camel", "test", "should", "parts", "snake"]
+"""`fareIs2WhenYoung`, `testFareIs2WhenYoung`, `fareShouldBe2WhenYoung`, `fare_is2_whenYoung`,
+`fare_is_2_when_young`."""
+
+_T = TypeVar("_T")
+
+_SAMPLE_SIZE = 12
+_CLASS_NAMES = ("{}Test", "{}Tests", "Test{}", "{}TestCase")
+_SPARE_CLASS_NAMES = ("{}UnitTest", "{}BranchTest")
+_FRAMEWORK_IMPORTS: dict[Framework, str] = {
+    "junit5": r"org\.junit\.jupiter\.",
+    "testng": r"org\.testng\.annotations\.",
+    "junit4": r"org\.junit\.(Test|\*)\s*;",
+}
+_TEST_NAME = re.compile(r"@Test\b[^;{]*?\bvoid\s+(\w+)\s*\(")
+_MEMBER_INDENT = re.compile(r"\b(?:class|interface|enum|record)\s[^{;]*\{\s*?[\r\n]([ \t]+)[^\s*]")
+_NO_PLACE_FOR_PLAIN_TESTS = re.compile(
+    r"^(public\s+)?abstract\s+(public\s+)?class\b"
+    r"|^[\w ]*class\s+\w+\s+extends\s+(junit\.framework\.)?TestCase\b"
+    r"|^@(RunWith\s*\(\s*(Parameterized|Enclosed|Suite|Spring\w+)\b|Disabled\b|Ignore\b|ParameterizedClass\b"
+    r"|(SpringBoot|WebMvc|WebFlux|DataJpa|Quarkus|Micronaut)Test\b|Testcontainers\b)",
+    re.MULTILINE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Conventions:
+    path: Path
+    """The test file, which need not exist."""
+    text: Text | None
+    """What it holds, unsaved edits included."""
+    framework: Framework
+    assertj: bool
+    naming: Naming
+    indent: str
+    newline: str
+
+
+def conventions_for(module: Module, file: SourceFile, open_texts: Mapping[Path, Text]) -> Conventions:
+    """The test class's own habits come first, then its neighbours', then those of the file under test."""
+    if not module.framework or not module.test_sources:
+        raise UserError(
+            f"The module in {module.root} has no test framework.",
+            "Add org.junit.jupiter:junit-jupiter to its test dependencies.",
+        )
+    unsaved = {path.resolve(): text for path, text in open_texts.items()}
+
+    def read(path: Path) -> Text | None:
+        return unsaved.get(path.resolve()) or (read_text(path, module.encoding) if path.is_file() else None)
+
+    neighbours = {
+        path: text for path in islice(_nearby_tests(module, file), _SAMPLE_SIZE) if (text := read(path))
+    }
+    path = next(
+        (
+            path
+            for path in _places(module, file, neighbours, unsaved)
+            if not (text := read(path)) or not _NO_PLACE_FOR_PLAIN_TESTS.search(text.content)
+        ),
+        None,
+    )
+    if path is None:
+        raise UserError(
+            f"No test class of {file.path.stem} can take a plain unit test.",
+            f"Make {file.path.stem}Test an ordinary class with no special runner.",
+        )
+    own = read(path)
+    nearest_first = [[own] if own else [], list(neighbours.values())]
+    tests = next(
+        filter(None, ([t.content for t in texts if "@Test" in t.content] for texts in nearest_first)), []
+    )
+    laid_out = [text for texts in [*nearest_first, [file.text]] for text in texts]
+    indents = (found[1] for text in laid_out if (found := _MEMBER_INDENT.search(text.content)))
+    return Conventions(
+        path,
+        own,
+        (own and _framework(own.content)) or module.framework,
+        assertj=_commonest(("org.assertj.core.api" in test for test in tests), False),
+        naming=_commonest((_naming(name) for test in tests for name in _TEST_NAME.findall(test)), "camel"),
+        indent=next(indents, "    "),
+        newline=next((text.newline for text in laid_out if text.line_count > 1), "\n"),
+    )
+
+
+def _places(
+    module: Module, file: SourceFile, neighbours: Iterable[Path], unsaved: Mapping[Path, Text]
+) -> Iterator[Path]:
+    """The class's existing test files, and then new ones that the build would run."""
+    folders = [root.joinpath(*file.package.split(".")) for root in module.test_sources]
+    habits = [
+        next((name for name in _CLASS_NAMES if re.fullmatch(name.format(r"[A-Z]\w*"), path.stem)), "{}Test")
+        for path in neighbours
+    ]
+    patterns = [_commonest(habits, "{}Test"), *_CLASS_NAMES, *_SPARE_CLASS_NAMES]
+    names = [pattern.format(file.path.stem) for pattern in patterns]
+    run = [name for name in names if module.runs_test(f"{file.package}.{name}".lstrip("."))] or names
+    existing = [
+        path
+        for name in run
+        for folder in folders
+        if (path := folder / f"{name}.java").is_file() or path.resolve() in unsaved
+    ]
+    yield from existing
+    spare = {pattern.format(file.path.stem) for pattern in _SPARE_CLASS_NAMES}
+    for name in run:
+        if (name in spare or not existing) and not file.path.with_stem(name).exists():
+            yield folders[0] / f"{name}.java"
+
+
+def _nearby_tests(module: Module, file: SourceFile) -> Iterator[Path]:
+    """From the package outwards, so that a large project is not walked whole."""
+    seen: set[Path] = set()
+    package = file.package.split(".")
+    for depth in range(len(package), -1, -1):
+        for root in module.test_sources:
+            for path in sorted(islice(root.joinpath(*package[:depth]).rglob("*Test*.java"), 200)):
+                if path not in seen:
+                    seen.add(path)
+                    yield path
+
+
+def _framework(test: str) -> Framework | None:
+    found = (name for name, package in _FRAMEWORK_IMPORTS.items() if re.search(rf"import\s+{package}", test))
+    return next(found, None)
+
+
+def _naming(name: str) -> Naming:
+    if "_" in name:
+        return "snake" if name.islower() else "parts"
+    if re.match(r"test[A-Z\d]", name):
+        return "test"
+    return "should" if re.search(r"^should[A-Z]|Should[A-Z]", name) else "camel"
+
+
+def _commonest(votes: Iterable[_T], default: _T) -> _T:
+    counted = Counter(votes).most_common(1)
+    return counted[0][0] if counted else default

@@ -1,0 +1,305 @@
+"""Writes a candidate's values as Java: nested where that reads well, in variables where it must."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from branchlight.jvm.candidate import (
+    Call,
+    Candidate,
+    ClassLiteral,
+    Constant,
+    Items,
+    Literal,
+    Null,
+    Prepared,
+    Same,
+    Step,
+    Stub,
+    TempPath,
+    Value,
+)
+from branchlight.jvm.types import JType, Member
+from branchlight.write import containers, stubs, temp_files
+from branchlight.write.block import Block, Expression, Manner
+from branchlight.write.layout import JOINT, assignment, call, flat
+from branchlight.write.static_types import bound, erased, erased_parameters, has_variable
+from branchlight.write.words import name_after, name_for
+
+RECEIVER = -1
+
+_LONGEST_NESTED = 90
+
+
+@dataclass(frozen=True, slots=True)
+class Arrangement:
+    act: str
+    """The call under test."""
+    throws: list[JType]
+    """What it declares, which a test need not declare when the call is in a lambda."""
+    variables: dict[int, Expression]
+    """The receiver and the arguments, by index."""
+    stubs: dict[int, Expression]
+    """The stubs that have a variable, by their place in building order."""
+    inputs: str
+
+
+def arrange(block: Block, candidate: Candidate, called_stubs: Collection[int] = ()) -> Arrangement:
+    """Adds the Arrange statements to the block. Each argument gets a variable, named after its parameter."""
+    act = candidate.act
+    arranger = Arranger(block, called_stubs)
+    names = [block.reserve(name_for(act.member, at, value.type)) for at, value in enumerate(act.arguments)]
+    for step in candidate.setup:
+        arranger.take(step, None)
+    variables = arranger.variables
+    if act.receiver:
+        name = block.reserve(name_after(block.types.nameable(act.receiver.type, [act.member])))
+        variables[RECEIVER] = arranger.variable(act.receiver, name, having=[act.member])
+        made = act.receiver
+        if isinstance(made, Call) and made.member.kind == "constructor" and not made.arguments:
+            block.summary.pop()  # `new Tickets()` is no input
+    for at, (value, name) in enumerate(zip(act.arguments, names, strict=True)):
+        parameter = act.member.parameters[at].type
+        if isinstance(value, Same):
+            variables[at] = variables[value.index]
+            block.summary.append(f"{name} = {variables[at].code}")
+        elif isinstance(value, Literal) and not has_variable(parameter) and block.types.can_name(parameter):
+            variables[at] = arranger.variable(value, name, block.types.readable(bound(parameter)))
+        else:
+            variables[at] = arranger.variable(value, name)
+    inputs = ", ".join(block.summary) or "none"
+    arguments = [variables[at] for at in range(len(names))]
+    arranged = len(block.thrown)
+    code = arranger.invocation(act.member, variables.get(RECEIVER), arguments)
+    block.thrown, throws = block.thrown[:arranged], block.thrown[arranged:]
+    return Arrangement(code, throws, variables, arranger.stubs, inputs)
+
+
+def parts_of(value: Value) -> Iterator[Value]:
+    """The value and all within it, in building order."""
+    yield value
+    inner: Sequence[Value | None] = ()
+    match value:
+        case Items():
+            inner = value.items
+        case Call():
+            inner = (value.receiver, *value.arguments)
+        case Prepared():
+            inner = (value.value, *(argument for step in value.steps for argument in step.arguments))
+        case Stub():
+            inner = [answer.value for answer in value.answers]
+    for part in filter(None, inner):
+        yield from parts_of(part)
+
+
+def parts_of_candidate(candidate: Candidate) -> Iterator[Value]:
+    for value in (*(argument for step in candidate.setup for argument in step.arguments), candidate.act):
+        yield from parts_of(value)
+
+
+class Arranger:
+    """Visits values in building order, each once, because that is how an observation counts stubs."""
+
+    def __init__(self, block: Block, called_stubs: Collection[int] = ()) -> None:
+        self.block = block
+        self.variables: dict[int, Expression] = {}
+        self.stubs: dict[int, Expression] = {}
+        self._called_stubs = called_stubs
+        self._stub_count = 0
+        self._folder = temp_files.TempFolder(block)
+
+    def variable(
+        self, value: Value, name: str, type_: JType | None = None, having: Sequence[Member] = ()
+    ) -> Expression:
+        """Declares `name`, which has been reserved. `having` is what will be called on it."""
+        block = self.block
+        if isinstance(value, Prepared):
+            target = self.variable(
+                value.value, name, type_, [*having, *(step.member for step in value.steps)]
+            )
+            for step in value.steps:
+                self.take(step, target)
+            return target
+        type_ = type_ or self._declared_type(value, having)
+        match value:
+            case Stub():
+                place, self._stub_count = self._stub_count, self._stub_count + 1
+                self.stubs[place] = stubs.declare(self, value, type_, name)
+                return self.stubs[place]
+            case TempPath():
+                return self._folder.declare(value, name)
+            case Items():
+                return containers.declare(self, value, type_, name)
+            case Literal():
+                return block.declare(type_, name, block.literal(value, cast=not type_.primitive).code)
+        return block.declare(type_, name, self._expression(value).code)
+
+    def nested(self, value: Value, name: str) -> Expression:
+        """The value for use within a larger expression. It gets a variable called `name` if it needs one."""
+        if isinstance(value, Same):
+            return self.variables[value.index]
+        if self._needs_variable(value):
+            return self.named(value, name)
+        expression = self._expression(value)
+        if isinstance(value, Call | Items) and len(flat(expression.code)) > _LONGEST_NESTED:
+            return self.block.declare(self._declared_type(value), self.block.reserve(name), expression.code)
+        return expression
+
+    def named(self, value: Value, name: str, having: Sequence[Member] = ()) -> Expression:
+        return self.variable(value, self.block.reserve(name), having=having)
+
+    def take(self, step: Step, target: Expression | None) -> None:
+        member = step.member
+        if member.kind != "field":
+            self.block.run(self._call(member, target, step.arguments))
+            return
+        value = self.nested(step.arguments[0], member.name)
+        field = f"{target.code}.{member.name}" if target else self.block.static(member.owner, member.name)
+        self.block.run(assignment(field, value.code).removesuffix(";"))
+
+    def invocation(self, member: Member, receiver: Expression | None, arguments: Sequence[Expression]) -> str:
+        """With just the casts that make javac choose this overload."""
+        block = self.block
+        rivals = self._rivals(member, receiver)
+        parameters = erased_parameters(member)
+
+        def cast(arguments: Sequence[Expression], places: Collection[int]) -> list[Expression]:
+            return [
+                self._cast(each, member, at) if at in places else each for at, each in enumerate(arguments)
+            ]
+
+        def selects(places: Collection[int]) -> bool:
+            types = [parameters[at] if at in places else each.type for at, each in enumerate(arguments)]
+            return block.types.selects(member, rivals, types)
+
+        loose = [
+            at
+            for at, (argument, parameter) in enumerate(zip(arguments, parameters, strict=True))
+            if (not argument.type or erased(argument.type) != parameter) and block.types.can_name(parameter)
+        ]
+        if block.manner == Manner.NATURAL or not rivals:
+            for at in list(loose):
+                sole_null = member.varargs and at == len(arguments) - 1 and not arguments[at].type
+                if not sole_null and (not rivals or selects([other for other in loose if other != at])):
+                    loose.remove(at)
+        return self._apply(member, receiver, cast(arguments, loose))
+
+    def _cast(self, argument: Expression, member: Member, at: int) -> Expression:
+        declared, types = bound(member.parameters[at].type), self.block.types
+        usable = not has_variable(declared) and types.can_name(declared)
+        return self.block.cast(argument, declared if usable else erased_parameters(member)[at])
+
+    def _rivals(self, member: Member, receiver: Expression | None) -> list[Member]:
+        on_receiver = receiver and member.kind == "method" and receiver.type
+        return self.block.types.rivals(on_receiver or JType(member.owner), member)
+
+    def _apply(self, member: Member, receiver: Expression | None, arguments: Sequence[Expression]) -> str:
+        block = self.block
+        if member.deprecated:
+            block.warnings.add("deprecation")
+        block.thrown += member.throws
+        if member.kind == "constructor":
+            diamond = "<>" if block.types.is_generic(member.owner) and block.manner != Manner.RAW else ""
+            if receiver:
+                target = f"{receiver.enclosed}.new {member.owner.rpartition('$')[2]}{diamond}"
+            else:
+                target = f"new {block.scope.class_name(member.owner)}{diamond}"
+        elif receiver and not member.static:
+            target = f"{receiver.enclosed}{JOINT * receiver.code.endswith(')')}.{member.name}"
+        else:
+            target = block.static(member.owner, member.name)
+        return call(target, *(argument.code for argument in arguments))
+
+    def _call(self, member: Member, receiver: Expression | None, values: Sequence[Value]) -> str:
+        rivals = self._rivals(member, receiver)
+        last = values[-1] if member.varargs and self.block.manner == Manner.NATURAL else None
+        spreadable = isinstance(last, Items) and not containers.needs_variable(last)
+        arguments = [
+            # A lambda has no type of its own by which to choose an overload.
+            self.named(value, name)
+            if isinstance(value, Stub)
+            and not value.mock
+            and (rivals or member.parameters[at].type.name != value.type.name)
+            else self.nested(value, name)
+            for at, value in enumerate(values[:-1] if spreadable else values)
+            if (name := name_for(member, at, value.type))
+        ]
+        if spreadable and isinstance(last, Items):
+            items = [self.nested(item, name_after(item.type)) for item in last.items]
+            if self.block.types.can_spread(member, rivals, [each.type for each in (*arguments, *items)]):
+                return self._apply(member, receiver, [*arguments, *items])
+            arguments.append(containers.array(self.block, last.type, [item.code for item in items]))
+        return self.invocation(member, receiver, arguments)
+
+    def _expression(self, value: Value) -> Expression:
+        block = self.block
+        match value:
+            case Literal():
+                return block.literal(value)
+            case Null():
+                return Expression("null", None)
+            case ClassLiteral():
+                return Expression(block.class_literal(value.of), value.type)
+            case Constant():
+                return Expression(block.static(value.field.owner, value.field.name), value.field.type)
+            case Items():
+                return containers.expression(self, value)
+            case Stub():
+                self._stub_count += 1
+                return stubs.expression(self, value)
+            case TempPath():
+                return self._folder.expression(value)
+            case Call():
+                return self._result_of(value)
+        raise AssertionError(f"{value} is not an expression")
+
+    def _result_of(self, value: Call) -> Expression:
+        block, member = self.block, value.member
+        receiver = None
+        if source := value.receiver:
+            # Nothing is inferred for a receiver, so a generic one has to be declared.
+            inferred = block.types.is_generic(source.type.name) and not (
+                isinstance(source, Constant) or (isinstance(source, Call) and source.receiver)
+            )
+            name = name_after(source.type)
+            if inferred or isinstance(source, Stub | Null) or not block.types.can_name(source.type):
+                receiver = self.named(source, name, [member])
+            else:
+                receiver = self.nested(source, name)
+                if receiver.type and receiver.type.is_primitive:
+                    receiver = block.cast(receiver, source.type)
+        code = self._call(member, receiver, value.arguments)
+        if member.kind == "constructor":
+            return Expression(code, JType(member.owner))
+        if has_variable(member.type):
+            return Expression(code, bound(value.type))
+        result = Expression(code, bound(member.type))
+        if member.type.primitive or block.types.is_subtype(member.type, value.type):
+            return result
+        return block.cast(result, self._declared_type(value))
+
+    def _needs_variable(self, value: Value) -> bool:
+        if isinstance(value, Literal | Null | ClassLiteral | Constant):
+            return False
+        if isinstance(value, Prepared) or self.block.manner != Manner.NATURAL:
+            return True
+        if isinstance(value, Stub):
+            called = value.mock and self._stub_count in self._called_stubs
+            return called or stubs.needs_variable(self.block, value)
+        if isinstance(value, TempPath):
+            return value.content is not None
+        return isinstance(value, Items) and containers.needs_variable(value)
+
+    def _declared_type(self, value: Value, having: Sequence[Member] = ()) -> JType:
+        types = self.block.types
+        type_ = types.nameable(bound(value.type), having)
+        made_here = isinstance(value, Stub | Null) or (
+            isinstance(value, Call)
+            and (value.member.kind == "constructor" or has_variable(value.member.type))
+        )
+        if isinstance(value, ClassLiteral) and not type_.arguments:
+            return types.readable(type_)
+        if isinstance(value, Items):
+            return containers.declared_type(self.block, value, type_, bool(having))
+        if made_here and (having or not type_.arguments or isinstance(value, Stub)):
+            return types.creatable(type_)
+        return type_ if any(member.parameters for member in having) else types.readable(type_)

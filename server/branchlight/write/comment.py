@@ -1,0 +1,70 @@
+"""The comment above a generated test, version 1: written, and read back however it was wrapped."""
+
+import re
+import textwrap
+from dataclasses import dataclass
+from typing import Literal, cast, get_args
+
+Origin = Literal["observed", "documented", "specified", "deduced", "confirmed"]
+"""Where an expectation came from."""
+
+_FORM = re.compile(
+    r"@Intent (.*?) @Path (.*?) @State Input: (.*) Expected: (.*) \((" + "|".join(get_args(Origin)) + r")\)"
+)
+_MARGIN = re.compile(r"(?:\r\n?|\n)[ \t]*\*?")
+_BACKSLASH_U = re.compile(r"(?<!\\)((?:\\\\)*)\\(u+)([0-9a-fA-F]{4})?")
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    intent: str
+    path: str
+    inputs: str
+    expected: str
+    origin: Origin
+
+    def lines(self, width: int) -> list[str]:
+        fields = (
+            ("@Intent ", self.intent),
+            ("@Path   ", self.path),
+            ("@State  Input: ", self.inputs),
+            ("        Expected: ", f"{self.expected} ({self.origin})"),
+        )
+        lines = ["/*"]
+        for label, text in fields:
+            lines += textwrap.wrap(
+                inert(text),
+                width,
+                initial_indent=f" * {label}",
+                subsequent_indent=" * " + " " * len(label),
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+        return [*lines, " */"]
+
+    def same_case(self, other: "Comment") -> bool:
+        """Whether both take one path with one input. Formatters move white space, so it does not count."""
+        return squeeze(self.path + self.inputs) == squeeze(other.path + other.inputs)
+
+
+def read_comment(source: str) -> Comment | None:
+    body = " ".join(_MARGIN.sub(" ", source.removeprefix("/*").removesuffix("*/")).split())
+    if not (found := _FORM.search(body)):
+        return None
+    return Comment(found[1], found[2], found[3], found[4], cast(Origin, found[5]))
+
+
+def squeeze(text: str) -> str:
+    return "".join(inert(text).split())
+
+
+def inert(text: str) -> str:
+    """Text that cannot end a comment, and holds nothing that javac would read as a unicode escape."""
+
+    def defuse(found: re.Match[str]) -> str:
+        return found[1] + (f"<U+{found[3].upper()}>" if found[3] else "\\\\" + found[2])
+
+    visible = "".join(
+        character if character.isprintable() else f"<U+{ord(character):04X}>" for character in text
+    )
+    return _BACKSLASH_U.sub(defuse, visible).replace("*/", "*\\/")

@@ -1,0 +1,69 @@
+"""What a test expects, whichever framework will say it."""
+
+from dataclasses import dataclass
+from typing import Literal as OneOf
+
+from branchlight.jvm.candidate import Value
+from branchlight.jvm.types import JType, Member
+from branchlight.write.comment import Origin
+
+RESULT = -2
+"""Beside the receiver (-1) and the arguments: what the call returned or threw."""
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a value is read: `cart.getItems().size()`."""
+
+    root: int
+    type: JType
+    route: tuple[str | JType, ...] = ()
+    """Code to append, or a type to cast to."""
+    about: str = ""
+    """In words: "items size"."""
+    throws: tuple[JType, ...] = ()
+
+    def then(
+        self, move: str | JType, type_: JType, about: str = "", throws: tuple[JType, ...] = ()
+    ) -> "Place":
+        return Place(self.root, type_, (*self.route, move), about or self.about, self.throws + throws)
+
+
+Claim = OneOf["equals", "null", "not null", "same", "starts with", "instance", "empty", "absent", "holds"]
+"""`absent` and `holds` are about an Optional."""
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    place: Place
+    claim: Claim
+    value: Value | None = None
+    """A `Same` for "same", and a `ClassLiteral` for "instance"."""
+    changed: bool = False
+    """Before the call it was otherwise."""
+
+
+@dataclass(frozen=True, slots=True)
+class Called:
+    """A mock was called."""
+
+    stub: int
+    method: Member
+    arguments: tuple[Value | None, ...]
+    """None matches anything."""
+    times: int
+
+
+@dataclass(frozen=True, slots=True)
+class Expectation:
+    checks: tuple[Check | Called, ...]
+    result: JType | None = None
+    """The type of the variable for what is returned."""
+    thrown: JType | None = None
+    crash: bool = False
+    """What is thrown is neither deliberate nor documented."""
+    origin: Origin = "observed"
+
+    @property
+    def asserts_nothing(self) -> bool:
+        return not self.checks and not self.thrown

@@ -1,0 +1,150 @@
+"""One row as one Arrange-Act-Assert test method."""
+
+from dataclasses import dataclass
+
+from branchlight.jvm.types import JType
+from branchlight.project.conventions import Conventions
+from branchlight.solve.subject import Subject
+from branchlight.write.arrange import Arrangement, Arranger, arrange
+from branchlight.write.assertions import Assertions, AssertJ
+from branchlight.write.block import Block, Manner
+from branchlight.write.expectation import RESULT, Called, Check
+from branchlight.write.layout import WIDTH, Line, listed, wrap
+from branchlight.write.row import Row, called_stubs
+from branchlight.write.scope import Scope
+from branchlight.write.words import name_after, result_variable
+
+_TEST = {
+    "junit5": "org.junit.jupiter.api.Test",
+    "junit4": "org.junit.Test",
+    "testng": "org.testng.annotations.Test",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    row: Row
+    manner: Manner = Manner.NATURAL
+
+
+@dataclass(frozen=True, slots=True)
+class Rendered:
+    lines: list[str]
+    """Indented as a member of the class."""
+    checks: dict[int, Check | Called]
+    """What each line checks, by its index in `lines`."""
+
+
+def render(subject: Subject, draft: Draft, name: str, scope: Scope, conventions: Conventions) -> Rendered:
+    block = Block(subject, scope, conventions.framework, draft.manner)
+    annotation = f"@{scope.class_name(_TEST[conventions.framework])}"
+    body = _Body(
+        block,
+        draft.row,
+        conventions.assertj and bool(subject.catalog.describe("org.assertj.core.api.Assertions")),
+    )
+    head = [Line(annotation + body.annotation_arguments)]
+    if block.warnings:
+        names = ", ".join(f'"{warning}"' for warning in sorted(block.warnings))
+        head.append(Line(f"@SuppressWarnings({'{' + names + '}' if len(block.warnings) > 1 else names})"))
+    thrown = block.types.throws_clause(block.thrown)
+    access = "" if conventions.framework == "junit5" else "public "
+    closing = f") throws {scope.type(thrown)} {{" if thrown else ") {"
+    head.append(Line(listed(f"{access}void {name}(", block.parameters, closing)))
+
+    indent = conventions.indent
+    lines = [indent + line for line in draft.row.comment.lines(WIDTH - len(indent.expandtabs(4)))]
+    for line in head:
+        lines += wrap(Line(line.code, 1), indent)
+    checks = {}
+    for at, line in enumerate(block.lines):
+        wrapped = wrap(Line(line.code, line.depth + 2), indent) if line.code else [""]
+        if check := body.checks.get(at):
+            checks.update(dict.fromkeys(range(len(lines), len(lines) + len(wrapped)), check))
+        lines += wrapped
+    return Rendered([*lines, indent + "}"], checks)
+
+
+class _Body:
+    """Fills the block. The input feeds only Arrange, and the expectation only Assert."""
+
+    def __init__(self, block: Block, row: Row, assertj: bool) -> None:
+        self._block = block
+        self._row = row
+        self.checks: dict[int, Check | Called] = {}
+        self.annotation_arguments = ""
+        arrangement = arrange(block, row.witness.candidate, called_stubs(row.witness))
+        if block.lines:
+            block.lines.insert(0, Line("// Arrange"))
+        self._arranger = Arranger(block)
+        self._arranger.variables = dict(arrangement.variables)
+        self._assertions = (AssertJ if assertj else Assertions)(self._arranger)
+        self._section("Act")
+        if row.expectation.thrown:
+            self._throws(arrangement, row.expectation.thrown)
+        elif row.expectation.checks:
+            self._returns(arrangement)
+        else:
+            self._completes(arrangement)
+
+    def _returns(self, arrangement: Arrangement) -> None:
+        block, expectation, act = self._block, self._row.expectation, self._row.witness.candidate.act
+        block.thrown += arrangement.throws
+        used = any(isinstance(check, Check) and check.place.root == RESULT for check in expectation.checks)
+        if expectation.result and used:
+            name = (
+                name_after(act.type) if act.member.kind == "constructor" else result_variable(act.member.name)
+            )
+            name = block.reserve(name if block.is_free(name) else "result")
+            self._arranger.variables[RESULT] = block.declare(expectation.result, name, arrangement.act)
+        else:
+            block.run(arrangement.act)
+        self._section("Assert")
+        for check in expectation.checks:
+            if isinstance(check, Called):
+                self._check(check, self._assertions.called(check, arrangement.stubs[check.stub]))
+            else:
+                self._check(check, self._assertions.check(check))
+
+    def _throws(self, arrangement: Arrangement, thrown: JType) -> None:
+        block, assertions = self._block, self._assertions
+        action_type = assertions.action_type()
+        if not action_type:
+            self.annotation_arguments = f"(expected = {block.class_literal(thrown)})"
+            self._act_alone(arrangement, "The annotation names the exception.")
+            return
+        action = self._action(arrangement, action_type)
+        message = next((check for check in self._row.expectation.checks if isinstance(check, Check)), None)
+        throws = assertions.throws(thrown, action, kept=bool(message))
+        if not message:
+            block.run(throws)
+        elif isinstance(assertions, AssertJ):
+            self._check(message, assertions.with_message(throws, message))
+        else:
+            self._arranger.variables[RESULT] = block.declare(thrown, block.reserve("thrown"), throws)
+            self._check(message, assertions.check(message))
+
+    def _completes(self, arrangement: Arrangement) -> None:
+        action_type = self._assertions.action_type()
+        if action_type and self._assertions.can_assert_completion():
+            self._block.run(self._assertions.does_not_throw(self._action(arrangement, action_type)))
+        else:
+            self._act_alone(arrangement, "Only that the call does not throw.")
+
+    def _action(self, arrangement: Arrangement, type_: JType) -> str:
+        action = self._block.declare(type_, self._block.reserve("call"), f"() -> {arrangement.act}")
+        self._section("Assert")
+        return action.code
+
+    def _act_alone(self, arrangement: Arrangement, remark: str) -> None:
+        self._block.thrown += arrangement.throws
+        self._block.run(arrangement.act)
+        self._section("Assert")
+        self._block.lines.append(Line(f"// {remark}"))
+
+    def _check(self, check: Check | Called, code: str) -> None:
+        self.checks[len(self._block.lines)] = check
+        self._block.run(code)
+
+    def _section(self, title: str) -> None:
+        self._block.lines += [Line("")] * bool(self._block.lines) + [Line(f"// {title}")]

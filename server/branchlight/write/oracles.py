@@ -1,0 +1,335 @@
+"""Chooses, from all that a run showed, the few things worth asserting."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from branchlight.jvm.candidate import ClassLiteral, Constant, Items, Literal, Null, Same, Stub, Value
+from branchlight.jvm.outcome import Seen, SeenItems, SeenNull, SeenObject, SeenSame, SeenText, Thrown
+from branchlight.jvm.types import OBJECT, STRING, JType, Member
+from branchlight.solve.results import Witness
+from branchlight.solve.subject import Subject
+from branchlight.write.arrange import RECEIVER, parts_of_candidate
+from branchlight.write.documented import ThrowsTags, method_called
+from branchlight.write.expectation import RESULT, Called, Check, Expectation, Place
+from branchlight.write.literals import quoted
+from branchlight.write.static_types import StaticTypes, erased, upper_bound
+from branchlight.write.words import property_words
+
+_MOST_CHECKS = 3
+_MOST_ITEMS = 12
+_LONGEST_TEXT = 200
+_LONGEST_MESSAGE = 120
+_SHORTEST_PREFIX = 3
+_INT = JType("int")
+_INTERFACES = {
+    "list": "java.util.List",
+    "set": "java.util.Set",
+    "map": "java.util.Map",
+    "collection": "java.util.Collection",
+}
+
+
+def expectation_of(subject: Subject, witness: Witness, variables: Mapping[int, JType | None]) -> Expectation:
+    """`variables` are the declared types of the receiver and the arguments."""
+    return _Oracle(subject, witness, variables).expectation()
+
+
+class _Oracle:
+    def __init__(self, subject: Subject, witness: Witness, variables: Mapping[int, JType | None]) -> None:
+        self._subject = subject
+        self._witness = witness
+        self._variables = variables
+        self._types = StaticTypes(subject)
+        self._given = {
+            part.value for part in parts_of_candidate(witness.candidate) if isinstance(part, Literal)
+        }
+        self._method = method_called(subject, witness.candidate.act.member)
+        self._body = subject.file.text.slice(self._method.span).lower() if self._method else ""
+
+    def expectation(self) -> Expectation:
+        observation, act = self._witness.observation, self._witness.candidate.act
+        if observation.thrown:
+            return self._throws(observation.thrown)
+        result = None
+        checks: list[Check | Called] = []
+        if observation.result is not None:
+            result = self._types.readable(self._types.nameable(upper_bound(act.type)))
+            checks += self._best(list(self._checks(Place(RESULT, result), observation.result)))
+            if act.member.kind == "constructor":
+                checks = [check for check in checks if isinstance(check, Check) and check.claim != "not null"]
+        effects: list[Check | Called] = [*self._calls(), *self._best(list(self._changes()))]
+        checks += effects[: max(1, _MOST_CHECKS - len(checks) - bool(checks))]
+        return Expectation(tuple(checks or self._unchanged()), result)
+
+    def _throws(self, thrown: Thrown) -> Expectation:
+        type_ = erased(self._types.nameable(JType(thrown.type)))
+        type_ = JType("java.lang.Throwable") if type_ == OBJECT else type_
+        tags = ThrowsTags(self._subject, self._method, self._witness.candidate.act, thrown.type)
+        if tags.decide():
+            return Expectation((), thrown=type_, origin="documented")
+        checks = []
+        if thrown.deliberate and thrown.message and len(thrown.message) <= _LONGEST_MESSAGE:
+            message = Place(RESULT, STRING, (".getMessage()",), "message")
+            checks.append(Check(message, "equals", Literal(STRING, thrown.message)))
+        return Expectation(tuple(checks), thrown=type_, crash=not thrown.deliberate and not tags.mention())
+
+    def _checks(self, place: Place, seen: Seen) -> Iterator[Check]:
+        match seen:
+            case Literal(value=str(text)) if len(text) > _LONGEST_TEXT:
+                yield from self._checks(place, SeenText(text[:40], len(text)))
+            case Literal() | Constant() if value := self._plain(seen):
+                yield Check(place, "equals", value)
+            case SeenNull():
+                yield Check(place, "null")
+            case SeenSame() if seen.index != place.root or place.route:
+                yield Check(place, "same", Same(place.type, seen.index))
+            case SeenText():
+                text_place = self._as(place, STRING)
+                if len(seen.prefix.strip()) >= _SHORTEST_PREFIX or (seen.prefix and seen.length is None):
+                    yield Check(text_place, "starts with", Literal(STRING, seen.prefix[:60]))
+                if seen.length is not None:
+                    yield Check(
+                        text_place.then(".length()", _INT, "length"), "equals", Literal(_INT, seen.length)
+                    )
+            case SeenItems():
+                yield from self._item_checks(place, seen)
+            case SeenObject():
+                yield from self._object_checks(place, seen)
+            case Constant():
+                yield Check(place, "not null")
+
+    def _plain(self, seen: Seen) -> Value | None:
+        """The value, if a test can write it out and compare with it."""
+        match seen:
+            case Literal():
+                return seen if not isinstance(seen.value, str) or len(seen.value) <= _LONGEST_TEXT else None
+            case Constant():
+                visible = self._subject.catalog.accessible(seen.field, self._subject.file.package)
+                return seen if visible and self._types.can_name(JType(seen.field.owner)) else None
+            case SeenNull():
+                return Null(OBJECT)
+            case SeenItems(kind="array" | "list" | "set" | "map") if seen.items is not None:
+                return self._plain_items(seen.kind, seen.type, seen.items)
+        return None
+
+    def _plain_items(self, kind: str, type_: JType, seen: tuple[Seen, ...]) -> Items | None:
+        items = [value for item in seen if (value := self._plain(item))]
+        leaves = sum(len(item.items) or 1 if isinstance(item, Items) else 1 for item in items)
+        if len(items) < len(seen) or leaves > _MOST_ITEMS:
+            return None
+        if kind == "array":
+            inner = [item for item in items if isinstance(item, Items) and not item.type.dimensions]
+            return Items(type_, tuple(items)) if self._types.can_name(type_) and not inner else None
+        if any(item.type.dimensions for item in items):
+            return None  # arrays in a collection compare by identity
+        release = self._subject.snapshot.module.release or 9
+        if kind == "map" and len(items) > 2 and (release < 9 or Null(OBJECT) in items):
+            return None
+        if kind == "set":
+            items.sort(key=repr)
+        return Items(JType(_INTERFACES[kind]), tuple(items), frozen=True)
+
+    def _item_checks(self, place: Place, seen: SeenItems) -> Iterator[Check]:
+        items = seen.items or ()
+        if seen.kind == "optional":
+            yield from self._optional_checks(self._as(place, erased(seen.type)), seen)
+        elif seen.kind == "array":
+            place = self._as(place, self._types.nameable(seen.type))
+            if seen.size and (value := self._plain(seen)):
+                yield Check(place, "equals", value)
+                return
+            yield Check(
+                place.then(".length", _INT, f"{place.about} length"), "equals", Literal(_INT, seen.size)
+            )
+            for at in {0: None, len(items) - 1: None} if items else ():
+                yield from self._checks(place.then(f"[{at}]", place.type.element), items[at])
+        elif not seen.size:
+            yield Check(self._as(place, JType(_INTERFACES[seen.kind])), "empty")
+        elif value := self._plain(seen):
+            yield Check(place, "equals", value)
+        else:
+            place = self._as(place, JType(_INTERFACES[seen.kind]))
+            yield Check(
+                place.then(".size()", _INT, f"{place.about} size"), "equals", Literal(_INT, seen.size)
+            )
+            element = self._element_type(place.type, _INTERFACES[seen.kind])
+            if seen.kind == "list" and items:
+                yield from self._checks(place.then(".get(0)", element), items[0])
+            elif seen.kind == "map":
+                entries = zip(items[::2], items[1::2], strict=True)
+                keyed = {str(k.value): item for k, item in entries if isinstance(k, Literal) and _is_text(k)}
+                for key in sorted(keyed)[:2]:
+                    yield from self._checks(place.then(f".get({quoted(key)})", element), keyed[key])
+            elif len(items) == 1:
+                yield from self._checks(place.then(".iterator().next()", element), items[0])
+
+    def _optional_checks(self, place: Place, seen: SeenItems) -> Iterator[Check]:
+        if not seen.size:
+            yield Check(place, "absent")
+        elif not seen.items:
+            yield Check(
+                place.then(".isPresent()", JType("boolean")), "equals", Literal(JType("boolean"), True)
+            )
+        elif isinstance(value := self._plain(seen.items[0]), Literal | Constant):
+            yield Check(place, "holds", value)
+        elif place.type.name == "java.util.Optional":
+            yield from self._checks(
+                place.then(".get()", self._element_type(place.type, place.type.name)), seen.items[0]
+            )
+
+    def _element_type(self, container: JType, interface: str) -> JType:
+        arguments = self._subject.catalog.ancestry(container).get(interface, OBJECT).arguments
+        return self._types.nameable(upper_bound(arguments[-1])) if arguments else OBJECT
+
+    def _object_checks(self, place: Place, seen: SeenObject) -> Iterator[Check]:
+        found = [
+            check
+            for getter, value in self._readings(seen)
+            for check in self._read(place, seen, getter, value)
+        ]
+        actual = erased(seen.type)
+        narrower = self._types.can_name(actual) and not self._types.is_subtype(erased(place.type), actual)
+        # Which of its classes the JDK hands out is not a promise.
+        if narrower and not (actual.name.startswith("java.") and place.type != OBJECT):
+            yield Check(place, "instance", ClassLiteral(JType("java.lang.Class"), actual))
+        elif not found:
+            yield Check(place, "not null")
+        yield from found
+
+    def _readings(self, seen: SeenObject) -> list[tuple[Member, Seen]]:
+        """The JDK's values are told by their text, and the project's by their getters."""
+        text = [pair for pair in seen.readings if pair[0].name == "toString" and _is_text(pair[1])]
+        getters = [pair for pair in seen.readings if pair[0].name != "toString"]
+        if seen.type.name == "java.util.Date" or seen.type.name.startswith("java.sql."):
+            return [pair for pair in getters if pair[0].name == "getTime"]
+        if text and seen.type.name.startswith("java."):
+            return text
+        return getters if any(not _is_default(value) for _, value in getters) else text + getters
+
+    def _read(self, place: Place, owner: SeenObject, getter: Member, value: Seen) -> Iterator[Check]:
+        if inner := self._reading_place(place, owner, getter):
+            yield from self._checks(inner, value)
+
+    def _reading_place(self, place: Place, owner: SeenObject, getter: Member) -> Place | None:
+        member = self._types.find(place.type, getter)
+        if not member:
+            actual = self._types.readable(erased(self._types.nameable(owner.type, [getter])))
+            if actual.name.startswith("java.") and place.type != OBJECT:
+                return None
+            place, member = place.then(actual, actual), self._types.find(actual, getter)
+        if not member:
+            return None
+        move = f".{member.name}" + "()" * (member.kind == "method")
+        about = "text" if member.name == "toString" else " ".join(property_words(member.name))
+        return place.then(move, upper_bound(self._types.nameable(member.type)), about, member.throws)
+
+    def _as(self, place: Place, type_: JType) -> Place:
+        if self._types.is_subtype(erased(place.type), type_):
+            return place
+        return place.then(self._types.readable(type_), self._types.readable(type_))
+
+    def _roots(self) -> Iterator[tuple[Place, Seen, Seen]]:
+        arguments = self._witness.candidate.act.arguments
+        for snapshot in self._witness.observation.state:
+            type_ = self._variables.get(snapshot.index)
+            if type_ and (
+                snapshot.index == RECEIVER or not isinstance(arguments[snapshot.index], Same | Stub)
+            ):
+                yield Place(snapshot.index, type_), snapshot.before, snapshot.after
+
+    def _changes(self) -> Iterator[Check]:
+        for place, before, after in self._roots():
+            if before != after:
+                old = set(self._all_checks(place, before))
+                new = [check for check in self._all_checks(place, after) if check not in old]
+                by_getter = [check for check in new if check.place.route != (".toString()",)]
+                yield from (replace(check, changed=True) for check in by_getter or new)
+
+    def _all_checks(self, place: Place, seen: Seen) -> list[Check]:
+        """As `_checks`, and by the object's text too, where a change may show that no getter does."""
+        checks = list(self._checks(place, seen))
+        if isinstance(seen, SeenObject) and not seen.type.name.startswith("java."):
+            for getter, value in seen.readings:
+                if getter.name == "toString":
+                    checks += (
+                        check for check in self._read(place, seen, getter, value) if check not in checks
+                    )
+        return [check for check in checks if check.place.route or check.claim not in ("not null", "instance")]
+
+    def _unchanged(self) -> list[Check]:
+        """Where a call does nothing, that is the behaviour to pin."""
+        checks = [check for place, _, after in self._roots() for check in self._all_checks(place, after)]
+        # An argument that cannot change would pass whatever the code did.
+        return self._best([check for check in checks if self._can_change(check.place)])[:1]
+
+    def _can_change(self, place: Place) -> bool:
+        if place.root == RECEIVER:
+            return True
+        argument = self._witness.candidate.act.arguments[place.root]
+        if isinstance(argument, Items):
+            return not argument.frozen and not (argument.type.dimensions and not argument.items)
+        fixed = argument.type.name.startswith(("java.time.", "java.math.", "java.util.Optional"))
+        return not fixed and not isinstance(argument, Literal | Null | Constant | ClassLiteral)
+
+    def _best(self, checks: list[Check]) -> list[Check]:
+        """The most telling, in their own order, and none that repeats another's value."""
+        chosen: list[Check] = []
+        ranked = sorted(checks, key=self._weight, reverse=True)
+        for check in ranked:
+            repeats = (
+                check.value and not _is_default(check.value) and any(check.value == c.value for c in chosen)
+            )
+            dull = chosen and self._weight(check) < 1 <= self._weight(chosen[0])
+            if not (repeats or dull) and len(chosen) < _MOST_CHECKS - (self._weight(check) < 2):
+                chosen.append(check)
+        return [check for check in checks if check in chosen]
+
+    def _weight(self, check: Check) -> float:
+        route = check.place.route
+        if not route:
+            return 9
+        if check.claim == "not null":
+            return -1
+        weight = 0.0 if check.claim in ("null", "empty", "absent") or _is_default(check.value) else 2.0
+        about = check.place.about.replace(" ", "")
+        weight += 1.5 * bool(about and re.search(rf"(\b|set){re.escape(about)}\b", self._body))
+        weight += isinstance(check.value, Literal) and check.value.value in self._given and weight >= 2
+        return weight - 0.4 * (len(route) - 1) - (".toString()" in route)
+
+    def _calls(self) -> list[Called]:
+        """What was told to a mock. What was asked of it shows in the result."""
+        stubs = [part for part in parts_of_candidate(self._witness.candidate) if isinstance(part, Stub)]
+        told: dict[tuple[int, Member], Counter[tuple[Value | None, ...]]] = {}
+        for at, method, arguments in self._witness.observation.stub_calls:
+            answered = any(answer.method.name == method.name for answer in stubs[at].answers)
+            command = method.type.name == "void" or not (answered or _is_query(method))
+            if stubs[at].mock and command and method.owner != OBJECT.name:
+                told.setdefault((at, method), Counter())[tuple(map(self._matched, arguments))] += 1
+        calls = []
+        for (at, method), counts in told.items():
+            if len(counts) > 1 and any(None in arguments for arguments in counts):
+                calls.append(Called(at, method, (None,) * len(method.parameters), counts.total()))
+            else:
+                calls.append(Called(at, method, *next(iter(counts.items()))))
+        return calls[:2]
+
+    def _matched(self, seen: Seen) -> Value | None:
+        if isinstance(seen, SeenSame):
+            return Same(OBJECT, seen.index)
+        return self._plain(seen) if isinstance(seen, Literal | Constant) else None
+
+
+def _is_query(method: Member) -> bool:
+    return bool(re.match(r"(get|is|has|find|exists|contains|count|size|length)(?![a-z])", method.name))
+
+
+def _is_text(seen: Seen) -> bool:
+    return isinstance(seen, Literal) and isinstance(seen.value, str) and len(seen.value) <= _LONGEST_TEXT
+
+
+def _is_default(value: Seen | Value | None) -> bool:
+    if isinstance(value, SeenItems):
+        return not value.size
+    return isinstance(value, SeenNull) or (isinstance(value, Literal) and not value.value)

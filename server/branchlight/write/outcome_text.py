@@ -1,0 +1,175 @@
+"""An expectation in English: in full for @State, and in short for @Intent and the test's name."""
+
+import math
+import re
+from collections.abc import Mapping
+
+from branchlight.jvm.candidate import Call, ClassLiteral, Items, Literal, Same, Value
+from branchlight.jvm.types import JType
+from branchlight.write.arrange import RECEIVER, Arrangement, Arranger
+from branchlight.write.block import Block
+from branchlight.write.expectation import RESULT, Called, Check, Expectation, Place
+from branchlight.write.layout import flat
+from branchlight.write.phrases import Phrase, plain, say_value
+from branchlight.write.words import shorten, with_article
+
+_LONGEST_VALUE = 80
+_LONGEST_IN_INTENT = 32
+
+
+def simple_name(type_: JType) -> str:
+    return re.split(r"[.$]", type_.name)[-1] + "[]" * type_.dimensions
+
+
+class OutcomeText:
+    def __init__(self, block: Block, act: Call, arrangement: Arrangement, expectation: Expectation) -> None:
+        self._arranger = Arranger(block)
+        self._arranger.variables = arrangement.variables
+        self._act = act
+        self._names: Mapping[int, str] = {at: each.code for at, each in arrangement.variables.items()}
+        self._stubs = arrangement.stubs
+        self._expectation = expectation
+        checks = expectation.checks
+        self._of_result = [each for each in checks if isinstance(each, Check) and each.place.root == RESULT]
+        self._effects = [each for each in checks if each not in self._of_result]
+
+    def full(self) -> str:
+        expectation = self._expectation
+        if expectation.thrown:
+            messages = "".join(f" with message {self._value(check.value)}" for check in self._of_result)
+            return f"throws {simple_name(expectation.thrown)}{messages}"
+        parts = [self._effect(check) for check in self._effects]
+        if self._of_result:
+            inner = [self._statement(check) for check in self._of_result if _moves(check.place)]
+            where = f" where {' and '.join(inner)}" if inner else ""
+            verb = "creates" if self._act.member.kind == "constructor" else "returns"
+            parts.insert(0, f"{verb} {self._result(_LONGEST_VALUE).prose}{where}")
+        return "; ".join(parts) or "does not throw"
+
+    def brief(self) -> Phrase:
+        expectation = self._expectation
+        if expectation.thrown:
+            return Phrase(f"throws {simple_name(expectation.thrown)}", "throws")
+        first = self._of_result[0] if self._of_result else None
+        if first and self._act.member.kind == "constructor":
+            return self._sets(first)
+        fluent = first and first.value == Same(first.place.type, RECEIVER)
+        if first and not (fluent and self._effects):
+            return plain("returns") + self._result(_LONGEST_IN_INTENT)
+        if not self._effects:
+            return Phrase("does not throw", "does not throw")
+        effect = self._effects[0]
+        if isinstance(effect, Called):
+            return Phrase(
+                f"calls {self._stubs[effect.stub].code}.{effect.method.name}", f"calls {effect.method.name}"
+            )
+        return (
+            self._sets(effect) if effect.changed else plain(f"leaves {self._about(effect.place)} unchanged")
+        )
+
+    def _sets(self, check: Check) -> Phrase:
+        about = self._about(check.place)
+        if check.claim == "equals" and not isinstance(check.value, Items):
+            value = self._value(check.value)
+            if len(value) <= _LONGEST_IN_INTENT:
+                return Phrase(f"sets {about} to {value}", f"sets {about}")
+        if check.claim == "empty" and check.changed:
+            return plain(f"empties {about}")
+        return plain(f"{'updates' if check.changed and check.claim != 'same' else 'sets'} {about}")
+
+    def _about(self, place: Place) -> str:
+        return place.about.strip() or self._names.get(place.root, "result")
+
+    def _result(self, limit: int) -> Phrase:
+        """A noun phrase for what was returned."""
+        check = self._of_result[0]
+        if _moves(check.place):
+            type_ = (
+                check.place.route[0] if isinstance(check.place.route[0], JType) else self._expectation.result
+            )
+            assert type_
+            return _kind(type_)
+        value = check.value
+        match check.claim:
+            case "equals" if isinstance(value, Items):
+                code, kind = self._value(value), _kind(value.type)
+                return Phrase(code if len(code) <= limit else kind.prose, kind.name)
+            case "equals" | "holds":
+                phrase = self._scalar(value, limit)
+                return (
+                    phrase
+                    if check.claim == "equals"
+                    else Phrase(f"an Optional of {phrase.prose}", phrase.name)
+                )
+            case "same" if isinstance(value, Same):
+                return plain("itself" if value.index == RECEIVER else self._names[value.index])
+            case "instance" if isinstance(value, ClassLiteral):
+                return _kind(value.of)
+            case "starts with":
+                return Phrase(f"text that starts with {shorten(self._value(value), limit)}", "text")
+            case "empty" | "absent":
+                return Phrase(f"an empty {simple_name(check.place.type)}", "empty")
+            case "null":
+                return plain("null")
+        return _kind(check.place.type)
+
+    def _scalar(self, value: Value | None, limit: int) -> Phrase:
+        code = self._value(value)
+        if not isinstance(value, Literal):
+            return say_value(code)
+        if value.type.primitive in ("byte", "short"):
+            code = code.rpartition(") ")[2]
+        name = say_value(code).name
+        if isinstance(value.value, str):
+            worded = re.fullmatch(r"[A-Za-z][A-Za-z ]{1,19}|[1-9]\d{0,3}|", value.value)
+            name = name if worded else "text"
+        elif isinstance(value.value, float) and math.copysign(1, value.value) < 0 and value.value == 0:
+            name = "negative zero"
+        elif len(re.findall(r"\d", code)) > 5 or re.search(r"\de|VALUE [+-]", code):
+            name = "char" if value.type.primitive == "char" else "negative" if value.value < 0 else "positive"
+            name += " number" * (name != "char")
+        if name == "text" or name.endswith("number"):
+            same = [at for at, argument in enumerate(self._act.arguments) if argument == value]
+            name = self._names[same[0]] if same else name
+        return Phrase(code if len(code) <= limit else "text", name)
+
+    def _effect(self, check: Check | Called) -> str:
+        if isinstance(check, Check):
+            return self._statement(check, "is" if check.changed else "is still")
+        arguments = ", ".join(self._value(each) if each else "..." for each in check.arguments)
+        times = f" {check.times} times" if check.times > 1 else ""
+        return f"calls {self._stubs[check.stub].code}.{check.method.name}({arguments}){times}"
+
+    def _statement(self, check: Check, verb: str = "is") -> str:
+        place = (self._names.get(check.place.root, "") + _moves(check.place)).lstrip(".")
+        if isinstance(check.value, ClassLiteral):
+            return f"{place} {verb} {_kind(check.value.of).prose}"
+        if check.claim in ("starts with", "holds"):
+            return f"{place} {check.claim} {self._value(check.value)}"
+        said = self._value(check.value) if check.value else check.claim.replace("absent", "empty")
+        return f"{place} {verb} {said}"
+
+    def _value(self, value: Value | None) -> str:
+        assert value
+        if isinstance(value, Items):
+            items = [self._value(item) for item in value.items]
+            if value.type.name == "java.util.Map":
+                return shorten(
+                    "{" + ", ".join(map("{}={}".format, items[::2], items[1::2])) + "}", _LONGEST_VALUE
+                )
+            return shorten(f"[{', '.join(items)}]", _LONGEST_VALUE)
+        if isinstance(value, Literal):
+            code = flat(self._arranger.block.literal(value, cast=False).code)
+            return shorten(code.replace('" + "', ""), _LONGEST_VALUE)
+        return flat(self._arranger.nested(value, "expected").code)
+
+
+def _moves(place: Place) -> str:
+    return "".join(move for move in place.route if isinstance(move, str))
+
+
+def _kind(type_: JType) -> Phrase:
+    if type_.dimensions:
+        return Phrase("an array", "array")
+    name = simple_name(type_)
+    return plain("text") if name == "String" else Phrase(with_article(name), name)

@@ -1,0 +1,110 @@
+"""A row of the decision table: path, input and expected outcome. Comment and code both come from it."""
+
+import math
+from dataclasses import dataclass
+
+from branchlight.jvm.candidate import Items, Literal, Null
+from branchlight.solve.results import Witness
+from branchlight.solve.subject import Subject
+from branchlight.source.model import Branch
+from branchlight.write.arrange import Arrangement, arrange, parts_of_candidate
+from branchlight.write.block import Block, Manner
+from branchlight.write.comment import Comment
+from branchlight.write.expectation import Expectation
+from branchlight.write.oracles import expectation_of
+from branchlight.write.outcome_text import OutcomeText, simple_name
+from branchlight.write.path_text import branches_taken, path_text
+from branchlight.write.phrases import Phrase, plain, say_branch, say_value
+from branchlight.write.scope import Scope
+from branchlight.write.words import shorten
+
+LONGEST_INPUTS = 240
+_CRASH_NOTE = " This pins an undocumented crash, which may be a bug."
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    witness: Witness
+    expectation: Expectation
+    comment: Comment
+    outcome: Phrase
+    reasons: tuple[Phrase, ...]
+    """What is true of this case, the most telling first: "age is under 18"."""
+
+
+def plain_block(subject: Subject) -> Block:
+    """For words about a test, which should not depend on the file that it goes into."""
+    return Block(subject, Scope(subject), "junit5", Manner.NATURAL)
+
+
+def called_stubs(witness: Witness) -> set[int]:
+    return {at for at, _, _ in witness.observation.stub_calls}
+
+
+def row_for(subject: Subject, witness: Witness, expectation: Expectation | None = None) -> Row:
+    """With what the witness's run showed, unless an expectation is given."""
+    block, act = plain_block(subject), witness.candidate.act
+    arrangement = arrange(block, witness.candidate, called_stubs(witness))
+    declared = {at: variable.type for at, variable in arrangement.variables.items()}
+    expectation = expectation or expectation_of(subject, witness, declared)
+    text = OutcomeText(block, act, arrangement, expectation)
+    outcome = text.brief()
+    causes, others = _reasons(witness, expectation, arrangement)
+    actor = f"new {simple_name(act.type)}" if act.member.kind == "constructor" else act.member.name
+    when = f" when {' and '.join(cause.prose for cause in causes)}" if causes else ""
+    comment = Comment(
+        f"{actor} {outcome.prose}{when}.{_CRASH_NOTE * expectation.crash}",
+        path_text(witness),
+        shorten(arrangement.inputs, LONGEST_INPUTS),
+        text.full(),
+        expectation.origin,
+    )
+    return Row(witness, expectation, comment, outcome, tuple(dict.fromkeys([*causes, *others])))
+
+
+def _reasons(
+    witness: Witness, expectation: Expectation, arrangement: Arrangement
+) -> tuple[list[Phrase], list[Phrase]]:
+    """The one or two that the intent gives, and others by which a name could tell this case from the rest."""
+    parts = parts_of_candidate(witness.candidate)
+    unordered = any(
+        isinstance(p, Literal) and isinstance(p.value, float) and math.isnan(p.value) for p in parts
+    )
+    taken = branches_taken(witness)
+    goals = [goal for goal in witness.goals if isinstance(goal, Branch)]
+    # That a loop went round or ended says little, when there is anything else to say.
+    ranked = sorted([*goals, *reversed(taken)], key=lambda branch: _is_routine(branch, taken))
+    about = goals[:1] if goals and not _is_routine(goals[0], taken) else ranked[:1]
+    inputs = _inputs(witness, arrangement)
+    causes = [say_branch(branch, unordered) for branch in about]
+    if expectation.thrown:
+        nulls = [phrase for phrase in inputs if phrase.prose.endswith(" is null")]
+        if expectation.thrown.name == "java.lang.NullPointerException" and len(nulls) == 1:
+            causes.insert(0, nulls[0])
+        elif taken and not expectation.crash:
+            causes.insert(0, say_branch(taken[-1], unordered))
+    others = [say_branch(branch, unordered) for branch in list(dict.fromkeys(ranked))[:8]]
+    return list(dict.fromkeys(causes)), others + inputs
+
+
+def _is_routine(branch: Branch, taken: list[Branch]) -> bool:
+    """Whether it is the condition of a loop that both ran and ended."""
+    looping = branch.decision.kind in ("for", "while", "do", "foreach")
+    return looping and all(outcome in taken for outcome in branch.decision.branches)
+
+
+def _inputs(witness: Witness, arrangement: Arrangement) -> list[Phrase]:
+    phrases = []
+    for at, value in enumerate(witness.candidate.act.arguments):
+        name = plain(f"{arrangement.variables[at].code} is")
+        if isinstance(value, Null):
+            phrases.append(name + "null")
+        elif isinstance(value, Items) and not value.items:
+            phrases.append(name + "empty")
+        elif (
+            isinstance(value, Literal)
+            and len(code := repr(value.value)) <= 12
+            and value.type.primitive != "char"
+        ):
+            phrases.append(name + say_value(code.replace("'", '"') if code[0] == "'" else code.lower()))
+    return phrases

@@ -1,0 +1,83 @@
+"""What names mean in the test file, and the imports that new code needs."""
+
+from branchlight.jvm.types import OBJECT, JType
+from branchlight.solve.subject import Subject
+from branchlight.write.testfile import Import, Outline
+
+
+class Scope:
+    """A simple name goes to the first class that asks for it. Later ones are written in full."""
+
+    def __init__(self, subject: Subject, outline: Outline | None = None) -> None:
+        self._catalog = subject.catalog
+        self._package = subject.file.package
+        self.outline = outline or Outline()
+        self.imports: list[Import] = []
+        self.fields: dict[str, list[str]] = {}
+        """The fields to add to the class: each one's name, and its lines."""
+        self._classes: dict[str, str | None] = dict.fromkeys(self.outline.types)
+        self._methods: dict[str, str | None] = dict.fromkeys(self.outline.methods)
+        self._on_demand = {False: list[str](), True: list[str]()}
+        for each in self.outline.imports:
+            owner, _, simple = each.name.rpartition(".")
+            if simple == "*":
+                self._on_demand[each.static].append(owner)
+            else:
+                self._classes.setdefault(simple, each.name)
+                self._methods.setdefault(simple, each.name)
+
+    def class_name(self, binary_name: str) -> str:
+        info = self._catalog.describe(binary_name)
+        package, _, nested = binary_name.rpartition(".")
+        nested = info.nested_name if info else nested.replace("$", ".")
+        full = f"{package}.{nested}".lstrip(".")
+        if self._classes.get(simple := nested.rpartition(".")[2]) == full:
+            return simple
+        top = nested.partition(".")[0]
+        wanted = f"{package}.{top}".lstrip(".")
+        if top not in self._classes and self._can_claim(package, top):
+            self._classes[top] = wanted
+        return nested if self._classes.get(top) == wanted else full
+
+    def _can_claim(self, package: str, simple: str) -> bool:
+        if package == self._package:
+            return True
+        if self._catalog.describe(f"{self._package}.{simple}".lstrip(".")):
+            return False
+        homes = {home for home in self._on_demand[False] if self._catalog.describe(f"{home}.{simple}")}
+        if package == "java.lang":
+            return not homes
+        if homes == {package} and not self._catalog.describe(f"java.lang.{simple}"):
+            return True
+        if simple in self.outline.used:
+            return False  # an import would change what the existing code means
+        self.imports.append(Import(f"{package}.{simple}"))
+        return True
+
+    def static_method(self, owner: str, name: str) -> str:
+        wanted = f"{owner}.{name}"
+        if name not in self._methods:
+            homes = {home for home in self._on_demand[True] if self._declares(home, name)}
+            if homes and all(self._catalog.is_subtype(home, owner) for home in homes):
+                self._methods[name] = wanted
+            elif not homes and name not in self.outline.used:
+                self._methods[name] = wanted
+                self.imports.append(Import(wanted, static=True))
+        home = (self._methods.get(name) or "").rpartition(".")[0]
+        # Mockito extends ArgumentMatchers, so an import from either gives the same method.
+        if home and self._catalog.is_subtype(home, owner):
+            return name
+        return f"{self.class_name(owner)}.{name}"
+
+    def _declares(self, owner: str, name: str) -> bool:
+        return any(member.name == name for member in self._catalog.members(JType(owner)))
+
+    def type(self, type_: JType) -> str:
+        if type_.wildcard == "extends" and type_.erased_name == OBJECT.name:
+            return "?"
+        plain = type_.variable or JType(type_.name).is_primitive or type_.name == "void"
+        code = type_.name if plain else self.class_name(type_.name)
+        if type_.arguments:
+            code += f"<{', '.join(map(self.type, type_.arguments))}>"
+        code += "[]" * type_.dimensions
+        return f"? {type_.wildcard} {code}" if type_.wildcard else code

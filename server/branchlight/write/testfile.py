@@ -1,0 +1,196 @@
+"""An existing test class: what it names and holds, and where an addition goes."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise, takewhile
+
+from tree_sitter import Node
+
+from branchlight.errors import UserError
+from branchlight.project.conventions import Conventions
+from branchlight.source.dialect import respell
+from branchlight.source.grammar import parse_fresh
+from branchlight.source.masking import skeleton
+from branchlight.source.text import Edit, Span, Text
+from branchlight.write.comment import Comment, read_comment
+
+_TYPE_DECLARATIONS = {
+    f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    name: str
+    """It ends in `.*` when it imports on demand."""
+    static: bool = False
+
+    @property
+    def source(self) -> str:
+        return f"import {'static ' * self.static}{self.name};"
+
+
+@dataclass(frozen=True, slots=True)
+class GeneratedTest:
+    name: str
+    comment: Comment
+    source: str
+
+
+@dataclass(slots=True)
+class Outline:
+    """An empty one stands for a class that is yet to be made."""
+
+    imports: dict[Import, Span] = field(default_factory=dict)
+    types: set[str] = field(default_factory=set)
+    """The simple names of the classes that it declares."""
+    methods: set[str] = field(default_factory=set)
+    fields: dict[str, str] = field(default_factory=dict)
+    """Name and type."""
+    used: set[str] = field(default_factory=set)
+    """The names that it uses unqualified."""
+    generated: list[GeneratedTest] = field(default_factory=list)
+    header_end: int = 0
+    """The end of the package declaration."""
+    body: Span | None = None
+    """Between the class's braces."""
+
+
+def read_outline(conventions: Conventions) -> Outline:
+    """Only needs to find the class. Whether the file is valid Java is for javac to say."""
+    outline = Outline()
+    text = conventions.text
+    if not text or not text.content.strip():
+        return outline
+    data = respell(skeleton(text.content))
+    root = parse_fresh(data).root_node
+
+    def source(node: Node | None) -> str:
+        return text.content[node.start_byte : node.end_byte] if node else ""
+
+    for node in root.named_children:
+        if node.type == "package_declaration":
+            outline.header_end = node.end_byte
+        elif node.type == "import_declaration":
+            name = ".".join(
+                "".join(source(part).split()) for part in node.named_children if not part.is_extra
+            )
+            static = any(child.type == "static" for child in node.children)
+            outline.imports[Import(name, static)] = Span(node.start_byte, node.end_byte)
+        elif (
+            node.type == "class_declaration"
+            and source(node.child_by_field_name("name")) == conventions.path.stem
+        ):
+            body = node.child_by_field_name("body")
+            if body and not body.children[-1].is_missing:
+                outline.body = Span(body.start_byte + 1, body.end_byte - 1)
+                outline.generated = list(_generated(body, text))
+    if not outline.body:
+        error = next((node for node in _walk(root) if node.is_error or node.is_missing), None)
+        if error:
+            where = f"{conventions.path}:{text.line_of(error.start_byte)}"
+            raise UserError(f"{where} does not parse.", "Mend the test class, and ask again.")
+        raise UserError(
+            f"{conventions.path} does not declare the class {conventions.path.stem}.",
+            "Add the class, or delete the file.",
+        )
+    for node in _walk(root):
+        name = source(node.child_by_field_name("name"))
+        if node.type in _TYPE_DECLARATIONS:
+            outline.types.add(name)
+        elif node.type == "method_declaration":
+            outline.methods.add(name)
+        elif node.type == "field_declaration":
+            for declarator in node.children_by_field_name("declarator"):
+                outline.fields[source(declarator.child_by_field_name("name"))] = source(
+                    node.child_by_field_name("type")
+                )
+        elif node.type in ("identifier", "type_identifier") and data[node.start_byte - 1] != ord("."):
+            outline.used.add(source(node))
+    return outline
+
+
+def _walk(root: Node) -> Iterator[Node]:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        yield node
+        pending += reversed(node.children)
+
+
+def _generated(body: Node, text: Text) -> Iterator[GeneratedTest]:
+    for before, node in pairwise(body.children):
+        name = node.child_by_field_name("name")
+        if not name or node.type != "method_declaration":
+            continue
+        # The skeleton has no comments. An annotation may have been put above ours.
+        comments = re.findall(r"/\*.*?\*/", text.content[before.end_byte : name.start_byte], re.DOTALL)
+        if comment := next(filter(None, map(read_comment, comments)), None):
+            source = text.content[node.start_byte : node.end_byte]
+            yield GeneratedTest(text.content[name.start_byte : name.end_byte], comment, source)
+
+
+def import_blocks(imports: Iterable[Import]) -> list[str]:
+    """Static imports and then the others, each sorted and followed by an empty line."""
+    lines: list[str] = []
+    for static in (True, False):
+        if block := sorted(each.name for each in imports if each.static == static):
+            lines += [*(Import(name, static).source for name in block), ""]
+    return lines
+
+
+def add_imports(text: Text, outline: Outline, imports: Sequence[Import], newline: str) -> list[Edit]:
+    """Each goes next to the import that it most resembles, so that the file's groups and order hold."""
+    edits = []
+    homeless = []
+    for new in sorted(imports, key=lambda each: each.name):
+        kin = [old for old in outline.imports if old.static == new.static]
+        if not kin:
+            homeless.append(new)
+            continue
+        likeness = {old: _shared_segments(old.name, new.name) for old in kin}
+        nearest = [old for old in kin if likeness[old] == max(likeness.values())]
+        if earlier := [old for old in nearest if old.name < new.name]:
+            edits.append(_insert(_line_end(text, outline.imports[earlier[-1]].end), newline + new.source))
+        else:
+            edits.append(_insert(outline.imports[nearest[0]].start, new.source + newline))
+    if block := newline.join(import_blocks(homeless)[:-1]):
+        spans = list(outline.imports.values())
+        if spans and homeless[0].static:
+            edits.insert(0, _insert(spans[0].start, block + 2 * newline))
+        elif end := (spans[-1].end if spans else outline.header_end):
+            edits.append(_insert(_line_end(text, end), 2 * newline + block))
+        else:
+            edits.append(_insert(0, block + 2 * newline))
+    return edits
+
+
+def _shared_segments(first: str, second: str) -> int:
+    pairs = zip(first.split("."), second.split("."), strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+
+
+def add_first(text: Text, body: Span, lines: Sequence[str], newline: str) -> Edit:
+    return _insert(_line_end(text, body.start), newline.join(["", "", *lines]))
+
+
+def add_last(text: Text, body: Span, lines: Sequence[str], newline: str) -> Edit:
+    inside = text.slice(body)
+    added = "".join(line + newline for line in lines)
+    gap = inside[len(inside.rstrip()) :]
+    breaks = len(re.findall(r"\r\n?|\n", gap))
+    if not breaks:
+        return _insert(body.end, 2 * newline + added)
+    closing_line = body.start + len(inside.rstrip(" \t"))
+    return _insert(closing_line, newline + added if breaks == 1 else added + newline * bool(inside.strip()))
+
+
+def _line_end(text: Text, offset: int) -> int:
+    """Steps over a trailing comment, but over no code."""
+    end = text.line_span(text.line_of(offset)).end
+    return end if re.fullmatch(r"\s*(//.*)?", text.content[offset:end]) else offset
+
+
+def _insert(offset: int, text: str) -> Edit:
+    return Edit(Span(offset, offset), text)

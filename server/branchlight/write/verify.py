@@ -1,0 +1,179 @@
+"""Compiles and runs tests before they are offered, and mends or rejects those that fail."""
+
+import logging
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from branchlight.errors import UserError
+from branchlight.job import Job
+from branchlight.jvm.compiler import CompileError
+from branchlight.jvm.junit import Selector, TestResult
+from branchlight.jvm.sandbox import Sandbox
+from branchlight.project.conventions import Conventions
+from branchlight.solve.results import Witness
+from branchlight.solve.subject import Subject
+from branchlight.source.text import Text
+from branchlight.write.block import Manner
+from branchlight.write.merge import Merged, Placed, merge
+from branchlight.write.method import Draft
+from branchlight.write.row import row_for
+from branchlight.write.testfile import Outline
+from branchlight.write.words import shorten
+
+log = logging.getLogger(__name__)
+
+_MENDING_RUNS = 4
+_MOST_RUN_ALONE = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Rejected:
+    witness: Witness
+    reason: str
+
+
+class Verifier:
+    def __init__(
+        self,
+        subject: Subject,
+        conventions: Conventions,
+        outline: Outline,
+        sandbox: Sandbox,
+        folder: Path,
+        job: Job,
+    ) -> None:
+        self._subject = subject
+        self._conventions = conventions
+        self._outline = outline
+        self._sandbox = sandbox
+        self._folder = folder
+        self._job = job
+        self._class = f"{subject.file.package}.{conventions.path.stem}".lstrip(".")
+        # An existing class may need the user's helpers and resources.
+        self._helpers = subject.snapshot.compile_tests(job) if outline.body else ()
+        self._classes: list[Path] = []
+        self.rejected: list[Rejected] = []
+
+    def goals_of(self, witness: Witness) -> int:
+        probes, path = self._subject.snapshot.probes, self._subject.file.path
+        return sum({1 << probe for goal in witness.goals if (probe := probes.id_of(path, goal)) is not None})
+
+    def run_existing(self, names: Sequence[str]) -> dict[str, TestResult]:
+        """On probed classes."""
+        self._require_sound_file()
+        return self._run(names, probed=True)
+
+    def verify(self, drafts: Sequence[Draft]) -> Merged:
+        """Every test in the result has compiled, taken its goals, and passed in two JVMs."""
+        runs = 0
+        passed = False
+        while (merged := merge(self._subject, self._conventions, self._outline, drafts)).tests:
+            if errors := self._compile(merged.text):
+                drafts, passed = self._mend_compile_errors(merged, errors), False
+            elif passed:
+                break
+            else:
+                runs += 1
+                drafts = self._run_and_mend(merged, may_mend=runs <= _MENDING_RUNS)
+                as_run = {id(test.draft) for test in merged.tests}
+                passed = all(id(draft) in as_run for draft in drafts)
+                if passed and len(drafts) == len(merged.tests):
+                    break
+        return merged
+
+    def _compile(self, text: Text) -> list[CompileError]:
+        snapshot = self._subject.snapshot
+        output = Path(tempfile.mkdtemp(dir=self._folder))
+        self._classes = [output, *(compiled.folder for compiled in self._helpers)]
+        classpath = [*self._classes[1:], *snapshot.classes, *snapshot.libraries]
+        sources = {self._conventions.path: text.content}
+        return self._subject.compiler.compile(sources, classpath, output, snapshot.javac_arguments, self._job)
+
+    def _require_sound_file(self) -> None:
+        text = self._conventions.text
+        if text and (errors := self._compile(text)):
+            raise UserError(f"The test class does not compile: {errors[0]}.", "Mend it, and ask again.")
+
+    def _mend_compile_errors(self, merged: Merged, errors: list[CompileError]) -> list[Draft]:
+        own = [error for error in errors if error.path == self._conventions.path]
+        blamed = {
+            id(test): error for error in reversed(own) for test in merged.tests if test.holds_line(error.line)
+        }
+        if not blamed:
+            self._require_sound_file()
+            blamed = self._blame_imports(merged, own) or dict.fromkeys(map(id, merged.tests), errors[0])
+        drafts = []
+        for test in merged.tests:
+            error = blamed.get(id(test))
+            reason = f"its test does not compile: {str(error).partition(': ')[2]}"
+            drafts.append(self._more_explicit(test, reason, Manner.RAW) if error else test.draft)
+        return [draft for draft in drafts if draft]
+
+    @staticmethod
+    def _blame_imports(merged: Merged, errors: list[CompileError]) -> dict[int, CompileError]:
+        blamed = {}
+        for error in errors:
+            line = merged.text.slice(merged.text.line_span(max(error.line, 1)))
+            name = line.rstrip(";").rpartition(".")[2]
+            users = (test for test in merged.tests if any(name in line for line in test.rendered.lines))
+            blamed.update(dict.fromkeys(map(id, users), error))
+        return blamed
+
+    def _run(self, names: Sequence[str], probed: bool) -> dict[str, TestResult]:
+        """Plain classes run in the perturbed JVM. A failure around the tests counts against each."""
+        selectors = [Selector(self._class, name) for name in names]
+        results = self._sandbox.run_tests(self._classes, selectors, probed, self._job, perturbed=not probed)
+        around = next((result for result in results if not result.method and result.failed), None)
+        by_name = {result.method: result for result in results if result.method}
+        missing = TestResult(self._class, None, "skipped", "the test runner did not run it")
+        return {name: by_name.get(name) or around or missing for name in names}
+
+    def _run_and_mend(self, merged: Merged, may_mend: bool) -> list[Draft]:
+        names = [test.name for test in merged.tests]
+        probed, plain = self._run(names, probed=True), self._run(names[::-1], probed=False)
+        alone = iter(range(_MOST_RUN_ALONE))
+        drafts: list[Draft | None] = []
+        for test in merged.tests:
+            first, second = probed[test.name], plain[test.name]
+            goals = self.goals_of(test.draft.row.witness)
+            # What a class sets up once is run by whichever test comes first.
+            if goals & ~first.hits and first.status == "passed" and next(alone, None) is not None:
+                first = self._run([test.name], probed=True)[test.name]
+            failure = next((result for result in (first, second) if result.status != "passed"), None)
+            if failure:
+                drafts.append(self._mend_failure(test, failure, failure is second, may_mend))
+            elif goals & ~first.hits:
+                last = Manner.EXPLICIT if may_mend else Manner.NATURAL
+                drafts.append(self._more_explicit(test, "its test does not take the branch", last))
+            else:
+                drafts.append(test.draft)
+        return [draft for draft in drafts if draft]
+
+    def _mend_failure(
+        self, test: Placed, failure: TestResult, perturbed: bool, may_mend: bool
+    ) -> Draft | None:
+        where = " in another order, time zone or locale" if perturbed else ""
+        reason = f"its test fails{where}: {shorten(' '.join(failure.message.split()), 200) or failure.status}"
+        row = test.draft.row
+        check = test.rendered.checks.get((failure.line or 0) - test.first_line)
+        if not may_mend or failure.status != "failed":
+            return self._more_explicit(test, reason, Manner.NATURAL)
+        if not check:
+            return self._more_explicit(test, reason, Manner.NATURAL if perturbed else Manner.EXPLICIT)
+        log.info("%s loses an assertion, because %s", test.name, reason)
+        rest = tuple(other for other in row.expectation.checks if other != check)
+        return replace(
+            test.draft, row=row_for(self._subject, row.witness, replace(row.expectation, checks=rest))
+        )
+
+    def _more_explicit(self, test: Placed, reason: str, last: Manner) -> Draft | None:
+        """Rejects the test when it is already written in the `last` manner worth trying."""
+        draft = test.draft
+        log.info("%s, written in the %s manner: %s", test.name, draft.manner.name.lower(), reason)
+        log.debug("%s", "\n".join(test.rendered.lines))
+        if draft.manner < last:
+            return replace(draft, manner=Manner(draft.manner + 1))
+        self.rejected.append(Rejected(draft.row.witness, reason))
+        return None

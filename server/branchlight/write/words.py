@@ -1,0 +1,101 @@
+"""Java identifiers as English words, and back."""
+
+import re
+from collections.abc import Iterable
+
+from branchlight.jvm.types import OBJECT, JType, Member
+
+KEYWORDS = frozenset(
+    """abstract assert boolean break byte case catch char class const continue default do double else enum
+    extends false final finally float for goto if implements import instanceof int interface long native new
+    null package private protected public return short static strictfp super switch synchronized this throw
+    throws transient true try void volatile while yield _""".split()  # noqa: SIM905
+)
+
+_VERBS = frozenset(
+    """accept add adjust advance allocate allow append apply are as ask assert assign attach bind book build
+    buy call can cancel charge check choose clamp clean clear clone close collect combine compare compile
+    compose compress compute concat connect consume contains convert copy count decide decode decrement delete
+    derive describe deserialize detect determine dispatch divide do does drain draw drop emit encode ends
+    enqueue ensure equals escape eval execute exists expand extract fetch fill filter find finish fit flip
+    flush fold for format from get grow guess handle has have increment init insert invoke is join keep
+    load lock log look lookup make map mark match matches measure merge move multiply must need needs new
+    next of offer open pack pad parse pay peek perform pick place poll pop post prepare print process produce
+    publish push put read receive record reduce refresh register release remember remove render repeat
+    replace report request require reserve reset resize resolve restore retain retrieve reverse review round
+    run save scan search seek select sell send set shift should show sign skip solve sort split start starts
+    stop store strip submit subtract supports swap take test throw to transfer transform trim try unescape
+    unpack unwrap update use value visit walk was wish with withdraw wrap write""".split()  # noqa: SIM905
+)
+_VERB_ENDINGS = re.compile(r"..(ise|ize|ify)$|....ate$")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\WA-Z\d_]+|\d+")
+
+
+def words(text: str) -> list[str]:
+    """`parseHTTPDate` and `PARSE_HTTP_DATE` are both parse, http, date."""
+    return [word.lower() for word in _WORD.findall(text)]
+
+
+def camel(parts: Iterable[str]) -> str:
+    joined = "".join(part[:1].upper() + part[1:] for part in parts)
+    return joined[:1].lower() + joined[1:]
+
+
+def is_verb(word: str) -> bool:
+    return word in _VERBS or bool(_VERB_ENDINGS.search(word))
+
+
+def property_words(accessor: str) -> list[str]:
+    """`getUnitPrice` and `setUnitPrice` are about unit, price."""
+    parts = words(accessor)
+    return parts[1:] if len(parts) > 1 and parts[0] in ("get", "set", "is") else parts
+
+
+def result_variable(method: str) -> str:
+    """`fare` and `getFare` give a fare; `parse` gives a result."""
+    parts = words(method)
+    if len(parts) > 1 and parts[0] in ("get", "is", "compute", "calculate", "create", "build", "new"):
+        parts = parts[1:]
+    elif not parts or is_verb(parts[0]):
+        return "result"
+    name = camel(parts)
+    joins = {"by", "for", "from", "of", "to", "with", "as", "at", "or", "and", "if", "in"}
+    return "result" if name in KEYWORDS or name[0].isdigit() or len(parts) > 3 or joins & {*parts} else name
+
+
+def _variable_for(simple_name: str) -> str:
+    """`TicketCounter` is held in `ticketCounter`; a long name keeps its end."""
+    parts = words(simple_name)
+    while len(parts) > 1 and (len(camel(parts)) > 20 or parts[0].isdigit()):
+        parts = parts[1:]
+    name = camel(parts)
+    return "value" if not name or name in KEYWORDS or name[0].isdigit() else name
+
+
+def name_after(type_: JType) -> str:
+    if type_.dimensions:
+        return {"byte": "bytes", "char": "chars"}.get(type_.name, "values")
+    if type_.name == "java.lang.String":
+        return "text"
+    if type_.primitive or type_.variable or type_.name == OBJECT.name:
+        return "value"
+    if type_.name == "java.lang.Class":
+        return "type"
+    return _variable_for(type_.name.replace("$", ".").rpartition(".")[2])
+
+
+def name_for(member: Member, at: int, actual: JType | None = None) -> str:
+    parameter = member.parameters[at]
+    if parameter.name:
+        return parameter.name
+    if member.name.startswith("set") and len(member.parameters) == 1:
+        return camel(property_words(member.name))
+    return name_after(actual or parameter.type)
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 3].rstrip() + "..."

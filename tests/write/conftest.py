@@ -1,0 +1,18 @@
+from collections.abc import Callable, Iterator
+
+import pytest
+from branchlight.jvm.sandbox import Sandbox
+
+from branchlight.jvm.compiler import Compiler
+from branchlight.project.jdk import Jdk
+from branchlight.project.model import Project
+from tests.write.desk import Desk
+
+
+@pytest.fixture(scope="package")
+def open_desk(jdk: Jdk) -> Iterator[Callable[[Project, str], Desk]]:
+    """All the desks share one compiler and one sandbox."""
+    compiler, sandbox = Compiler(jdk), Sandbox(jdk)
+    yield lambda project, file: Desk(project, file, compiler, sandbox)
+    sandbox.close()
+    compiler.close()
