@@ -83,6 +83,24 @@ async def test_projects_are_apart_and_the_clients_trust_ends_at_its_workspace(tm
         assert dict(editor.marks(tickets))["refund"] == "No test calls `refund` (stale)"
 
 
+async def test_a_test_that_writes_among_its_resources_does_not_restart_its_own_run(tmp_path):
+    write = 'new java.io.FileOutputStream("src/test/resources/runs", true).write(1); Thread.sleep(1500);'
+    root = write_shop(tmp_path, {f"{TEST}/TicketsTest.java": with_test(write), "src/test/resources/runs": ""})
+    tickets, runs = root / MAIN / "Tickets.java", root / "src/test/resources/runs"
+    async with editor_at(root) as editor:
+        editor.open(tickets)
+        await editor.until(runs.read_bytes)
+        editor.noticed(runs)
+        await editor.measured(tickets)
+        assert runs.read_bytes() == b"\1"
+
+        editor.close(tickets)
+        removed = [lsp.WorkspaceFolder(uri=root.as_uri(), name=root.name)]
+        event = lsp.WorkspaceFoldersChangeEvent(added=[], removed=removed)
+        editor.client.workspace_did_change_workspace_folders(lsp.DidChangeWorkspaceFoldersParams(event=event))
+        await editor.until(lambda: not editor.processes())
+
+
 async def test_solving_blocks_no_reply_and_gives_way(tmp_path):
     root = write_shop(tmp_path, {f"{MAIN}/Lock.java": HARD})
     lock = root / MAIN / "Lock.java"

@@ -57,6 +57,6 @@ def _entry(name: str, file: FileResult, goal: Goal) -> dict[str, Any]:
         "state": report.states[goal],
         "verdict": answer.verdict if answer else None,
         "reason": answer.reason if answer else None,
-        "test": file.new_test_for(goal),
+        "test": file.test_for(goal),
         "inputs": answer.inputs if answer else None,
     }

@@ -52,8 +52,12 @@ class FileResult:
     def findings(self) -> Iterator[Finding]:
         return iter(sorted(self.report.findings, key=lambda finding: finding.line))
 
-    def new_test_for(self, goal: Goal) -> str | None:
+    def test_for(self, goal: Goal) -> str | None:
         return self.generated.tests.get(goal) if self.generated else None
+
+    def gains_test(self, goal: Goal) -> bool:
+        test = self.test_for(goal) or ""
+        return bool(self.generated and test.partition("#")[2] in self.generated.added)
 
 
 @dataclass

@@ -35,7 +35,7 @@ class TextReport:
         line = f"{wording.summary(tally).capitalize()}{_percent(tally)}"
         written = sum(len(file.generated.added) for file in results.files if file.generated)
         gained = sum(
-            isinstance(goal, Branch) and file.new_test_for(goal) is not None
+            isinstance(goal, Branch) and file.gains_test(goal)
             for file in results.files
             for goal in file.goals
         )
@@ -73,8 +73,8 @@ class TextReport:
             for name in generated.added:
                 self._say(f"    {name}")
         for goal in _gaps(file):
-            test, answer = file.new_test_for(goal), file.report.answers.get(goal)
-            if test and generated and test.partition("#")[2] not in generated.added:
+            test, answer = file.test_for(goal), file.report.answers.get(goal)
+            if test and not file.gains_test(goal):
                 self._gap(file, goal)
                 self._say(_INDENT, f"{test} was written for it already, but fails or is not run.")
             elif not test:

@@ -85,8 +85,9 @@ class Engine:
         self._workers.close()
 
     def may_be_main(self, path: Path) -> bool:
-        """True of any Java file until the build has been read."""
-        return path.name not in _NO_CODE and (self._project is None or self._main_module(path) is not None)
+        """True also of a file in no module, since the build may have gained one since it was read."""
+        known = self._project and self._project.module_of(path.parent)
+        return not known or self._main_module(path) is not None
 
     def depends_on(self, path: Path) -> bool:
         """Whether this is a source or a resource, and not the build's own output."""
@@ -104,7 +105,7 @@ class Engine:
             within = any(map(target.is_relative_to, folders))
             found = [Path(entry.path) for top in ([target] if within else inner) for _, entry in walk(top)]
         found = [path for path in found if path.suffix == ".java" and not path.name.startswith(".")]
-        if sources := [path for path in dict.fromkeys(found) if self.may_be_main(path)]:
+        if sources := [path for path in dict.fromkeys(found) if self._main_module(path)]:
             return sources
         if target.name in _NO_CODE:
             raise UserError(f"{target} holds no code to test.", "Name a class.")
@@ -136,7 +137,7 @@ class Engine:
         measured = Measurement()
         modules: dict[Module, list[Path]] = {}
         for path in sorted(paths):
-            module = self._main_module(path) if self.may_be_main(path) and path.is_file() else None
+            module = self._main_module(path) if path.is_file() else None
             (modules.setdefault(module, []) if module else measured.ignored).append(path)
         files = {}
         for module, its_paths in modules.items():
@@ -207,7 +208,7 @@ class Engine:
     def _main_module(self, path: Path) -> Module | None:
         # By its folder: a file that is a link is compiled where the link is.
         module = self._project.module_of(path.parent) if self._project else None
-        return module if module and module.is_main(path.parent) else None
+        return module if module and module.is_main(path.parent) and path.name not in _NO_CODE else None
 
     def _session(self, module: Module) -> CoverageSession:
         assert self._project

@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 import logging
+import math
+import time
 from collections.abc import AsyncIterator, Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -26,6 +28,8 @@ log = logging.getLogger(__name__)
 
 _SETTLE_SECONDS = 0.05
 """Saving all files, or a checkout, comes as a burst of events."""
+_WATCHER_LAG_SECONDS = 2
+_REST_AFTER_SECONDS = 300
 _CLOSE_SECONDS = 5
 
 
@@ -52,7 +56,9 @@ class OpenProject:
         """The user asked for a run, so every test runs, whether or not a change has affected it."""
         self._measuring: asyncio.Task[None] | None = None
         self._run: Job | None = None
+        self._ran_until = -math.inf
         self._solving: asyncio.Task[None] | None = None
+        self._resting: asyncio.Task[None] | None = None
         self._working = 0
         self._error = ""
         self._told: set[str] = set()
@@ -62,8 +68,34 @@ class OpenProject:
 
     def opened(self, document: OpenDocument) -> None:
         self.documents[document.path] = document
+        if self._resting:
+            self._resting.cancel()
         if self.engine.may_be_main(document.path):
             self._measure_unasked()
+
+    def closed(self, document: OpenDocument) -> None:
+        del self.documents[document.path]
+        self.rest(_REST_AFTER_SECONDS)
+
+    def rest(self, after: float) -> None:
+        """Ends the workers, unless a file is open by then. They start again when needed."""
+
+        async def wait_and_rest() -> None:
+            await asyncio.sleep(after)
+            self._error = ""
+            self._editor.status(self.root, "idle")
+            with contextlib.suppress(Cancelled):
+                await self.lane.run(self.engine.close, Job())
+
+        if self._resting:
+            self._resting.cancel()
+        if not self.documents:
+            self._resting = asyncio.create_task(wait_and_rest())
+
+    def is_affected_by(self, path: Path, saved: bool) -> bool:
+        # Some tests write among their resources. Each run would then cancel itself and start another.
+        running = self._working or time.monotonic() < self._ran_until + _WATCHER_LAG_SECONDS
+        return self.engine.depends_on(path) and (saved or path.suffix == ".java" or not running)
 
     def changed(self) -> None:
         """Something that the tests depend on has changed on disk."""
@@ -102,6 +134,7 @@ class OpenProject:
                 yield job
         finally:
             self._working -= 1
+            self._ran_until = time.monotonic()
             if not self._working:
                 self._editor.status(self.root, "error" if self._error else "idle", self._error)
                 self._solving = asyncio.create_task(self._solve_in_background())
@@ -122,7 +155,7 @@ class OpenProject:
         self._complain(measured)
 
     def stop(self) -> None:
-        for task in (self._asking, self._measuring, self._solving):
+        for task in (self._asking, self._measuring, self._solving, self._resting):
             if task:
                 task.cancel()
 

@@ -95,9 +95,9 @@ def _handle_lifecycle(server: _Server) -> None:
             files.configure(options or {})  # Lua sends an empty table as a list
 
     @server.feature(lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
-    async def folders_changed(params: lsp.DidChangeWorkspaceFoldersParams) -> None:
+    def folders_changed(params: lsp.DidChangeWorkspaceFoldersParams) -> None:
         removed = (path_of(folder.uri) for folder in params.event.removed)
-        await files.folders_removed([path.resolve() for path in removed if path])
+        files.folders_removed([path.resolve() for path in removed if path])
 
     @server.feature(lsp.SHUTDOWN)
     async def shutdown(_: None) -> None:

@@ -1,6 +1,5 @@
 """All that is open in the editor, and which project each event concerns."""
 
-import asyncio
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -65,7 +64,7 @@ class Workspace:
             del self._documents[document.path]
             self._stamps.pop(document.path, None)
             if project := self._holder(document):
-                del project.documents[document.path]
+                project.closed(document)
             self._editor.clear(document)
 
     def changed_on_disk(self, uris: list[str], saved: bool) -> None:
@@ -76,7 +75,7 @@ class Workspace:
         builds = [path for path in paths if _is_build_file(path)]
         for project in self._projects.values():
             rebuilt = any(path.is_relative_to(project.root) and not _is_output(path) for path in builds)
-            if rebuilt or any(map(project.engine.depends_on, paths)):
+            if rebuilt or any(project.is_affected_by(path, saved) for path in paths):
                 project.changed()
         if saved or builds:
             for document in self._documents.values():
@@ -88,14 +87,10 @@ class Workspace:
             for project in self._projects.values():
                 project.changed()
 
-    async def folders_removed(self, folders: list[Path]) -> None:
-        """Frees the workers of the projects that left."""
-        for root, project in list(self._projects.items()):
-            if not project.documents and any(root.is_relative_to(folder) for folder in folders):
-                del self._projects[root]
-                project.stop()
-                self._editor.status(root, "idle")
-                await asyncio.to_thread(project.close)
+    def folders_removed(self, folders: list[Path]) -> None:
+        for root, project in self._projects.items():
+            if any(map(root.is_relative_to, folders)):
+                project.rest(after=0)
 
     def stop(self) -> None:
         for project in self._projects.values():
