@@ -19,4 +19,5 @@ def _no_fault(caplog: pytest.LogCaptureFixture) -> Iterator[None]:
     """The solver survives its own faults and logs them, so a test would not notice."""
     yield
     records = caplog.get_records("call")
-    assert not [r.getMessage() for r in records if r.levelno >= logging.WARNING and "symbolic" in r.name]
+    if faults := [r.getMessage() for r in records if r.levelno >= logging.WARNING and "symbolic" in r.name]:
+        pytest.fail(faults[0], pytrace=False)

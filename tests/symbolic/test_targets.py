@@ -37,7 +37,7 @@ def check(lab: Lab, subject: Subject) -> None:
         if (goal.line, name) in noted or not isinstance(verdict, Candidate):
             said = re.sub(r"(?<=line )\d+", lambda n, here=goal.line: str(int(n[0]) - here), described(verdict))
             actual.add((goal.line, name, said))
-    assert sorted(actual - expected) == sorted(expected - actual)
+    assert not actual ^ expected, "\n".join(f"{'+-'[row in expected]} {row}" for row in sorted(actual ^ expected))
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -115,7 +115,7 @@ class Calls(Trace):
         except NotModelled:
             chained = receiver if isinstance(receiver, Opaque) and type_ == receiver.class_ else None
             guessed = self.guess(_title(symbol), type_)
-            return chained or guessed
+            return guessed if chained is None else chained
 
     def send(self, receiver: Ref, name: str, parameters: tuple[str, ...], *arguments: Datum) -> Datum | None:
         if isinstance(receiver, Lambda) and name not in _OBJECT_METHODS:

@@ -92,7 +92,7 @@ class Query:
         """A variable that Z3 did not need keeps its value."""
         model, changes = self._solver.model(), {}
         for declaration in model.decls():
-            if variable := self._script.variables.get(declaration.name()):
+            if (variable := self._script.variables.get(declaration.name())) is not None:
                 changes[variable.name] = _number(variable.sort, model[declaration])
         return changes
 

@@ -63,10 +63,10 @@ class Term:
         return make("le", "boolean", operator.le, self, self._like(other))
 
     def __gt__(self, other: Term | float) -> Term:
-        return self._like(other) < self
+        return make("lt", "boolean", operator.lt, self._like(other), self)
 
     def __ge__(self, other: Term | float) -> Term:
-        return self._like(other) <= self
+        return make("le", "boolean", operator.le, self._like(other), self)
 
     def __bool__(self) -> bool:
         raise TypeError("A term is not a truth value: decide it, or read its value.")
