@@ -22,8 +22,12 @@ def run_maven(project: Path, *arguments: str, check: bool = True) -> subprocess.
     command = [maven, "-B", "-q", "-Dstyle.color=never", *arguments]
     done = subprocess.run(command, cwd=project, capture_output=True, text=True, errors="replace", check=False)
     if check and done.returncode:
-        raise UserError(f"Maven failed in {project}:\n{done.stdout[:3000]}")
+        raise failure(project, done)
     return done
+
+
+def failure(project: Path, done: subprocess.CompletedProcess[str]) -> UserError:
+    return UserError(f"Maven failed in {project}:\n{(done.stdout + done.stderr)[:3000]}")
 
 
 def fetch(work: Path, artifact: str, classifier: str = "") -> Path:

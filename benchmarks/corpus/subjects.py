@@ -56,6 +56,10 @@ def targets() -> list[Target]:
         ]
 
 
+def libraries_of(target: Target) -> list[str]:
+    return _LIBRARIES.get(target.subject, [])
+
+
 def prepare(work: Path, target: Target) -> Path:
     """The compiled project of the target's subject."""
     project = work / "subjects" / target.subject
@@ -67,7 +71,7 @@ def prepare(work: Path, target: Target) -> Path:
         )
         # From the binary, since some resources are made by the build: Joda-Time's zones, for one.
         maven.unpack(maven.fetch(work, target.artifact), project / "src/main/resources", maven.is_resource)
-        maven.write_pom(project, _LIBRARIES.get(target.subject, []), [maven.JUNIT5])
+        maven.write_pom(project, libraries_of(target), [maven.JUNIT5])
         maven.run_maven(project, "compile")
         ready.touch()
     return project

@@ -109,7 +109,11 @@ class Rewrite:
         if method.sites.entry is None:
             return
         calls = f"{_P}.h({self._allot(method)});" if method.kind != "field" or method.decisions else ""
-        if method.kind in ("field", "constructor") or not method.sites.statements:
+        statements = method.sites.statements
+        implicit_super = method.kind == "constructor" and all(
+            site.place != "first" for site in statements[:1]
+        )
+        if method.kind == "field" or implicit_super or not statements:
             calls += self._line(method.name_span.start)
         if method.kind == "field":
             calls = f"{'static' if method.static else ''}{{{calls}}}"

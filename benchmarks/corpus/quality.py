@@ -1,0 +1,55 @@
+"""What each generated test is worth, judged from its text."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from branchlight.source.files import read_text
+from branchlight.source.masking import skeleton
+from branchlight.source.model import SourceFile
+from branchlight.source.parser import parse
+
+_ASSERTION = re.compile(r"\b(?:assert(?!DoesNotThrow)[A-Z]\w*|verify\w*|fail)\s*\(")
+_EXPECTED = re.compile(r"\bassertThrows\w*\(\s*(?:[\w.]+\.)?(\w+)\.class|\bcatch\s*\(\s*(?:[\w.]+\.)?(\w+)")
+_CALL = re.compile(r"(\w+)\s*(?:<[^()]*>)?\(")
+_CRASH = re.compile(
+    r"(NullPointer|\w*IndexOutOfBounds|ClassCast|NegativeArraySize|ArrayStore|Arithmetic)Exception"
+    r"|(StackOverflow|OutOfMemory|Assertion|NoClassDefFound|ExceptionInInitializer)Error"
+)
+
+
+@dataclass(frozen=True)
+class TestText:
+    __test__ = False
+
+    statements: int
+    weak: bool
+    """It asserts nothing, or it pins a crash that the called method's Javadoc does not name."""
+
+
+def read_tests(folder: Path, subject: SourceFile) -> dict[str, TestText]:
+    """By the names that `judge` gives them."""
+    tests = {}
+    for path in sorted(folder.rglob("*.java")):
+        file = parse(path, read_text(path))
+        code = skeleton(file.text.content).decode()
+        for method in file.methods:
+            if re.search(r"@(?:[\w.]+\.)?\w*Test\b", code[method.span.start : method.name_span.start]):
+                weak = _is_weak(code[method.name_span.end : method.span.end], subject)
+                tests[f"{file.binary_name(method)}#{method.name}"] = TestText(
+                    len(method.sites.statements), weak
+                )
+    return tests
+
+
+def _is_weak(body: str, subject: SourceFile) -> bool:
+    if not _ASSERTION.search(body):
+        return True
+    expected = _EXPECTED.search(body)
+    if not expected or not _CRASH.fullmatch(thrown := expected[1] or expected[2]):
+        return False
+    attempt = body[expected.end() :] if expected[1] else body[body.rfind("try", 0, expected.start()) :]
+    called = set(_CALL.findall(attempt.partition(";")[0]))
+    # An index out of bounds is documented under its general name.
+    name = "IndexOutOfBoundsException" if "IndexOutOfBounds" in thrown else thrown
+    return not any(method.name in called and name in (method.javadoc or "") for method in subject.methods)
