@@ -64,7 +64,7 @@ def _literal_price(literal: Literal) -> float:
     if literal.type.primitive == "char":
         return _char_price(value)
     if value in NAMED_NUMBERS:
-        return 0.35
+        return 0.75
     digits = len(str(abs(value)).rstrip("0"))
     return 0.06 * digits + 0.03 * math.log1p(abs(value)) + (0.02 if value < 0 else 0)
 

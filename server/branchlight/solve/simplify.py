@@ -136,7 +136,7 @@ def _smaller(value: int) -> Iterator[int]:
     sign, size = (-1 if value < 0 else 1), abs(value)
     if size > 20:
         digits = len(str(size))
-        yield from (sign * 10**power for power in sorted({1, 2, digits // 2, digits - 1, digits}))
+        yield from (sign * 10**power for power in sorted({1, 2, 3, 4, digits // 2, digits - 1, digits}))
         yield from (
             sign * (size // unit + up) * unit
             for unit in (10 ** (digits - 1), 10 ** (digits - 2))

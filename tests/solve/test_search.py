@@ -1,0 +1,178 @@
+"""The search alone, against the real JVM. Budgets are in evaluations, so no result depends on speed."""
+
+import pytest
+
+from branchlight.job import Job
+from branchlight.jvm.build import Build
+from branchlight.jvm.candidate import Call, Literal, Null, Prepared, Stub
+from branchlight.jvm.catalog import Catalog
+from branchlight.jvm.compiler import Compiler
+from branchlight.solve.portfolio import Budget, Solvers, solve
+from branchlight.solve.results import Reachable, Unknown
+from branchlight.solve.subject import Subject
+from branchlight.solve.tree import walk
+
+IMPORTS = "import java.io.*; import java.math.*; import java.time.*; import java.util.*; import java.util.function.*;"
+
+# Every branch of each of these can be taken.
+REACHABLE = {
+    "Numbers": "public int f(int a, long b) { return 3 * a + 7 == 40_021 && b - a == 9_000_000_000L ? 1 : 0; }",
+    "Keyword": """public int f(String s) {
+        if (s.length() > 6 && s.charAt(2) == '#' && s.endsWith("@eof")) return 1;
+        switch (s.trim().toLowerCase()) { case "north" : return 2; case "south": return 3; default: return 0; }
+    }""",
+    "Regex": r'public boolean f(String s) { if (s.matches("[A-Z]{2}-\\d{4}")) return true; return false; }',
+    "Header": """public boolean f(InputStream in) throws IOException {
+        return in.read() == 0x89 && in.read() == 'P' && in.read() == 'N' && in.read() == 'G';
+    }""",
+    "Sequence": """private final Deque<String> stack = new ArrayDeque<>(); private boolean open;
+        public void open() { open = true; }
+        public void push(String s) { if (open) stack.push(s); }
+        public int state() { return stack.size() > 2 ? 2 : stack.isEmpty() ? 0 : 1; }""",
+    "Registry": """private final Map<String, Integer> stock = new HashMap<>();
+        public void put(String item, int count) { stock.put(item, count); }
+        public boolean has(String item, int count) { Integer n = stock.get(item); return n != null && n > count; }""",
+    "Built": """private final int size; private Built(int size) { this.size = size; }
+        public static Builder builder() { return new Builder(); }
+        public static final class Builder {
+            private int size; private Builder() {}
+            public Builder size(int size) { this.size = size; return this; }
+            public Built build() { return new Built(size); }
+        }
+        public boolean big() { return size > 5000; }""",
+    "Shapes": """public sealed interface Shape {} public record Circle(double r) implements Shape {}
+        public record Group(List<Shape> parts) implements Shape {}
+        public int f(Shape s) {
+            if (s instanceof Circle c) return c.r() > 9.5 ? 1 : 2;
+            return s instanceof Group g && g.parts().size() == 2 ? 3 : 4;
+        }""",
+    "Jdk": """public int f(LocalDate day, BigDecimal price, Optional<String> code, Locale locale) {
+        if (day.getDayOfWeek() == DayOfWeek.SUNDAY) return 1;
+        if (price.compareTo(new BigDecimal("250")) > 0) return 2;
+        return code.isPresent() && locale.getLanguage().equals("de") ? 3 : 4;
+    }""",
+    "Bounded": """public <T extends Number & Comparable<T>> boolean f(List<? extends T> all, T floor) {
+        for (T each : all) if (each.compareTo(floor) > 0) return true;
+        return false;
+    }""",
+    "Kinds": """public int f(Object o) {
+        return o instanceof long[] ? 1 : o instanceof Map ? 2 : o instanceof Kinds ? 3 : 0;
+    }""",
+    "Lambda": "public int f(IntPredicate test, Supplier<String> s) { return test.test(1) && s.get().isEmpty() ? 1 : 0; }",
+    "Alias": "public int f(List<String> a, List<String> b) { return a != null && a == b ? 1 : 0; }",
+    "Inner": "public class Part { public int f(int n) { return n > 3 ? 1 : 0; } }",
+    "Handed": """public Iterator<Integer> upTo(int end) { return new Iterator<Integer>() {
+        int at; public boolean hasNext() { return at < end; } public Integer next() { return at++; } }; }""",
+    "Caught": """public int f(String s) {
+        try { return Integer.parseInt(s) > 99 ? 1 : 0; } catch (NumberFormatException e) { return -1; }
+    }""",
+}
+OTHERS = {
+    "Fare": """public static int fare(int age) { if (age < 0) throw new IllegalArgumentException(); return age < 18 ? 2 : 4; }
+        public static int sum(int a, int b) { return a + b; }""",
+    "Tidy": """private int limit; private String note;
+        public void setLimit(int limit) { this.limit = limit; } public void setNote(String note) { this.note = note; }
+        public int f(boolean strict, List<String> names) { return strict && limit > 250 ? names.size() : -1; }""",
+    "Hidden": """private Hidden() {} private static class Part { static int f(int n) { return n == 77 ? 1 : 0; } }
+        private static int never(int n) { return n > 0 ? 1 : 0; }
+        static int viaPart(int n) { return Part.f(n + 7); }""",
+    "Crashes": """public int share(int total, int people) { return total / people; }
+        /** @throws ArithmeticException if there is nobody */
+        public int documented(int total, int people) { return total / people; }
+        public int length(String text) { return text.length(); }""",
+    "Service": """public interface Repo { long count(String kind); String owner(int id); void save(String what); }
+        private final Repo repo; public Service(Repo repo) { this.repo = repo; }
+        public int f() { return repo.count("a") > 1000 && "root".equals(repo.owner(1)) ? 1 : 0; }""",
+}
+
+
+@pytest.fixture(scope="module")
+def solved(make_project, jdk):
+    sources = {
+        f"demo/{name}.java": f"package demo; {IMPORTS} public class {name} {{\n{body}\n}}"
+        for name, body in (REACHABLE | OTHERS).items()
+    }
+    project = make_project(sources, mockito=True)
+    folder = project.modules[0].main_sources[0] / "demo"
+    compiler, solvers = Compiler(jdk), Solvers(jdk)
+    snapshot = Build(project, project.modules[0], compiler).update(sorted(folder.iterdir()), Job())
+    catalog = Catalog(compiler, snapshot)
+
+    def run(name, seed=0, evaluations=20_000):
+        file = snapshot.files[folder / f"{name}.java"]
+        subject = Subject(file, snapshot, catalog, compiler)
+        budget = Budget(evaluations=evaluations, seed=seed, solvers="search")
+        return solve(subject, [*file.methods, *file.branches], solvers, budget, Job())
+
+    yield run
+    solvers.close()
+    compiler.close()
+
+
+def verdict(solution, condition, outcome):
+    (found,) = (
+        verdict
+        for goal, verdict in solution.verdicts.items()
+        if getattr(goal, "outcome", None) == outcome and goal.decision.condition == condition
+    )
+    return found
+
+
+def literals(candidate):
+    return [node.value for node in reversed(list(walk(candidate))) if isinstance(node, Literal)]
+
+
+@pytest.mark.parametrize("name", REACHABLE)
+def test_every_branch_is_reached(solved, name):
+    verdicts = solved(name).verdicts
+    assert len(verdicts) >= 3
+    assert {goal: found for goal, found in verdicts.items() if not isinstance(found, Reachable)} == {}
+
+
+def test_inputs_sit_on_the_boundary_and_no_test_is_redundant(solved):
+    inputs = [literals(witness.candidate) for witness in solved("Fare").witnesses]
+    assert inputs == [[-1], [17], [18], [2, 3]]
+
+
+def test_a_witness_keeps_only_the_calls_that_matter_and_does_not_crash_on_null(solved):
+    witness = verdict(solved("Tidy"), "limit > 250", "true").witness
+    receiver = witness.candidate.act.receiver
+    assert isinstance(receiver, Prepared)
+    assert [(step.member.name, step.arguments[0].value) for step in receiver.steps] == [("setLimit", 251)]
+    assert not any(isinstance(node, Null) for node in walk(witness.candidate))
+    assert witness.observation.ending == "returned"
+
+
+def test_private_code_is_reached_through_its_callers_or_not_at_all(solved):
+    solution = solved("Hidden", evaluations=2000)
+    act = verdict(solution, "n == 77", "true").witness.candidate.act
+    assert isinstance(act, Call)
+    assert (act.member.name, literals(act)) == ("viaPart", [70])
+    assert verdict(solution, "n > 0", "true") == Unknown("no call was found that gets into the method")
+
+
+def test_only_an_undocumented_crash_on_real_arguments_is_a_finding(solved):
+    (finding,) = solved("Crashes").findings
+    assert (finding.kind, finding.line, finding.message) == (
+        "crash",
+        2,
+        "divides by zero (ArithmeticException)",
+    )
+    assert literals(finding.candidate) == [0, 0]
+
+
+def test_a_mocks_answers_are_searched(solved):
+    candidate = verdict(solved("Service"), '"root".equals(repo.owner(1))', "true").witness.candidate
+    (stub,) = (node for node in walk(candidate) if isinstance(node, Stub))
+    assert stub.mock
+    assert {answer.method.name: answer.value.value for answer in stub.answers} == {
+        "count": 2000,
+        "owner": "root",
+    }
+
+
+def test_a_seed_and_a_count_of_evaluations_fix_the_result(solved):
+    first, second = (
+        [w.candidate for w in solved("Keyword", seed=5, evaluations=1500).witnesses] for _ in "ab"
+    )
+    assert first == second != []
