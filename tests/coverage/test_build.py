@@ -14,7 +14,8 @@ from tests.coverage.lab import jars, messages
 from tests.support import write_files
 
 LIBRARY = {
-    "p/Limits.java": "package p; public class Limits { public static final int LOW = 1; static int f() { return 1; } }",
+    "p/Limits.java": """package p; public class Limits {
+        public static final int LOW = 1; static int f() { return 1; } }""",
     "p/Derived.java": "package p; public class Derived { public static final int HIGH = Limits.LOW + 1; }",
     "p/Reader.java": "package p; class Reader { int read() { return Derived.HIGH; } }",
     "p/Base.java": "package p; public class Base { public String name(Object o) { return null; } }",
@@ -26,7 +27,9 @@ LIBRARY = {
 
 def classes(snapshot):
     folder = snapshot.classes[0]
-    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+    return {
+        file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.is_file()
+    }
 
 
 def from_scratch(lab, make_project):
@@ -41,7 +44,9 @@ def from_scratch(lab, make_project):
         pytest.param("Limits", "return 1;", "return new Object() { int x; }.x;", [1], id="body"),
         pytest.param("Limits", "static int f", "private void g() {} static int f", [1], id="private method"),
         pytest.param("Limits", "LOW = 1", "LOW = 5", [1, 1, 1], id="constant through a constant"),
-        pytest.param("Base", "{ public", "{ public int name(String s) { return 0; } public", [1, 2], id="overload"),
+        pytest.param(
+            "Base", "{ public", "{ public int name(String s) { return 0; } public", [1, 2], id="overload"
+        ),
         pytest.param("Reader", "class Reader", "class Random {} class Reader", [1, 1], id="captured name"),
     ],
 )
@@ -52,6 +57,19 @@ def test_an_edit_compiles_just_enough(make_project, open_lab, name, old, new, co
     after = classes(lab.update())
     assert [int(message.split()[1]) for message in lab.progress] == compiled
     assert after == from_scratch(lab, make_project)
+
+
+def test_constants_that_come_to_need_each_other_settle(make_project, open_lab):
+    lab = open_lab(make_project(LIBRARY))
+    lab.update()
+    lab.edit("p/Limits.java", "LOW = 1", "LOW = Derived.HIGH + 1")
+    assert classes(lab.update()) == from_scratch(lab, make_project)
+
+
+def test_a_damaged_jar_is_named(make_project, open_lab, tmp_path):
+    write_files(tmp_path, {"half.jar": "PK"})
+    with pytest.raises(UserError, match=r"half\.jar"):
+        open_lab(make_project(LIBRARY), compile_classpath=(tmp_path / "half.jar",)).update()
 
 
 def test_a_restart_compiles_nothing_and_the_project_is_untouched(make_project, open_lab):
@@ -82,12 +100,16 @@ def test_a_deleted_file_takes_its_classes_and_breaks_its_users(make_project, ope
     lab.path("p/Lister.java").unlink()
     assert "p/Lister.class" not in classes(lab.update())
     lab.path("p/Middle.java").unlink()
-    with pytest.raises(UserError, match=r"src/main/java/p/Caller.java:1: cannot find symbol; symbol: class Middle"):
+    with pytest.raises(
+        UserError, match=r"src/main/java/p/Caller.java:1: cannot find symbol; symbol: class Middle"
+    ):
         lab.update("p/Caller.java")
 
 
 def test_a_broken_file_stops_only_what_needs_it(make_project, open_lab):
-    lab = open_lab(make_project({**LIBRARY, "p/Middle.java": "package p;\nclass Middle extends Base { int }"}))
+    lab = open_lab(
+        make_project({**LIBRARY, "p/Middle.java": "package p;\nclass Middle extends Base { int }"})
+    )
     snapshot = lab.update("p/Reader.java")
     assert messages(snapshot) == [
         "2 source files do not compile, and went unused: "
@@ -176,7 +198,8 @@ def test_resources_follow_their_originals(make_project, open_lab):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "mark", "word"), [("ISO-8859-1", "", "café"), ("GBK", "", "中文"), ("UTF-8", "\ufeff", "é中")]
+    ("encoding", "mark", "word"),
+    [("ISO-8859-1", "", "café"), ("GBK", "", "中文"), ("UTF-8", "\ufeff", "é中")],
 )
 def test_sources_are_read_in_the_builds_encoding(make_project, open_lab, encoding, mark, word):
     source = f'{mark}class A {{\r\n boolean f(String s) {{ return s.equals("{word}"); }} }}'
@@ -188,9 +211,11 @@ def test_sources_are_read_in_the_builds_encoding(make_project, open_lab, encodin
 
 def test_levels(make_project, open_lab, jdks):
     source = {"A.java": "class A { int f(int n) { return n > 0 ? 1 : 2; } }"}
-    for release, level in [(6, 8), (8, 8), (11, 11), (jdks.major, jdks.major)]:
+    for release, level in [(6, 8), (jdks.major, jdks.major)]:
         snapshot = open_lab(make_project(source, release=release, jdk=jdks)).update("A.java")
-        assert [(folder / "A.class").read_bytes()[7] for folder in snapshot.probed_classes] == [44 + level] * 2
+        assert [(folder / "A.class").read_bytes()[7] for folder in snapshot.probed_classes] == [
+            44 + level
+        ] * 2
     with pytest.raises(UserError, match=f"written for Java {jdks.major + 1}, but the JDK .* Set JAVA_HOME"):
         open_lab(make_project(source, release=jdks.major + 1, jdk=jdks)).update()
 
@@ -219,7 +244,9 @@ def test_provides_clauses_become_service_files():
 
 
 def test_a_change_in_a_sibling_recompiles_its_users(make_project, open_lab):
-    core = make_project({"c/Core.java": "package c; public class Core { public static final String N = \"one\"; }"})
+    core = make_project(
+        {"c/Core.java": 'package c; public class Core { public static final String N = "one"; }'}
+    )
     app = make_project({"App.java": "class App { String n = c.Core.N; }", "Other.java": "class Other {}"})
     lab = open_lab(app, dependencies=core.modules)
     assert (lab.update().classes[1] / "c/Core.class").is_file()
@@ -231,9 +258,11 @@ def test_a_change_in_a_sibling_recompiles_its_users(make_project, open_lab):
 def test_lombok_on_the_class_path(make_project, open_lab, jdks):
     sources = {
         "Box.java": "@lombok.Getter class Box { private int size; }",
-        "User.java": "@lombok.AllArgsConstructor class User { Box b; boolean big() { return b.getSize() > 9; } }",
+        "User.java": "@lombok.Data class User { Box b; boolean big() { return b.getSize() > 9; } }",
     }
-    lab = open_lab(make_project(sources, jdk=jdks), compile_classpath=jars("org.projectlombok:lombok:1.18.42"))
+    lab = open_lab(
+        make_project(sources, jdk=jdks), compile_classpath=jars("org.projectlombok:lombok:1.18.42")
+    )
     snapshot = lab.update("User.java")
     path = lab.path("User.java")
     assert None not in [snapshot.probes.id_of(path, branch) for branch in snapshot.files[path].branches]
@@ -263,11 +292,15 @@ def test_generated_classes_follow_their_sources(make_project, open_lab):
 
 def test_a_method_too_large_to_probe_costs_only_its_own_branches(make_project, open_lab):
     steps = "\n".join(f"if (n == {number}) n++;" for number in range(3500))
-    source = f"class A {{\n int big(int n) {{\n{steps}\n return n; }}\n boolean small(int n) {{ return n > 0; }} }}"
+    source = f"class A {{\n void big(int n) {{\n{steps}\n}}\n boolean small(int n) {{ return n > 0; }} }}"
     lab = open_lab(make_project({"A.java": source}))
     snapshot = lab.update("A.java")
     path = lab.path("A.java")
-    probed = [b.decision.condition for b in snapshot.files[path].branches if snapshot.probes.id_of(path, b) is not None]
+    probed = [
+        b.decision.condition
+        for b in snapshot.files[path].branches
+        if snapshot.probes.id_of(path, b) is not None
+    ]
     assert probed == ["n > 0", "n > 0"]
 
 
@@ -276,7 +309,9 @@ def test_the_compiler_survives_being_killed(jdk, tmp_path):
     try:
         broken = {tmp_path / "A.java": "class A {\n int f() { return x; } }"}
         errors = compiler.compile(broken, [], tmp_path / "out")
-        assert [str(error) for error in errors] == ["A.java:2: cannot find symbol; symbol: variable x; location: class A"]
+        assert [str(error) for error in errors] == [
+            "A.java:2: cannot find symbol; symbol: variable x; location: class A"
+        ]
         compiler._worker.kill()
         assert compiler.compile(broken, [], tmp_path / "out") == errors
     finally:

@@ -45,6 +45,9 @@ def test_a_change_reruns_only_the_tests_that_it_can_affect(make_project, open_la
     lab.edit("Fare.java", "return age <", "if (age < 0) return 0;\n return age <")
     assert rerun() == ["Age"], "only one class enters that method"
     assert takers(lab.measure("Fare.java"))["zone > 2: true"] == ("ZoneTest#far",)
+    lab.edit("Fare.java", "    static int byZone", "    /** By\n zone. */\n    static int byZone")
+    assert rerun() == [], "a comment"
+    assert lab.measure("Fare.java").files[lab.path("Fare.java")].lines[13] == "covered"
     lab.edit("Tax.java", "> 5", "> 1")
     assert rerun() == ["Zone"], "only one class loads it"
     assert rerun("Tax.java") == ["Zone"], "its hits were never recorded"
@@ -68,6 +71,15 @@ def test_a_class_that_was_sought_in_vain_is_a_dependency(make_project, open_lab)
     assert lab.measure("Fare.java").failures == ()
 
 
+def test_listing_a_folder_depends_on_its_declarations(make_project, open_lab):
+    lab = open_lab(make_project(SHOP, jupiter("ScanTest", '@Test void t() { getClass().getResource("/"); }')))
+    lab.measure("Fare.java")
+    lab.edit("Tax.java", "> 5", "> 1")
+    assert lab.measure("Fare.java").rerun == ()
+    lab.edit("Tax.java", "class Tax", "@Deprecated class Tax")
+    assert lab.measure("Fare.java").rerun == ("ScanTest",)
+
+
 def test_hits_outlive_a_restart_but_failures_and_damage_do_not(make_project, open_lab):
     lab = open_lab(make_project(SHOP, {**TESTS, **jupiter("BadTest", "@Test void bad() { fail(); }")}))
     first = lab.measure("Fare.java")
@@ -83,7 +95,8 @@ def test_hits_outlive_a_restart_but_failures_and_damage_do_not(make_project, ope
 
 
 def test_a_cancelled_run_stops_and_keeps_what_it_finished(make_project, open_lab):
-    waits = '@Test void waits() throws Exception { new java.io.File("began").createNewFile(); Thread.sleep(999_999); }'
+    waits = """@Test void waits() throws Exception {
+        new java.io.File("began").createNewFile(); Thread.sleep(999_999); }"""
     lab = open_lab(make_project(SHOP, {**TESTS, **jupiter("WaitTest", waits)}), timeout=1000)
     job = Job()
 
@@ -158,7 +171,10 @@ class RandomProject:
 
 
 def everything(coverage):
-    files = {path.name: (file.branches, file.methods, file.lines, file.tests) for path, file in coverage.files.items()}
+    files = {
+        path.name: (file.branches, file.methods, file.lines, file.tests)
+        for path, file in coverage.files.items()
+    }
     return files, coverage.tests, messages(coverage)
 
 
@@ -176,7 +192,8 @@ def test_incremental_coverage_equals_a_full_run(make_project, open_lab):
             names = rng.sample(sorted(model.sources()), rng.randint(1, model.SIZE))
         incremental = lab.measure(*names)
         rerun += len(incremental.rerun)
-        if step % 10 == 0:
-            full = open_lab(make_project(model.sources(), model.tests())).measure(*names)
-            assert everything(incremental) == everything(full), f"after {step} edits"
+        if step % 5 == 0:
+            assert everything(incremental) == everything(lab.measure(*names, again=True)), f"at edit {step}"
+    fresh = open_lab(make_project(model.sources(), model.tests()))
+    assert everything(incremental) == everything(fresh.measure(*names))
     assert rerun < 50 * len(model.calls) / 2

@@ -2,6 +2,7 @@ import pickle
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import psutil
@@ -81,19 +82,23 @@ def test_tests_that_end_the_jvm_are_named_and_the_others_run(make_project, open_
         "One test brought the JVM down: WildTest#halts (The JVM ended with status 4).",
     ]
     assert takers(coverage) == {
-        f"n: case {n}": (f"WildTest#{name}",) for n, name in enumerate(["exits", "grows", "recurses", "calm"], 1)
+        f"n: case {n}": (f"WildTest#{name}",)
+        for n, name in enumerate(["exits", "grows", "recurses", "calm"], 1)
     }
 
 
 def test_an_endless_loop_and_a_deadly_set_up(make_project, open_lab):
     tests = {
-        **jupiter("LoopTest", "@Test void spins() { Pick.of(1);\nwhile (true) {} }\n@Test void ok() { Pick.of(2); }"),
+        **jupiter(
+            "LoopTest", "@Test void spins() { Pick.of(1);\nwhile (true) {} }\n@Test void ok() { Pick.of(2); }"
+        ),
         **jupiter("SetUpTest", "@BeforeAll static void up() { System.exit(0); } @Test void never() {}"),
         **jupiter("StaticTest", "static int n = 1 / Pick.of(0); @Test void never() {}"),
     }
     coverage = open_lab(make_project(PICK, tests), timeout=5).measure("Pick.java")
     assert messages(coverage) == [
-        "One test failed: StaticTest#never (ExceptionInInitializerError: java.lang.ArithmeticException: / by zero).",
+        "One test failed: StaticTest#never "
+        "(ExceptionInInitializerError: java.lang.ArithmeticException: / by zero).",
         "One test called System.exit: the set-up of SetUpTest.",
         "One test did not end within 5 s: LoopTest#spins (It was at LoopTest.java:2).",
     ]
@@ -116,7 +121,8 @@ def test_tests_run_as_the_build_runs_them(make_project, open_lab):
             @Test void argument() { assertEquals("1", System.getProperty("argued")); }
             @Test void variable() { assertEquals("v", System.getenv("GIVEN")); }
             @Test void resource() { assertNotNull(Pick.class.getResource("/data.txt")); }
-            @Test void service() { assertTrue(java.util.ServiceLoader.load(p.Plug.class).findFirst().isPresent()); }
+            @Test void service() {
+                assertTrue(java.util.ServiceLoader.load(p.Plug.class).findFirst().isPresent()); }
             @Test void jdkService() { assertNotNull(java.util.random.RandomGenerator.getDefault()); }
             @Test @Tag("slow") void tagged() { fail(); }""",
         ),
@@ -136,24 +142,61 @@ def test_tests_run_as_the_build_runs_them(make_project, open_lab):
 
 
 def test_one_test_class_does_not_steer_the_next(make_project, open_lab):
-    sources = {**PICK, "Count.java": "class Count implements java.io.Serializable { static int n; }"}
+    sources = {**PICK, "Count.java": "class Count { static int n; }"}
     body = """@Test void fresh() {
         assertEquals(0, Count.n++);
         assertNull(System.setProperty("left", "behind"));
         assertNotEquals("tr", java.util.Locale.getDefault().getLanguage());
         java.util.Locale.setDefault(java.util.Locale.forLanguageTag("tr"));
-        byte[] stored = org.apache.commons.lang3.SerializationUtils.serialize(new Count());
-        Count copy = org.apache.commons.lang3.SerializationUtils.deserialize(stored);
         assertNotNull(org.mockito.Mockito.mock(Count.class));
     }"""
     spinner = "@Test void leaves() { new Thread(() -> { while (true) Pick.of(1); }).start(); }"
     tests = {**jupiter("ATest", body), **jupiter("BTest", body), **jupiter("CTest", spinner)}
     tests |= jupiter("DTest", "@Test void waits() throws Exception { Pick.of(2); Thread.sleep(100); }")
-    project = make_project(sources, tests, mockito=True)
-    libraries = (*project.modules[0].test_classpath, *jars("org.apache.commons:commons-lang3:3.17.0"))
-    coverage = open_lab(project, test_classpath=libraries).measure("Pick.java")
+    coverage = open_lab(make_project(sources, tests, mockito=True)).measure("Pick.java")
     assert (messages(coverage), coverage.tests) == ([], 4)
     assert "DTest#waits" not in takers(coverage).get("n: case 1", ())
+
+
+def test_libraries_and_the_project_see_each_other(make_project, open_lab):
+    lang = "org.apache.commons.lang3"
+    copies = f"""static class Note implements java.io.Serializable {{}}
+        @Test void copies() {{
+            byte[] stored = {lang}.SerializationUtils.serialize(new Note());
+            Note copy = {lang}.SerializationUtils.deserialize(stored);
+        }}"""
+    keeps = f"""@Test void keeps() {{
+        assertEquals({lang}.builder.ToStringStyle.DEFAULT_STYLE,
+            {lang}.builder.ToStringBuilder.getDefaultStyle());
+        {lang}.builder.ToStringBuilder.setDefaultStyle(new {lang}.builder.ToStringStyle() {{}}); }}"""
+    inside = jupiter("InsideTest", '@Test void sees() { assertNotNull(Charsets.toCharset("UTF-8")); }')
+    tests = {**jupiter("ATest", copies), **jupiter("BTest", copies)}
+    tests |= {**jupiter("CTest", keeps), **jupiter("DTest", keeps)}
+    tests["InsideTest.java"] = f"package {lang}; {inside['InsideTest.java']}"
+    project = make_project(PICK, tests)
+    libraries = (*project.modules[0].test_classpath, *jars("org.apache.commons:commons-lang3:3.17.0"))
+    coverage = open_lab(project, test_classpath=libraries).measure("Pick.java")
+    assert (messages(coverage), coverage.tests) == ([], 5)
+
+
+def test_a_worker_killed_from_outside_blames_no_test(make_project, open_lab):
+    body = """@Test void once() throws Exception {
+        java.nio.file.Path pid = java.nio.file.Path.of("pid");
+        if (java.nio.file.Files.notExists(pid)) {
+            java.nio.file.Files.writeString(pid, ProcessHandle.current().pid() + ".");
+            Thread.sleep(999_999);
+        }
+        Pick.of(1); }"""
+    lab = open_lab(make_project(PICK, jupiter("KilledTest", body)))
+    mark = lab.module.root / "pid"
+    with ThreadPoolExecutor() as pool:
+        measuring = pool.submit(lab.measure, "Pick.java")
+        while not (mark.exists() and mark.read_text().endswith(".")):
+            assert not measuring.done()
+            time.sleep(0.05)
+        psutil.Process(int(mark.read_text()[:-1])).kill()
+        coverage = measuring.result()
+    assert (messages(coverage), list(takers(coverage))) == ([], ["n: case 1"])
 
 
 def test_junit_4(make_project, open_lab):
@@ -164,7 +207,8 @@ def test_junit_4(make_project, open_lab):
             @Test public void exits() {{ System.exit(0); }}
             @Test public void wrong() {{ Assert.assertEquals(0, Pick.of(2)); }} }}""",
         "RowsTest.java": f"""{imports} @RunWith(Parameterized.class) public class RowsTest {{
-            @Parameterized.Parameters public static Object[] rows() {{ return new Object[] {{3, Pick.of(4) + 1}}; }}
+            @Parameterized.Parameters public static Object[] rows() {{
+                return new Object[] {{3, Pick.of(4) + 1}}; }}
             @Parameterized.Parameter public int n;
             @Test public void row() {{ Pick.of(n); }} }}""",
     }
@@ -176,7 +220,9 @@ def test_junit_4(make_project, open_lab):
         "n: case 4": ("RowsTest",),
         "n: case 5": ("RowsTest#row",),
     }
-    assert [(failure.name, failure.status) for failure in sorted(coverage.failures, key=lambda f: f.name)] == [
+    assert [
+        (failure.name, failure.status) for failure in sorted(coverage.failures, key=lambda f: f.name)
+    ] == [
         ("OldTest#exits", "exited"),
         ("OldTest#wrong", "failed"),
     ]
@@ -196,9 +242,13 @@ def test_testng(make_project, open_lab):
         @DataProvider Object[][] rows() { return new Object[][] {{2}, {3}}; }
         @Test public void one() { Pick.of(1); }
         @Test(dataProvider = "rows") public void row(int n) { Pick.of(n); } }"""
-    runner = jars("org.junit.platform:junit-platform-launcher:1.14.5", "org.junit.support:testng-engine:1.0.6")
+    runner = jars(
+        "org.junit.platform:junit-platform-launcher:1.14.5", "org.junit.support:testng-engine:1.0.6"
+    )
     project = make_project(PICK, {"NgTest.java": test}, framework="testng")
-    lab = open_lab(project, runner_classpath=tuple(jar for jar in runner if jar.parent.parent.name != "testng"))
+    lab = open_lab(
+        project, runner_classpath=tuple(jar for jar in runner if jar.parent.parent.name != "testng")
+    )
     before = sorted(project.root.rglob("*"))
     assert takers(lab.measure("Pick.java")) == {
         "n: case 1": ("NgTest#one",),
@@ -231,7 +281,8 @@ def test_a_broken_test_file_stops_only_itself_and_its_users(make_project, open_l
     coverage = lab.measure("Pick.java")
     assert list(takers(coverage)) == ["n: case 1"]
     assert messages(coverage) == [
-        "2 test files do not compile, and did not run: src/test/java/Helper.java:2: ';' expected (and 1 more error)."
+        "2 test files do not compile, and did not run: "
+        "src/test/java/Helper.java:2: ';' expected (and 1 more error)."
     ]
     lab.write_tests({"Helper.java": "class Helper { static int two() { return 2; } }"})
     coverage = lab.measure("Pick.java")
@@ -278,7 +329,9 @@ Lab(project, Compiler(project.jdk)).measure("Pick.java")
 
 
 def test_no_worker_outlives_a_killed_server(make_project):
-    body = '@Test void spins() throws Exception { new java.io.File("began").createNewFile(); while (true) {} }'
+    body = (
+        '@Test void spins() throws Exception { new java.io.File("began").createNewFile(); while (true) {} }'
+    )
     project = make_project(PICK, jupiter("SpinTest", body))
     with subprocess.Popen([sys.executable, "-c", _PARENT], cwd=REPOSITORY, stdin=subprocess.PIPE) as parent:
         try:

@@ -28,7 +28,9 @@ GATE = """class Gate {
 
 
 def test_states_of_branches_lines_and_methods(make_project, open_lab):
-    lab = open_lab(make_project({"Gate.java": GATE}, jupiter("GateTest", "@Test void t() { Gate.pass(30, 1); }")))
+    lab = open_lab(
+        make_project({"Gate.java": GATE}, jupiter("GateTest", "@Test void t() { Gate.pass(30, 1); }"))
+    )
     coverage = lab.measure("Gate.java")
     assert states(coverage) == {
         "age < 18: true": "missed",

@@ -13,14 +13,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from branchlight.coverage.comments import comments_in, next_code
 from branchlight.source.model import Branch, Method, SourceFile
 from branchlight.source.text import Span
 
-_LITERAL_OR_COMMENT = re.compile(
-    r'"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\r\n])*"|\'(?:\\.|[^\'\\\r\n])*\'|(//[^\r\n]*|/\*.*?\*/)', re.DOTALL
-)
 _DIRECTIVE = re.compile(r"/[/*]+[\s*]*branchlight: *ignore\b(?: +(file|method|true|false)\b)?")
-_GAP = re.compile(r"(?:\s+|//[^\r\n]*|/\*.*?\*/)*", re.DOTALL)
 
 
 @dataclass
@@ -36,8 +33,7 @@ def exclusions_in(file: SourceFile) -> Exclusions:
     for comment, scope in _directives(text.content):
         line = text.line_of(comment.start)
         alone = not text.content[text.line_span(line).start : comment.start].strip()
-        gap = _GAP.match(text.content, comment.end)
-        following = gap.end() if gap else comment.end
+        following = next_code(text.content, comment.end)
         if scope == "file":
             _exclude(file, Span(0, len(text.content)), found)
         elif scope == "method":
@@ -53,9 +49,9 @@ def exclusions_in(file: SourceFile) -> Exclusions:
 
 def _directives(content: str) -> Iterator[tuple[Span, str | None]]:
     if "branchlight:" in content:
-        for token in _LITERAL_OR_COMMENT.finditer(content):
-            if token[1] and (directive := _DIRECTIVE.match(token[1])):
-                yield Span(*token.span()), directive[1]
+        for comment in comments_in(content):
+            if directive := _DIRECTIVE.match(comment[0]):
+                yield Span(*comment.span()), directive[1]
 
 
 def _method_for(file: SourceFile, comment: Span, following: int | None) -> Method | None:

@@ -7,6 +7,7 @@ lambdas and local classes. The rest of the file is one more part, on which whoev
 from bisect import bisect_right
 from dataclasses import dataclass
 
+from branchlight.coverage.comments import bare
 from branchlight.jvm.build_store import digest
 from branchlight.jvm.probes import ProbedFile
 from branchlight.jvm.snapshot import Snapshot
@@ -47,12 +48,12 @@ class Layout:
         self.parts: dict[str, Part] = {}
         end = 0
         for method in methods:
-            header = text.content[end : method.name_span.end]
+            header = bare(text.content[end : method.name_span.end])
             rest += [header, method.parameters]
             end = method.span.end
-            content = repr((text.slice(method.span), labels[method.key]))
+            content = repr((bare(text.slice(method.span)), labels[method.key]))
             self.parts[method.key] = Part(digest(content), tuple(ids[method.key]))
-        self.parts[REST] = Part(digest(repr([*rest, text.content[end:]])), tuple(ids[REST]))
+        self.parts[REST] = Part(digest(repr([*rest, bare(text.content[end:])])), tuple(ids[REST]))
 
     def split(self, hits: int) -> dict[str, int]:
         """This file's share of some hits, by part, with a part's probes numbered from 0."""

@@ -1,7 +1,9 @@
 """What each test class did when it last ran, and whether it would do the same now."""
 
 import contextlib
+import functools
 import logging
+import operator
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,7 +13,7 @@ from branchlight.coverage.layout import REST, Layout
 from branchlight.jvm import build_store
 from branchlight.jvm.build_state import Compiled
 from branchlight.jvm.build_store import digest
-from branchlight.jvm.junit import TestResult
+from branchlight.jvm.junit import EVERYTHING, TestResult
 
 log = logging.getLogger(__name__)
 
@@ -44,12 +46,16 @@ class World:
     def __init__(self, setting: str, compiled: Sequence[Compiled], layouts: Mapping[Path, Layout]) -> None:
         self._setting = setting
         self._files = {name: content for each in compiled[::-1] for name, content in each.state.files.items()}
+        self._apis = {name: api for each in compiled[::-1] for name, api in each.apis.items()}
         self._folders: dict[str, str] = {}
         self._layouts = {str(path): layout for path, layout in layouts.items()}
         self._owners = {name: path for path, layout in self._layouts.items() for name in layout.classes}
 
     def record(self, results: Sequence[TestResult], touched: Collection[str]) -> Record:
         names = {name.strip("/") for name in touched}
+        # A test can also load a class with a loader of its own, and then only the hits tell.
+        hits = functools.reduce(operator.or_, (result.hits for result in results), 0)
+        names.update(*(layout.classes for layout in self._layouts.values() if layout.split(hits)))
         files = {path: _file_hits(self._layouts[path], results) for path in self._probed_among(names)}
         bare = [replace(result, hits=0) for result in results]
         return Record(self._setting, {name: self._digest(name) for name in names}, bare, files)
@@ -75,18 +81,18 @@ class World:
         return replace(record, touched=touched)
 
     def _probed_among(self, names: Collection[str]) -> set[str]:
-        if "" in names:
+        if EVERYTHING in names:
             return set(self._layouts)
-        paths = {self._owners[name] for name in names if name in self._owners}
-        folders = tuple(f"{name}/" for name in names if name not in self._files and name[-6:] != ".class")
-        return paths | {path for name, path in self._owners.items() if folders and name.startswith(folders)}
+        return {self._owners[name] for name in names if name in self._owners}
 
     def _digest(self, name: str) -> str:
         if name in self._files or name.endswith(".class"):
             return self._files.get(name, "")
         if name not in self._folders:
-            prefix = f"{name}/" if name else ""
-            inside = sorted(item for item in self._files.items() if item[0].startswith(prefix))
+            # Whoever lists a folder, as Spring does, reads declarations, and loads the classes that it runs.
+            contents = self._files if name == EVERYTHING else self._apis
+            prefix = "" if name in ("", EVERYTHING) else f"{name}/"
+            inside = sorted(item for item in contents.items() if item[0].startswith(prefix))
             self._folders[name] = digest(repr(inside))
         return self._folders[name]
 
@@ -113,6 +119,10 @@ class Records:
         if record:
             self._known[test_class] = record
         return record
+
+    def failed_before(self, test_class: str) -> set[str]:
+        record = self._known.get(test_class)
+        return {result.name for result in record.results if result.failed} if record else set()
 
     def put(self, test_class: str, record: Record) -> None:
         self._known[test_class] = record

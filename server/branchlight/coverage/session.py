@@ -75,7 +75,9 @@ class CoverageSession:
         suite = self._suites[module]
         try:
             own = module is snapshot.module
-            return suite.run(snapshot if own else self.build.seen_from(module, snapshot, job), layouts, again, job)
+            return suite.run(
+                snapshot if own else self.build.seen_from(module, snapshot, job), layouts, again, job
+            )
         except UserError as error:
             cause = f"The tests of {module.root.name} did not run. {error.cause}"
             return SuiteRun([], [], [UserError(cause, error.remedy)])

@@ -42,17 +42,27 @@ class Suite:
         self._timeout = timeout
         self._records = Records(module_folder(measured, jdk) / "hits" / digest(str(module.root)))
         self._worker: Worker | None = None
+        self._last_setting = ""
 
     def run(self, snapshot: Snapshot, layouts: Mapping[Path, Layout], again: bool, job: Job) -> SuiteRun:
         tests = snapshot.compile_tests(job)
-        world = World(self._setting(snapshot, tests), [*tests, *snapshot.compiled], layouts)
+        setting = self._setting(snapshot, tests)
+        if setting != self._last_setting:
+            self.rest()  # libraries read their jars and the project's resources just once
+            self._last_setting = setting
+        world = World(setting, [*tests, *snapshot.compiled], layouts)
         names = self._test_classes(tests[0])
         self._records.keep_only(names)
         records = {name: None if again else self._records.current(name, world) for name in names}
         stale = [name for name, record in records.items() if not record]
         for done, name in enumerate(stale):
             job.report(f"Running {name.rpartition('.')[2]}", done / len(stale))
-            records[name] = record = self._run_class(name, snapshot, tests, world, job)
+            warm = bool(self._worker and self._worker.pid)
+            record = self._run_class(name, snapshot, tests, world, job)
+            if self._is_doubtful(name, record, warm):
+                self.rest()
+                record = self._run_class(name, snapshot, tests, world, job)
+            records[name] = record
             self._records.put(name, record)
         return SuiteRun(list(filter(None, records.values())), stale, problems.of_broken_tests(tests))
 
@@ -64,6 +74,12 @@ class Suite:
     def close(self) -> None:
         if self._worker:
             self._worker.close()
+
+    def _is_doubtful(self, name: str, record: Record, warm: bool) -> bool:
+        """A new failure may come from what a library kept of an earlier run, or a kill from outside."""
+        known = self._records.failed_before(name)
+        doubts = ("crashed", "failed") if warm else ("crashed",)
+        return any(result.status in doubts and result.name not in known for result in record.results)
 
     def _run_class(
         self, name: str, snapshot: Snapshot, tests: tuple[Compiled, ...], world: World, job: Job
@@ -82,7 +98,6 @@ class Suite:
             timeout=self._timeout,
             by_tags=True,
             touched=touched,
-            arguments={"resources": _resources(snapshot, tests)},
         )
         return world.record(results, touched)
 
@@ -105,8 +120,5 @@ class Suite:
         module = self._module
         jars = [stamp_of(jar) for jar in (*snapshot.libraries, *module.runner_classpath)]
         how = (self._options(), module.test_environment, module.included_tags, module.excluded_tags)
-        return digest(repr((self._jdk, jars, how, _resources(snapshot, tests))))
-
-
-def _resources(snapshot: Snapshot, tests: tuple[Compiled, ...]) -> str:
-    return " ".join([snapshot.resources_version, *(compiled.resources_version for compiled in tests)])
+        resources = [compiled.resources_version for compiled in (*tests, *snapshot.compiled)]
+        return digest(repr((self._jdk, jars, how, resources)))

@@ -74,7 +74,9 @@ class Build:
         files = {path: self._parsed[path][1] for path in paths}
         classpath = [*(each.folder for each in compiled.values()), *libraries_of(self.module)]
         arguments = {**own.options, "classpath": [str(entry) for entry in classpath]}
-        versions = {files[path]: f"{entry.digest} {entry.epoch}" for path, entry in entries.items() if entry.classes}
+        versions = {
+            files[path]: f"{entry.digest} {entry.epoch}" for path, entry in entries.items() if entry.classes
+        }
         store = Store(module_folder(self.module, self.compiler.jdk) / "probed")
         probed, generation = self._prober.update(store, versions, arguments, job)
         return Snapshot(

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.jvm import build_store
 from branchlight.jvm.build_files import Scanner, stamp_of, walk
@@ -32,6 +33,7 @@ log = logging.getLogger(__name__)
 
 _VERSION = 1
 _MODULE_INFO = "module-info.java"
+_NOT_THE_SOURCE = ("compiler.err.class.cant.write", "compiler.err.error.reading.file")
 _MOST_FAILED_ROUNDS = 3
 """Leaving out a broken file breaks its users. In main code, a long chain of that leaves nothing of use."""
 
@@ -200,6 +202,7 @@ class _Rebuild:
     def _compile_all(self, dirty: set[str], api_changed: bool, needed: Collection[Path]) -> None:
         entries = self._state.entries
         failed_rounds = 0
+        done: set[str] = set()
         # A processor may gather from every source, so what it generates holds only after a whole build.
         whole = api_changed and bool(self._state.generated)
         while dirty or whole:
@@ -222,7 +225,10 @@ class _Rebuild:
                     raise does_not_compile(errors_of(entries))
             else:
                 changed, generated = self._accept(result, dirty, whole)
+                done |= dirty
                 dirty = self._shake(changed) - dirty
+                if dirty & done:  # files that need each other, compiled in turn, might never settle
+                    dirty |= {path for path in done if not entries[path].errors}
                 whole = not whole and bool(changed) and bool(generated or self._state.generated)
 
     def _compile(self, paths: set[str]) -> Compilation:
@@ -239,6 +245,8 @@ class _Rebuild:
         """Marks the files with errors, and gives the names that are gone with them."""
         errors: dict[str, list[str]] = {}
         for error in result.errors:
+            if error.code in _NOT_THE_SOURCE:
+                raise UserError(f"javac failed: {error}.", "Check that file, and the free space.")
             if error.path:
                 errors.setdefault(str(error.path), []).append(located(error, self._unit.module.root))
         if not errors:

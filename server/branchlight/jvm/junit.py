@@ -14,6 +14,8 @@ from branchlight.jvm.worker import Message, Worker, WorkerDied, WorkerTimeout
 Status = Literal["passed", "skipped", "failed", "exited", "timeout", "memory", "crashed"]
 """The last four end the JVM: System.exit, no end in time, a full heap, and Runtime.halt or a real crash."""
 
+EVERYTHING = "*"
+
 _NOBODY: Message = {"class": None, "method": None, "test": False}
 _PATIENCE_SECONDS = 1
 _SLACK_SECONDS = 60
@@ -76,8 +78,8 @@ def run_tests(
 
     `timeout` is for each test. `in_order` runs the selectors one by one, class set-up and all, where JUnit
     would choose the order. `by_tags` applies the build's tag filters. `touched` gains the name of each file
-    or folder that the tests looked for among the project's classes: `shop/Cart.class`, `shop`, or the empty
-    name for all of them. `arguments` are added to the request, for an `operation` that wraps RunTests.
+    or folder that the tests looked for among the project's classes: `shop/Cart.class`, `shop`, or
+    `EVERYTHING`. `arguments` are added to the request, for an `operation` that wraps RunTests.
     """
     job = job or Job()
     module = snapshot.module
@@ -128,7 +130,7 @@ class _Run:
         except WorkerDied as death:
             job.check()
             if not self._stop:
-                self._touched.add("")  # what it touched last is lost
+                self._touched.add(EVERYTHING)  # what it touched last is lost
             status = "timeout" if isinstance(death, WorkerTimeout) else "crashed"
             return self._blame(self._stop or {"status": status, "message": str(death)})
         if answer["spent"]:

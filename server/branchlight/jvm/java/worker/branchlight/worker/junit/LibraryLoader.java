@@ -2,6 +2,7 @@ package branchlight.worker.junit;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
 import java.net.URL;
@@ -10,7 +11,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
 /**
  * The project's jars, kept warm from one run to the next.
@@ -25,17 +30,49 @@ final class LibraryLoader extends URLClassLoader {
     }
 
     private final List<String> key;
+    private final Set<String> packages = new HashSet<>();
     private volatile ProjectLoader project;
     private volatile boolean tied;
 
     LibraryLoader(List<Path> jars, String resourcesVersion) {
         super(urls(jars), getSystemClassLoader());
         key = key(jars, resourcesVersion);
+        jars.forEach(this::notePackages);
     }
 
     /** Libraries read their configuration from the project's resources just once, so those count too. */
     boolean suits(List<Path> jars, String resourcesVersion) {
         return !tied && key.equals(key(jars, resourcesVersion));
+    }
+
+    /** Whether this loader, or a library in it, may hold on to classes of the current run. */
+    boolean isTied() {
+        return tied;
+    }
+
+    void tie() {
+        tied = true;
+    }
+
+    boolean sharesPackageWith(String classFile) {
+        return packages.contains(packageOf(classFile));
+    }
+
+    /** Defines a project's class here, since only classes of one loader can share a package's secrets. */
+    Class<?> adopt(String name, URL file) throws ClassNotFoundException {
+        tied = true;
+        synchronized (getClassLoadingLock(name)) {
+            Class<?> type = findLoadedClass(name);
+            if (type != null) {
+                return type;
+            }
+            try (InputStream in = file.openStream()) {
+                byte[] bytes = in.readAllBytes();
+                return defineClass(name, bytes, 0, bytes.length);
+            } catch (IOException e) {
+                throw new ClassNotFoundException(name, e);
+            }
+        }
     }
 
     void serve(ProjectLoader current) {
@@ -110,6 +147,21 @@ final class LibraryLoader extends URLClassLoader {
             }
         }
         return urls;
+    }
+
+    private void notePackages(Path jar) {
+        try (ZipFile zip = new ZipFile(jar.toFile())) {
+            zip.stream()
+                    .map(ZipEntry::getName)
+                    .filter(name -> name.endsWith(".class") && !name.endsWith("-info.class"))
+                    .forEach(name -> packages.add(packageOf(name)));
+        } catch (IOException e) {
+            // A folder, or a file that is no jar.
+        }
+    }
+
+    private static String packageOf(String classFile) {
+        return classFile.substring(0, classFile.lastIndexOf('/') + 1);
     }
 
     private static List<String> key(List<Path> jars, String resourcesVersion) {

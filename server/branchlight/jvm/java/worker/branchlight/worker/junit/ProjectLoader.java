@@ -52,8 +52,11 @@ final class ProjectLoader extends URLClassLoader {
                 type = LibraryLoader.inJdk(name);
             }
             if (type == null && has(name)) {
-                touch(fileOf(name));
-                type = findClass(name);
+                String file = fileOf(name);
+                touch(file);
+                type = libraries.sharesPackageWith(file)
+                        ? libraries.adopt(name, super.findResource(file))
+                        : findClass(name);
             }
             if (type != null) {
                 return type;
@@ -91,6 +94,9 @@ final class ProjectLoader extends URLClassLoader {
     }
 
     private void touch(String name) {
+        if (name.startsWith("META-INF/services/") && !name.contains("/org.junit.")) {
+            libraries.tie(); // a library keeps the providers that it finds
+        }
         synchronized (touched) {
             if (touched.add(name)) {
                 untold.add(name);

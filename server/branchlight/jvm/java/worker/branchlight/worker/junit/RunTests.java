@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
  * Runs tests on a fresh copy of the project's classes; {@link Reporter} tells of each.
  *
  * <p>The answer says whether JUnit {@code refused} to start, and whether this JVM is {@code spent}: unfit for
- * another run, because a test hangs in it, has filled it or has left a thread at work.
+ * another run, because a test hangs in it, has filled it, or has left a thread or its classes behind.
  */
 public final class RunTests implements Operation {
     /** A cold JVM must load JUnit before any test starts, and that is no test's fault. */
@@ -77,7 +77,8 @@ public final class RunTests implements Operation {
         }
         current = null;
         globals.restore();
-        boolean spent = !ended || reserve == null || reporter.memoryRanOut() || ++runs >= MOST_RUNS
+        boolean spent = !ended || reserve == null || reporter.memoryRanOut()
+                || libraries.isTied() || ++runs >= MOST_RUNS
                 || threads().stream().anyMatch(each -> !before.contains(each) && isAtWork(each, project));
         return Map.of("refused", refusal, "spent", spent);
     }
