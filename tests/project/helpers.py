@@ -58,13 +58,15 @@ def passing_tests(project: Project, module: Module, test_class: str, scratch: Pa
     """Compiles and runs a test class with nothing but what the description says."""
     folders = [
         *(folder for each in (*module.dependencies, module) for folder in each.main_sources),
-        *(folder for each in (*module.test_dependencies, module) for folder in each.test_sources),
+        *module.test_sources,
     ]
     launch = scratch / "Launch.java"
     launch.write_text(_LAUNCH)
     entries = (scratch, *module.test_resources, *module.runner_classpath, *module.test_classpath)
     classpath = ["-cp", os.pathsep.join(map(str, entries))]
     options = [*module.level_arguments, *module.compiler_arguments, "-encoding", module.encoding]
+    shared = [folder for each in module.test_dependencies for folder in each.test_sources]
+    options += ["-implicit:class", "-sourcepath", os.pathsep.join(map(str, [scratch, *shared]))]
     if module.processor_path:
         options += ["-processorpath", os.pathsep.join(map(str, module.processor_path))]
     sources = [file for folder in folders for file in folder.rglob("*.java")]

@@ -1,6 +1,5 @@
 """Real Maven. Most tests share one reactor, since each run of Maven takes seconds."""
 
-import dataclasses
 import shutil
 import threading
 import time
@@ -207,7 +206,7 @@ def test_the_fetched_launcher_runs_the_tests(project, modules, tmp_path, name, f
 
 
 def test_a_module_with_processors_siblings_and_no_engine_runs(project, modules, tmp_path):
-    app = dataclasses.replace(modules["app"], test_dependencies=())  # core's tests need core's JUnit
+    app = modules["app"]
     assert (app.framework, app.has_mockito) == ("junit5", True)
     assert passing_tests(project, app, "app.AppTest", tmp_path) == 1
 

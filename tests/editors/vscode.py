@@ -1,0 +1,169 @@
+"""Drives real VS Code, as code-server in Chromium, with the packaged extension installed."""
+
+import contextlib
+import json
+import os
+import re
+import signal
+import subprocess
+import time
+import urllib.parse
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import Locator, Page, expect, sync_playwright
+
+from tests import tools
+from tests.support import REPOSITORY, TOOLS, missing, write_files
+
+PATIENCE_SECONDS = 240
+
+_SETTINGS = {
+    "chat.disableAIFeatures": True,
+    "debug.allowBreakpointsEverywhere": True,  # no Java debugger is installed
+    "editor.minimap.enabled": False,
+    "editor.stickyScroll.enabled": False,
+    "files.autoSave": "off",
+    "security.workspace.trust.startupPrompt": "never",
+    "telemetry.telemetryLevel": "off",
+    "workbench.colorTheme": "Dark Modern",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.startupEditor": "none",
+}
+_QUIET_CHROMIUM = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+# Reads what is painted on a line, so that a mark which the editor does not draw is not seen.
+_MARK_OF_LINE = """line => {
+    const top = line.getBoundingClientRect().top;
+    const overlays = [...line.closest('.monaco-editor').querySelectorAll('.view-overlays .cdr')];
+    const bar = overlays.filter(each => Math.abs(each.getBoundingClientRect().top - top) < 2)
+        .map(each => getComputedStyle(each)).find(style => parseFloat(style.borderLeftWidth) >= 2);
+    const symbol = [...line.querySelectorAll('span')].map(each => getComputedStyle(each, '::before').content)
+        .find(content => content.startsWith('"')) ?? '';
+    const grey = bar && new Set(bar.borderLeftColor.match(/\\d+/g).slice(0, 3)).size === 1;
+    return [bar?.borderLeftStyle, symbol.slice(1, -1), grey && 'grey'].filter(Boolean).join(' ');
+}"""
+
+
+class VsCode:
+    def __init__(self, page: Page, process: psutil.Process, user_folder: Path) -> None:
+        self.page = page
+        self._process = process
+        self._user_folder = user_folder
+
+    @property
+    def status(self) -> Locator:
+        return self.page.locator('[id="branchlight.branchlight.status"]')
+
+    def line(self, text: str) -> Locator:
+        pattern = re.compile(r"\s".join(map(re.escape, text.split(" "))))  # spaces are drawn as no-break ones
+        return self.page.locator(".editor-instance .view-line").filter(has_text=pattern).first
+
+    def expect_mark(self, text: str, mark: str) -> None:
+        """`mark` is the bar's style, then the symbol, then "grey": each if there is one."""
+        self.wait(lambda: self.line(text).evaluate(_MARK_OF_LINE), mark)
+
+    def wait(self, read: Callable[[], object], expected: object = True) -> None:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while (actual := read()) != expected and time.monotonic() < deadline:
+            self.page.wait_for_timeout(250)
+        assert actual == expected
+
+    def point_at(self, text: str, word: str) -> tuple[float, float]:
+        return self.middle(self.line(text).get_by_text(word).first)
+
+    def middle(self, element: Locator) -> tuple[float, float]:
+        box = element.bounding_box()
+        assert box
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def hover(self, text: str, word: str) -> str:
+        self.page.mouse.move(0, 0)
+        self.page.keyboard.press("Escape")
+        self.page.mouse.move(*self.point_at(text, word), steps=3)
+        self.page.wait_for_timeout(1500)
+        return "\n".join(self.page.locator(".monaco-hover:visible").all_inner_texts())
+
+    def command(self, title: str) -> None:
+        self.page.keyboard.press("F1")
+        self.page.locator(".quick-input-box input").fill(f">{title}")
+        self.page.locator(".quick-input-list .monaco-list-row", has_text=title).first.click()
+
+    def open(self, name: str) -> None:
+        self.page.keyboard.press("Control+p")
+        self.page.locator(".quick-input-box input").fill(name)
+        self.page.locator(".quick-input-list .monaco-list-row", has_text=name).first.click()
+        expect(self.page.locator(".tab.active")).to_contain_text(name)
+
+    def configure(self, settings: Mapping[str, object]) -> None:
+        _write_settings(self._user_folder, settings)
+
+    def servers(self) -> list[psutil.Process]:
+        """The language servers that this editor has started."""
+        found = []
+        for child in self._process.children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                found += [child] if child.cmdline()[-1:] == ["serve"] else []
+        return found
+
+    def screenshot(self, name: str) -> None:
+        self.page.screenshot(path=TOOLS / "screenshots" / f"{name}.png")
+
+
+@contextlib.contextmanager
+def start(
+    scratch: Path, root: Path, file: str, environment: Mapping[str, str], settings: Mapping[str, object]
+) -> Iterator[VsCode]:
+    """Opens a file of a workspace that is not yet trusted."""
+    extension = REPOSITORY / "dist/branchlight.vsix"
+    assert extension.is_file(), "`make vsix` builds the extension"
+    chromium = tools.chromium() or missing("Chromium")
+    command = [*(tools.code_server() or missing("code-server")), "--disable-telemetry", "--disable-update-check"]
+    command += ["--user-data-dir", str(scratch / "user"), "--extensions-dir", str(scratch / "extensions")]
+    environment = {**environment, "EXTENSIONS_GALLERY": "{}"}
+    _write_settings(scratch / "user", settings)
+    subprocess.run([*command, "--install-extension", extension], env=environment, check=True)
+    command += ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy", "--ignore-last-opened"]
+    with _serving(command, environment, scratch / "code-server.log") as (process, host), sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=chromium, args=_QUIET_CHROMIUM)
+        page = browser.new_page(viewport={"width": 1180, "height": 760})
+        page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+        opened = f"vscode-remote://{host}{urllib.parse.quote((root / file).as_posix())}"
+        query = {"folder": root.as_posix(), "payload": json.dumps([["openFile", opened]])}
+        page.goto(f"http://{host}/?{urllib.parse.urlencode(query)}")
+        editor = VsCode(page, process, scratch / "user")
+        try:
+            yield editor
+        except BaseException:
+            editor.screenshot("failure")
+            raise
+
+
+def _write_settings(user_folder: Path, settings: Mapping[str, object]) -> None:
+    write_files(user_folder, {"User/settings.json": json.dumps({**_SETTINGS, **settings})})
+
+
+@contextlib.contextmanager
+def _serving(
+    command: list[str], environment: Mapping[str, str], log: Path
+) -> Iterator[tuple[psutil.Process, str]]:
+    with log.open("wb") as output:
+        process = psutil.Popen(command, env=environment, stdout=output, stderr=output, start_new_session=True)
+    try:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not (found := re.search(r"listening on http://(127\.0\.0\.1:\d+)", log.read_text())):
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.2)
+        yield process, found[1]
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
