@@ -37,8 +37,9 @@ format: .venv/.installed node_modules/.installed
 	"$(BIN)/ruff" format
 	npm run --silent format
 
-vsix: node_modules/.installed ## Build dist/branchlight.vsix
-	mkdir -p dist
+vsix: .venv/.installed node_modules/.installed ## Build dist/branchlight.vsix, with the server inside
+	rm -rf vscode-extension/dist && mkdir -p dist
+	"$(BIN)/python" -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir vscode-extension/dist .
 	npm run --silent package
 
 bench: .venv/.installed ## Options go in ARGS

@@ -1,6 +1,7 @@
 """One session, since starting VS Code takes longer than any step in it."""
 
 import re
+import sys
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -11,8 +12,9 @@ COVERED, PARTIAL, UNCOVERED = "solid", "dotted ◐", "double ✕"
 CONDITION, BEHIND_IT = "if (age < 18)", "return full / 2;"
 
 
-def test_from_a_missed_branch_to_a_saved_test(railway, environment, tmp_path):
-    with start(tmp_path, railway, "src/main/java/railway/Fares.java", environment, {}) as editor:
+def test_from_a_missed_branch_to_a_saved_test(railway, tmp_path):
+    with start(tmp_path, railway, "src/main/java/railway/Fares.java") as editor:
+        the_extension_installs_its_server(editor)
         nothing_runs_until_the_workspace_is_trusted(editor)
         lines_are_marked(editor)
         a_marked_line_takes_a_breakpoint(editor)
@@ -22,8 +24,14 @@ def test_from_a_missed_branch_to_a_saved_test(railway, environment, tmp_path):
         saving_the_test_takes_the_mark_away(editor)
         a_class_with_no_tests_gets_a_test_class(editor, railway)
         the_server_comes_back(editor)
+        a_server_on_the_path_is_preferred(editor, tmp_path / "bin")
         settings_take_effect(editor)
     assert sorted(path.name for path in railway.iterdir()) == ["pom.xml", "src"]
+
+
+def the_extension_installs_its_server(editor: VsCode):
+    editor.page.locator(".notifications-toasts").get_by_role("button", name="Install").click()
+    editor.wait(lambda: len(editor.servers()), 1)
 
 
 def nothing_runs_until_the_workspace_is_trusted(editor: VsCode):
@@ -32,7 +40,7 @@ def nothing_runs_until_the_workspace_is_trusted(editor: VsCode):
     editor.status.click()
     editor.page.locator(".workspace-trust-editor .monaco-button", has_text=re.compile("^Trust")).first.click()
     expect(editor.page.locator(".workspace-trust-editor")).to_contain_text("You trust this folder")
-    editor.command("View: Close Editor")
+    editor.page.locator(".monaco-modal-editor-block .codicon-close").first.click()
 
 
 def lines_are_marked(editor: VsCode):
@@ -114,11 +122,18 @@ def a_class_with_no_tests_gets_a_test_class(editor: VsCode, railway: Path):
 
 
 def the_server_comes_back(editor: VsCode):
-    for stop in (lambda server: server.kill(), lambda _: editor.command("Branchlight: Restart Server")):
-        (old,) = editor.servers()
-        stop(old)
-        editor.wait(lambda old=old: [server != old for server in editor.servers()], [True])
-        editor.expect_mark("int sum = 0;", COVERED)
+    (old,) = editor.servers()
+    old.kill()
+    editor.wait(lambda: [server != old for server in editor.servers()], [True])
+    editor.expect_mark("int sum = 0;", COVERED)
+
+
+def a_server_on_the_path_is_preferred(editor: VsCode, folder: Path):
+    folder.mkdir()
+    (folder / "branchlight").symlink_to(Path(sys.executable).with_name("branchlight"))
+    editor.command("Branchlight: Restart Server")
+    editor.wait(lambda: [server.cmdline()[-2] for server in editor.servers()], [str(folder / "branchlight")])
+    editor.expect_mark("int sum = 0;", COVERED)
 
 
 def settings_take_effect(editor: VsCode):

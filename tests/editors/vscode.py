@@ -4,8 +4,10 @@ import contextlib
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
+import sys
 import time
 import urllib.parse
 from collections.abc import Callable, Iterator, Mapping
@@ -25,6 +27,7 @@ _SETTINGS = {
     "editor.minimap.enabled": False,
     "editor.stickyScroll.enabled": False,
     "files.autoSave": "off",
+    "remote.autoForwardPorts": False,
     "security.workspace.trust.startupPrompt": "never",
     "telemetry.telemetryLevel": "off",
     "workbench.colorTheme": "Dark Modern",
@@ -118,20 +121,34 @@ class VsCode:
 
 
 @contextlib.contextmanager
-def start(
-    scratch: Path, root: Path, file: str, environment: Mapping[str, str], settings: Mapping[str, object]
-) -> Iterator[VsCode]:
-    """Opens a file of a workspace that is not yet trusted."""
+def start(scratch: Path, root: Path, file: str) -> Iterator[VsCode]:
+    """Opens a file of a workspace that is not yet trusted. No server is on PATH, which has `scratch`/bin."""
     extension = REPOSITORY / "dist/branchlight.vsix"
     assert extension.is_file(), "`make vsix` builds the extension"
     chromium = tools.chromium() or missing("Chromium")
-    command = [*(tools.code_server() or missing("code-server")), "--disable-telemetry", "--disable-update-check"]
+    command = [
+        *(tools.code_server() or missing("code-server")),
+        "--disable-telemetry",
+        "--disable-update-check",
+    ]
     command += ["--user-data-dir", str(scratch / "user"), "--extensions-dir", str(scratch / "extensions")]
-    environment = {**environment, "EXTENSIONS_GALLERY": "{}"}
-    _write_settings(scratch / "user", settings)
+    command += ["--config", str(scratch / "config.yaml")]
+    path = [folder for folder in os.get_exec_path() if not shutil.which("branchlight", path=folder)]
+    environment = {
+        **os.environ,
+        "PATH": os.pathsep.join([str(scratch / "bin"), *path, str(Path(sys.base_prefix, "bin"))]),
+        "VSCODE_CLI": "1",  # as when started from a terminal: it asks no login shell for another PATH
+        "XDG_BIN_HOME": str(scratch / "user-bin"),
+        "XDG_DATA_HOME": str(scratch / "data"),
+        "EXTENSIONS_GALLERY": "{}",
+    }
+    _write_settings(scratch / "user", {})
     subprocess.run([*command, "--install-extension", extension], env=environment, check=True)
     command += ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy", "--ignore-last-opened"]
-    with _serving(command, environment, scratch / "code-server.log") as (process, host), sync_playwright() as driver:
+    with (
+        _serving(command, environment, scratch / "code-server.log") as (process, host),
+        sync_playwright() as driver,
+    ):
         browser = driver.chromium.launch(executable_path=chromium, args=_QUIET_CHROMIUM)
         page = browser.new_page(viewport={"width": 1180, "height": 760})
         page.set_default_timeout(PATIENCE_SECONDS * 1000)

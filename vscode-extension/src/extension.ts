@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { BundledServer } from "./bundled";
 import { CoverageStore } from "./coverage";
 import { createGutter } from "./gutter";
 import { COVERAGE_COMMAND, GENERATE_COMMAND } from "./protocol";
@@ -12,7 +13,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Branchlight", { log: true });
   const store = new CoverageStore();
   const status = new StatusItem(store);
-  const server = new Server(context.extension, log, store, status);
+  const server = new Server(context.extension, new BundledServer(context, log), log, store, status);
   running = server;
 
   function onActiveFile(id: string, command: string, atCursor = false): vscode.Disposable {

@@ -7,8 +7,9 @@ import {
   RevealOutputChannelOn,
   State,
 } from "vscode-languageclient/node";
+import type { BundledServer } from "./bundled";
 import type { CoverageStore } from "./coverage";
-import { locateServer } from "./locate";
+import { usersServer } from "./locate";
 import { type Coverage, COVERAGE_NOTIFICATION, type Status, STATUS_NOTIFICATION } from "./protocol";
 import { SECTION, serverSettings } from "./settings";
 import type { StatusItem } from "./status";
@@ -18,9 +19,11 @@ export class Server {
   private client: LanguageClient | undefined;
   private latest: Promise<void> = Promise.resolve();
   private restartIsWaiting = false;
+  private agreedToInstall = false;
 
   constructor(
     private readonly extension: vscode.Extension<unknown>,
+    private readonly bundled: BundledServer,
     private readonly log: vscode.LogOutputChannel,
     private readonly store: CoverageStore,
     private readonly status: StatusItem,
@@ -69,11 +72,33 @@ export class Server {
 
   private async start(): Promise<void> {
     try {
-      this.client = this.createClient(locateServer(this.log));
-      await this.client.start();
+      const program = usersServer() ?? this.bundled.find() ?? (await this.install());
+      if (program) {
+        this.log.info(`Starting ${program}`);
+        this.client = this.createClient(program);
+        await this.client.start();
+      }
     } catch (error) {
       this.showFailure(messageOf(error));
     }
+  }
+
+  /** Asks first, since it downloads. The question may stay unanswered, so nothing waits for it. */
+  private async install(): Promise<string | undefined> {
+    if (this.agreedToInstall || this.bundled.wasInstalled) {
+      this.status.set({ state: "working", message: "installing the server" });
+      await this.bundled.install();
+      return this.bundled.find();
+    }
+    this.status.set({ state: "idle", message: "click to install the server" });
+    const question = "Branchlight needs its server. Install it into the extension's own storage, with pip?";
+    void vscode.window.showInformationMessage(question, "Install").then(async (choice) => {
+      if (choice) {
+        this.agreedToInstall = true;
+        await this.restart();
+      }
+    });
+    return undefined;
   }
 
   private createClient(command: string): LanguageClient {
