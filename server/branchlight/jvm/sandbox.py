@@ -26,6 +26,7 @@ Getters = Callable[[str], Sequence[Member]]
 """What may be read from an object, by the binary name of its class."""
 
 _ELSEWHERE = "the machine: its locale, time zone, charset, environment or JVM"
+_ALL_STEPS = 2**31 - 1
 _PATIENCE_SECONDS = 1
 _TEST_SECONDS = 20
 
@@ -112,11 +113,13 @@ class Sandbox:
         job.check()
         return self.collect(self.submit(candidates, watched), job)
 
-    def submit(self, candidates: Sequence[Candidate], watched: int) -> Batch:
-        """Starts `run`, and returns while the JVM works."""
+    def submit(self, candidates: Sequence[Candidate], watched: int, steps: int = _ALL_STEPS) -> Batch:
+        """Starts `run`, and returns while the JVM works. A candidate that needs more `steps` is a hang."""
         encoded = [self._encoder.candidate(candidate) for candidate in candidates]
         self._settle(Job())
-        self._in_flight = Batch(self._jvms[0], "sandbox.Run", encoded, {"watched": f"{watched:x}"})
+        self._in_flight = Batch(
+            self._jvms[0], "sandbox.Run", encoded, {"watched": f"{watched:x}", "steps": steps}
+        )
         return self._in_flight
 
     def collect(self, batch: Batch, job: Job) -> list[Run]:

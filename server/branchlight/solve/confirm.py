@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from branchlight.job import Job
 from branchlight.jvm.outcome import Observation
-from branchlight.jvm.sandbox import Sandbox
 from branchlight.solve.archive import Archive, Attempt
 from branchlight.solve.goals import GoalTable, bits
 from branchlight.solve.outline import Outline
 from branchlight.solve.polish import Draft, polish
 from branchlight.solve.results import Goal, Withheld, Witness
+from branchlight.solve.runner import Runner
 from branchlight.solve.subject import Subject
 from branchlight.source.model import Branch
 
@@ -19,20 +18,13 @@ _CHANCES = 3
 
 class Confirmer:
     def __init__(
-        self,
-        subject: Subject,
-        table: GoalTable,
-        outline: Outline,
-        archive: Archive,
-        sandbox: Sandbox,
-        job: Job,
+        self, subject: Subject, table: GoalTable, outline: Outline, archive: Archive, runner: Runner
     ) -> None:
         self._subject = subject
         self._table = table
         self._outline = outline
         self._archive = archive
-        self._sandbox = sandbox
-        self._job = job
+        self._runner = runner
         self._failures: Counter[int] = Counter()
         self.witnesses: list[Witness] = []
         self.doubts: dict[int, Withheld] = {}
@@ -45,9 +37,9 @@ class Confirmer:
         drafts = [
             Draft(a.candidate, a.run, self._other_side(self._ordered(a, goals)[0])) for a, goals in cover
         ]
-        polish(drafts, lambda candidates, watched: self._sandbox.run(candidates, watched, self._job))
+        polish(drafts, self._runner)
         candidates = [draft.candidate for draft in drafts]
-        observations = self._sandbox.observe(candidates, self._subject.catalog.getters, self._job)
+        observations = self._runner.observe(candidates)
         for (attempt, needed), candidate, seen in zip(cover, candidates, observations, strict=True):
             flaw = _flaw(seen)
             held = 0 if flaw else seen.hits

@@ -4,12 +4,13 @@ The simplest input for `age < 18` is 0, and for `a + b` it is 0 and 0. A test wi
 comparison, and one with 2 and 3 catches a wrong sum. A change stays only if the call takes the same branches.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from branchlight.jvm.candidate import Candidate, Literal
 from branchlight.jvm.outcome import Run
 from branchlight.jvm.types import STRING
+from branchlight.solve.runner import Runner
 from branchlight.solve.search import formats
 from branchlight.solve.search.jdk_recipes import is_jdk
 from branchlight.solve.search.literals import number
@@ -37,10 +38,10 @@ class Draft:
         )
 
 
-def polish(drafts: Sequence[Draft], run_all: Callable[[Sequence[Candidate], int], list[Run]]) -> None:
+def polish(drafts: Sequence[Draft], runner: Runner) -> None:
     """Changes the drafts in place."""
     watched = sum({1 << draft.other_side for draft in drafts if draft.other_side is not None})
-    for draft, run in zip(drafts, run_all([draft.candidate for draft in drafts], watched), strict=True):
+    for draft, run in zip(drafts, runner.run([draft.candidate for draft in drafts], watched), strict=True):
         if draft.accepts(run):
             draft.run = run
     blanks = [list(_blanks(draft))[:_MOST_CHANGES] for draft in drafts]
@@ -50,11 +51,11 @@ def polish(drafts: Sequence[Draft], run_all: Callable[[Sequence[Candidate], int]
             for draft, spots in zip(drafts, blanks, strict=True)
             if turn < len(spots)
         ]
-        for (draft, candidate), run in zip(tries, run_all([c for _, c in tries], watched), strict=True):
+        for (draft, candidate), run in zip(tries, runner.run([c for _, c in tries], watched), strict=True):
             if draft.accepts(run):
                 draft.candidate, draft.run = candidate, run
     tries = [(draft, candidate) for draft in drafts for candidate in _at_boundary(draft)]
-    for (draft, candidate), run in zip(tries, run_all([c for _, c in tries], watched), strict=True):
+    for (draft, candidate), run in zip(tries, runner.run([c for _, c in tries], watched), strict=True):
         side = draft.other_side or 0
         if draft.accepts(run) and run.distances.get(side, float("inf")) < draft.run.distances[side]:
             draft.candidate, draft.run = candidate, run

@@ -15,6 +15,7 @@ from branchlight.solve.findings import Troubles
 from branchlight.solve.goals import GoalTable, bits
 from branchlight.solve.outline import Outline
 from branchlight.solve.results import Goal, Infeasible, Solution, Unknown
+from branchlight.solve.runner import Runner
 from branchlight.solve.search.search import Search, Trial
 from branchlight.solve.search.workshop import Workshop
 from branchlight.solve.shrink import Shrinker
@@ -74,7 +75,7 @@ class _Portfolio:
         job: Job,
     ) -> None:
         self._goals = goals
-        self._sandbox, self._symbolic = solvers.sandbox, solvers.symbolic
+        self._symbolic = solvers.symbolic
         self._budget, self._clock, self._job = budget, clock, job
         self._table = table = GoalTable(subject)
         self._wanted = table.mask(goals)
@@ -83,10 +84,9 @@ class _Portfolio:
         shop = Workshop(subject, outline, rng)
         self._archive = archive = Archive(table, outline, Troubles(subject.file, outline))
         self._search = Search(subject.file, table, outline, shop, archive, self._wanted, rng)
-        self._shrinker = Shrinker(
-            archive, Simplifier(shop.values, shop.generics), lambda batch: self._sandbox.run(batch, 0, job)
-        )
-        self._confirmer = Confirmer(subject, table, outline, archive, self._sandbox, job)
+        self._runner = Runner(solvers.sandbox, subject.catalog, table, archive, job)
+        self._shrinker = Shrinker(archive, Simplifier(shop.values, shop.generics), self._runner)
+        self._confirmer = Confirmer(subject, table, outline, archive, self._runner)
         self._opinions: dict[Goal, Infeasible | Unknown] = {}
         self._infeasible = 0
         self._told = 0
@@ -126,7 +126,6 @@ class _Portfolio:
         """Breeds the next batch while the JVM runs the last."""
         search, archive = self._search, self._archive
         running: list[Trial] = []
-        batch = None
         checked = -_CHECK_EVERY
         while True:
             self._job.check()
@@ -148,9 +147,9 @@ class _Portfolio:
                     return
                 self._symbolic.wait(0.05)
             started = self._clock.spent
-            runs = self._sandbox.collect(batch, self._job) if batch else []
+            runs = self._runner.collect()
             self._pace(self._clock.spent - started)
-            batch = self._sandbox.submit([trial.candidate for trial in bred], watched) if bred else None
+            self._runner.submit([trial.candidate for trial in bred], watched)
             for trial, run in zip(running, runs, strict=True):
                 search.learn(trial, run)
             running = bred

@@ -41,6 +41,7 @@ public final class Attempt {
     private int stepsLeft;
     private int jdkStepsLeft;
     private int steps;
+    private int allowance = Limits.STEPS;
 
     private Attempt(int patience, Attempt outer, JvmState state) {
         this.patience = patience;
@@ -69,6 +70,13 @@ public final class Attempt {
         Hooks.jdkSteps = Limits.JDK_STEPS;
         current = attempt;
         return attempt;
+    }
+
+    /** Allows fewer steps than usual. Call it before any is taken. */
+    public void allow(int fewerSteps) {
+        allowance = Math.min(fewerSteps, Limits.STEPS);
+        Hooks.steps = allowance;
+        Hooks.jdkSteps = allowance * (Limits.JDK_STEPS / Limits.STEPS);
     }
 
     static Attempt current() {
@@ -178,7 +186,7 @@ public final class Attempt {
         paused = true;
         Thread.interrupted();
         List<Thread> left = Threads.settle(this);
-        steps = Limits.STEPS - Math.max(0, Math.min(Hooks.steps, Limits.STEPS));
+        steps = allowance - Math.max(0, Math.min(Hooks.steps, allowance));
         if (!left.isEmpty()) {
             if (stop == null) {
                 record(new Effect("other", "leaves a thread running", firstStart));

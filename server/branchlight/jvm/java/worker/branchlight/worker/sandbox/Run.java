@@ -23,13 +23,14 @@ public final class Run implements Operation {
         return batch.run(() -> {
             for (int i = 0; i < candidates.size(); i++) {
                 batch.turnTo(i);
-                batch.answer(run(session.used(), (List<?>) candidates.get(i)));
+                batch.answer(run(session.used(), (List<?>) candidates.get(i), (int) request.number("steps")));
             }
         });
     }
 
-    private static Map<String, Object> run(Realm realm, List<?> candidate) {
+    private static Map<String, Object> run(Realm realm, List<?> candidate, int steps) {
         Trial trial = new Trial(realm, 1);
+        trial.attempt.allow(steps);
         List<Object> misses = new ArrayList<>();
         if (trial.arrange(candidate)) {
             trial.act();

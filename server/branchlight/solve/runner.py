@@ -1,0 +1,86 @@
+"""Runs the search's candidates on a short leash, since one endless loop costs as much as a thousand runs."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from branchlight.job import Job
+from branchlight.jvm.candidate import Candidate
+from branchlight.jvm.catalog import Catalog
+from branchlight.jvm.outcome import Observation, Run
+from branchlight.jvm.sandbox import Batch, Sandbox
+from branchlight.solve.archive import Archive
+from branchlight.solve.goals import GoalTable
+from branchlight.solve.simplicity import price
+
+_SHORTEST_LEASH = 12_000
+_LONGEST_LEASH = 400_000
+_RETRIES_A_SITE = 3
+_RETRIES_A_BATCH = 2
+
+
+class Runner:
+    """A candidate that runs out of steps is run again with the full allowance only if it may be worth it.
+
+    The leash grows when such a run ends by itself, for that shows that the code simply needs longer.
+    """
+
+    def __init__(
+        self, sandbox: Sandbox, catalog: Catalog, table: GoalTable, archive: Archive, job: Job
+    ) -> None:
+        self._sandbox = sandbox
+        self._catalog = catalog
+        self._table = table
+        self._archive = archive
+        self._job = job
+        self._leash = _SHORTEST_LEASH
+        self._retries: Counter[object] = Counter()
+        self._cheapest: dict[object, float] = {}
+        self._running: tuple[Batch, Sequence[Candidate], int] | None = None
+
+    def run(self, candidates: Sequence[Candidate], watched: int = 0) -> list[Run]:
+        self.submit(candidates, watched)
+        return self.collect()
+
+    def observe(self, candidates: Sequence[Candidate]) -> list[Observation]:
+        return self._sandbox.observe(candidates, self._catalog.getters, self._job) if candidates else []
+
+    def submit(self, candidates: Sequence[Candidate], watched: int) -> None:
+        if candidates:
+            self._running = self._sandbox.submit(candidates, watched, self._leash), candidates, watched
+
+    def collect(self) -> list[Run]:
+        """A run that was cut short and not retried says nothing, and comes back as `unbuilt`."""
+        if not self._running:
+            return []
+        (batch, candidates, watched), self._running = self._running, None
+        runs = self._sandbox.collect(batch, self._job)
+        cut = sorted(
+            (at for at, run in enumerate(runs) if run.ending == "hang"), key=lambda at: price(candidates[at])
+        )
+        retries = 0
+        for at in cut:
+            if retries < _RETRIES_A_BATCH and self._is_worth_retrying(candidates[at], runs[at]):
+                retries += 1
+                runs[at] = self._retry(candidates[at], watched)
+            else:
+                runs[at] = Run("unbuilt")
+        return runs
+
+    def _is_worth_retrying(self, candidate: Candidate, run: Run) -> bool:
+        """It may take something new, or be the simplest input yet that never ends at that place."""
+        if not run.hits:
+            return False
+        new = run.hits & self._table.everything & ~self._archive.usable
+        site = (run.site and (run.site.owner, run.site.method), new & ~self._archive.taken)
+        cost = price(candidate)
+        if self._retries[site] >= _RETRIES_A_SITE or cost >= self._cheapest.get(site, float("inf")):
+            return False
+        self._retries[site] += 1
+        self._cheapest[site] = cost
+        return True
+
+    def _retry(self, candidate: Candidate, watched: int) -> Run:
+        (run,) = self._sandbox.run([candidate], watched, self._job)
+        if run.ending in ("returned", "threw") and run.hits & self._table.everything & ~self._archive.usable:
+            self._leash = min(_LONGEST_LEASH, max(self._leash, 2 * run.steps))
+        return run
