@@ -22,7 +22,6 @@ import org.junit.platform.launcher.TestPlan;
 
 /** Writes each test's result, and what JaCoCo saw during it, into the folder that "recorder.folder" names. */
 public final class Recorder implements TestExecutionListener {
-    private final Path folder = Paths.get(System.getProperty("recorder.folder"));
     private final boolean measures = Boolean.getBoolean("recorder.measures");
     private final List<String> results = new ArrayList<>();
     private final Map<String, ByteArrayOutputStream> coverage = new HashMap<>();
@@ -43,6 +42,7 @@ public final class Recorder implements TestExecutionListener {
     /** Only now, since a peer's tests forbid writing while they run. */
     @Override
     public void testPlanExecutionFinished(TestPlan plan) {
+        Path folder = Paths.get(System.getProperty("recorder.folder"));
         try {
             Files.createDirectories(folder);
             StandardOpenOption[] append = {StandardOpenOption.CREATE, StandardOpenOption.APPEND};

@@ -28,7 +28,7 @@ _LIBRARIES = {
     "codec": ("commons-codec:commons-codec:1.11", [_LANG]),
     "csv": (
         "org.apache.commons:commons-csv:1.6",
-        [_LANG, "commons-io:commons-io:2.6", "com.h2database:h2:1.4.196"],
+        [_LANG, "commons-io:commons-io:2.6", "com.h2database:h2:1.4.196", "org.mockito:mockito-core:4.11.0"],
     ),
 }
 _SLOW_TESTS = "<excludes><exclude>**/*PerformanceTest.java</exclude><exclude>**/*$*</exclude></excludes>"
@@ -107,6 +107,8 @@ def _prepare(work: Path, name: str) -> Path:
             jar = maven.fetch(work, artifact, classifier)
             maven.unpack(jar, project / "src" / part / "java", maven.is_source)
             maven.unpack(jar, project / "src" / part / "resources", maven.is_resource)
+        for benchmark in list(project.glob("src/test/java/**/*Benchmark.java")):  # no test, and needs JMH
+            benchmark.unlink()
         maven.write_pom(project, [], [*judge.JUNIT4, judge.LAUNCHER, *libraries], _SLOW_TESTS)
     return project
 

@@ -21,7 +21,7 @@ class Comparison:
         self._theirs = theirs
         self._thrown = thrown
         self._file = ours.file
-        self._code = skeleton(self._file.text.content).decode()
+        self._code: str = skeleton(self._file.text.content).decode()
 
     def lines(self) -> Iterator[tuple[int, str]]:
         for line in sorted(self._ours.lines.keys() | self._theirs.keys()):

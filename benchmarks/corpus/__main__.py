@@ -173,7 +173,7 @@ def _place(branch: dict[str, Any]) -> tuple[object, ...]:
 
 
 def _load(record: Path) -> dict[str, Any]:
-    return json.loads(record.read_bytes())
+    return dict(json.loads(record.read_bytes()))
 
 
 def _save(record: Path, content: dict[str, Any]) -> None:

@@ -51,7 +51,8 @@ def _attempt(work: Path, project: Path, target: Target, output: Path, budget: fl
         ]
         generation = watched(command, Path(scratch), output, budget, budget + _OTHER_PHASES_SECONDS)
         tests, statistics = Path(scratch, "evosuite-tests"), Path(scratch, "evosuite-report/statistics.csv")
-        if not generation.error and not tests.is_dir():
+        suites = [suite.read_text(errors="replace") for suite in tests.rglob("*_ESTest.java")]
+        if not generation.error and all("notGeneratedAnyTest" in suite for suite in suites):
             generation.error = "it wrote no test; see stderr.txt"
         if not generation.error:
             shutil.copytree(tests, output / "tests")

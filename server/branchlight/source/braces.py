@@ -21,6 +21,9 @@ class _Opening(NamedTuple):
     """Its closing brace may line up with its own line or with the first line of its statement."""
     most_indent: int
 
+    def is_too_shallow_for(self, indent: int) -> bool:
+        return indent >= self.least_indent + _SLACK and abs(indent - self.most_indent) >= _SLACK
+
 
 def pairs(code: bytes | bytearray) -> dict[int, int] | None:
     """The closing brace for each opening one, or None if they do not balance."""
@@ -57,14 +60,16 @@ def balance(code: bytearray) -> list[Problem]:
     for found in _BOUNDARY.finditer(original):
         at = found.start()
         if found[0] == b"{":
-            indents = _indent(original, at), _indent(original, _statement_start(original, boundaries, at))
+            indents = [_indent(original, at), _indent(original, _statement_start(original, boundaries, at))]
+            if unclosed and unclosed[-1].offset == at - 1:  # double braces close together
+                indents.append(unclosed[-1].least_indent)
             unclosed.append(_Opening(at, min(indents), max(indents)))
         elif found[0] == b"}":
             leads = not original[original.rfind(b"\n", 0, at) + 1 : at].strip()
             indent = _indent(original, at)
             while leads and len(unclosed) > 1 and unclosed[-1].least_indent >= indent + _SLACK:
                 close(at)
-            if not unclosed or (leads and unclosed[-1].most_indent + _SLACK <= indent):
+            if not unclosed or (leads and unclosed[-1].is_too_shallow_for(indent)):
                 problems.append(Problem(Span(at, at + 1), "This brace closes nothing."))
                 code[at] = ord(" ")
             else:

@@ -5,6 +5,7 @@ string or character literal is `"___"`, and Unicode escapes are resolved, which 
 """
 
 import re
+from functools import lru_cache
 
 _LITERAL = r'''"""[ \t\f]*[\r\n](?:[^"\\]++|\\.|"(?!""))*+"""|"(?:[^"\\\r\n]++|\\[^\r\n])*+"'''
 _CHARACTER = r"'(?:[^'\\\r\n]++|\\[^\r\n])*+'"
@@ -19,7 +20,7 @@ _FOREIGN = re.compile(r"[^\t\n\f\r -~]")
 _ESCAPE = re.compile(r"\\\\|\\u+([0-9a-fA-F]{4})")
 
 _OPEN, _CLOSE, _PAD = "\x01", "\x02", "\x03"
-_PADDED = re.compile(rf"{_OPEN}[^{_CLOSE}]*{_CLOSE}|[\w$][\w${_PAD}]*|[-+*/%&|^!<>=:][-+*/%&|^!<>=:{_PAD}]*")
+_PADDED = re.compile(rf"[\w$][\w${_PAD}]*|[-+*/%&|^!<>=:][-+*/%&|^!<>=:{_PAD}]*")
 _KEYWORDS = frozenset(
     re.findall(
         r"\w+",
@@ -56,6 +57,7 @@ def one_line(code: str) -> str:
     return _SPACING.sub(spaced, code).strip()
 
 
+@lru_cache(maxsize=2048)
 def javadoc(gap: str) -> str | None:
     """The text of the last documentation comment in the blank stretch before a declaration."""
     comments = [
@@ -91,21 +93,19 @@ def _skeleton_with_escapes(content: str) -> str:
         if found[1]:
             place = found.start() - saved
             character, room = masked[place], len(found[0])
-            ends_something = character in f")]}};{_CLOSE}"
-            pieces += [
-                masked[done:place],
-                character.rjust(room) if ends_something else character.ljust(room, _PAD),
-            ]
+            if character in f")]}};{_CLOSE} \r\n":
+                stretched = character.rjust(room)
+            else:
+                stretched = character.ljust(room, "_" if character in f"_{_OPEN}" else _PAD)
+            pieces += [masked[done:place], stretched]
             done = place + 1
             saved += room - 1
-    stretched = _PADDED.sub(_whole_token, "".join([*pieces, masked[done:]]))
-    return stretched.translate({ord(_PAD): " ", ord(_OPEN): "#", ord(_CLOSE): "#"})
+    code = "".join([*pieces, masked[done:]]).replace(_OPEN, '"').replace(_CLOSE, '"')
+    return _PADDED.sub(_whole_token, code).replace(_PAD, " ") if _PAD in code else code
 
 
 def _whole_token(found: re.Match[str]) -> str:
     token = found[0]
-    if token[0] == _OPEN:
-        return '"' + "_" * (len(token) - 2) + '"'
     bare = token.replace(_PAD, "")
     if bare == token:
         return token

@@ -97,7 +97,8 @@ class Text:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(end.end() for end in _LINE_END.finditer(self.content))]
+        lines = self.content.replace("\r\n", " \n").replace("\r", "\n").split("\n")
+        return list(accumulate([len(line) + 1 for line in lines[:-1]], initial=0))
 
     @cached_property
     def _astral(self) -> list[int]:

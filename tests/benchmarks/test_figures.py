@@ -1,0 +1,82 @@
+"""The benchmark's own judgements. Running it needs Maven and minutes, and is no part of the suite."""
+
+from pathlib import Path
+
+import pytest
+
+from benchmarks.corpus import subjects, summary
+from benchmarks.corpus.generation import Generation
+from benchmarks.corpus.quality import read_tests
+from benchmarks.corpus.scoring import Score
+from branchlight.source.parser import parse
+from branchlight.source.text import Text
+
+SUBJECT = """class Till {
+    /** @throws NullPointerException if there is no item */
+    void add(Object item) { }
+    void pay(Object card) { }
+}"""
+
+
+def score(branch=0.0, full_lines=None):
+    return Score(0, branch, 0, 0, [], 0, True, [], full_lines or {})
+
+
+def branch(line, verdict, reason=None, test=None):
+    return {"line": line, "state": "missed", "verdict": verdict, "reason": reason, "test": test}
+
+
+def test_the_corpus_has_two_quick_classes_in_each_of_14_subjects():
+    targets = subjects.targets()
+    assert len(targets) == 130
+    assert (len({target.subject for target in targets}), sum(target.quick for target in targets)) == (14, 28)
+
+
+@pytest.mark.parametrize(
+    ("body", "statements", "weak"),
+    [
+        ("Till till = new Till(); assertEquals(0, till.total());", 2, False),
+        ("till.pay(card); // assertEquals(0, 0);\n", 1, True),
+        ("assertDoesNotThrow(() -> till.pay(card));", 1, True),
+        ("assertThrows(IllegalStateException.class, () -> till.pay(card));", 1, False),
+        ("assertThrows(NullPointerException.class, () -> till.add(null));", 1, False),
+        ("till.add(item); assertThrows(NullPointerException.class, () -> till.pay(null));", 2, True),
+        ('try { till.pay(null); fail("no"); } catch (NullPointerException e) { }', 2, True),
+        ('try { till.add(null); fail("no"); } catch (NullPointerException e) { }', 2, False),
+    ],
+)
+def test_what_makes_a_test_weak(tmp_path, body, statements, weak):
+    code = f"package shop; class TillTest {{ void helper() {{ }} @Test void pays() {{ {body} }} }}"
+    (tmp_path / "TillTest.java").write_text(code)
+    tests = read_tests(tmp_path, parse(Path("Till.java"), Text(SUBJECT)))
+    assert {name: (t.statements, t.weak) for name, t in tests.items()} == {
+        "shop.TillTest#pays": (statements, weak)
+    }
+
+
+def test_subjects_weigh_the_same_whatever_their_size():
+    figures = {("A", "a.One"): 0, ("A", "a.Two"): 40, ("B", "b.One"): 100}
+    results = {
+        subjects.Target(subject, "", name, False, 0): summary.Result(Generation(1, 1, 1, None), score(figure))
+        for (subject, name), figure in figures.items()
+    }
+    assert summary.over_subjects(results, lambda _, result: result.score.branch) == 60
+
+
+def test_misses_are_grouped_without_what_they_quote():
+    branches = [
+        branch(1, "infeasible", "line 3 requires `a > 1`"),
+        branch(2, "infeasible", "line 14 requires `b`"),
+        branch(3, "reachable", "it writes a file"),
+        branch(4, "reachable", test="TillTest#pays"),
+    ]
+    assert summary.missed_by_reason(branches) == {
+        "infeasible: line N requires `…`": 2,
+        "reachable: it writes a file": 1,
+    }
+
+
+def test_jacoco_refutes_infeasible_only_where_it_counts_the_same_branches():
+    branches = [branch(line, verdict) for line in (1, 2, 3) for verdict in ("reachable", "infeasible")]
+    refuted = summary.refuted_by_jacoco(branches, [score(full_lines={"1": 2, "2": 4})])
+    assert refuted == [branch(1, "infeasible")]
