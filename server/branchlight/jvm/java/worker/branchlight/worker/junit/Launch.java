@@ -78,6 +78,9 @@ final class Launch {
         try {
             junit.call("launcher.Launcher", launcher, "execute", discovery, listeners);
         } catch (IllegalStateException | LinkageError e) {
+            if (Reporter.rootOf(e) instanceof OutOfMemoryError full) {
+                throw full;
+            }
             reporter.unusable(wanted.get(0).string("class"), null, e);
         }
     }

@@ -24,6 +24,7 @@ final class Reporter {
     private static final String RESULT = "engine.TestExecutionResult";
     private static final String METHOD_SOURCE = "engine.support.descriptor.MethodSource";
     private static final String CLASS_SOURCE = "engine.support.descriptor.ClassSource";
+    private static final int LONGEST_CHAIN = 20;
     private static final int LONGEST_MESSAGE = 2000;
 
     private final Calls junit;
@@ -82,11 +83,16 @@ final class Reporter {
         Node node = new Node();
         node.className = className;
         node.method = method;
-        Throwable root = cause;
-        for (int depth = 0; root.getCause() != null && depth < 20; depth++) {
+        send(node, "finished", outcome("failed", describe(rootOf(cause))));
+    }
+
+    /** JUnit, itself short of memory, may wrap an OutOfMemoryError in anything. */
+    static Throwable rootOf(Throwable thrown) {
+        Throwable root = thrown;
+        for (int depth = 0; root.getCause() != null && depth < LONGEST_CHAIN; depth++) {
             root = root.getCause();
         }
-        send(node, "finished", outcome("failed", describe(root)));
+        return root;
     }
 
     /** Reports that the run cannot go on. Nothing is sent after this. */
@@ -126,10 +132,11 @@ final class Reporter {
         String status = switch (junit.call(RESULT, result, "getStatus").toString()) {
             case "SUCCESSFUL" -> "passed";
             case "ABORTED" -> "skipped";
-            default -> thrown instanceof OutOfMemoryError ? "memory" : "failed";
+            default -> thrown != null && rootOf(thrown) instanceof OutOfMemoryError ? "memory" : "failed";
         };
         memoryRanOut |= status.equals("memory");
-        Map<String, Object> event = outcome(status, thrown == null ? "" : describe(thrown));
+        String message = thrown == null ? "" : describe(status.equals("memory") ? rootOf(thrown) : thrown);
+        Map<String, Object> event = outcome(status, message);
         synchronized (this) {
             Node node = running.stream().filter(open -> open.id.equals(id)).findFirst().orElseGet(Node::new);
             running.remove(node);
