@@ -16,14 +16,10 @@ def built(make_project: Callable[..., Project], jdk: Jdk) -> Iterator[tuple[Proj
     compiler.close()
 
 
-def _lab(built: tuple[Project, Compiler], jdk: Jdk) -> Iterator[Lab]:
-    lab = Lab(*built, Sandbox(jdk))
-    lab.sandbox.load(lab.snapshot)
-    yield lab
-    lab.sandbox.close()
-
-
 @pytest.fixture(scope="session")
 def lab(built: tuple[Project, Compiler], jdks: Jdk) -> Iterator[Lab]:
     """The classes are compiled once, and run on each JDK."""
-    yield from _lab(built, jdks)
+    lab = Lab(*built, Sandbox(jdks))
+    lab.sandbox.load(lab.snapshot)
+    yield lab
+    lab.sandbox.close()

@@ -9,7 +9,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from branchlight.jvm.candidate import TempPath
+from branchlight.job import Job
+from branchlight.jvm.candidate import Candidate, TempPath
 from branchlight.jvm.outcome import Effect, Site
 from branchlight.jvm.types import JType
 from tests.sandbox.lab import Lab, expectations
@@ -105,7 +106,14 @@ def test_a_hang_is_placed_and_steps_are_repeatable(lab: Lab) -> None:
     assert long.steps == again.steps == short.steps + 594
 
 
+def test_a_batch_can_be_given_fewer_steps(lab: Lab) -> None:
+    walks = [Candidate(lab.call("cases.StepWalker.stepsTo", target, 1)) for target in (400, 600)]
+    runs = lab.sandbox.collect(lab.sandbox.submit(walks, 0, steps=500), Job())
+    assert [run.ending for run in runs] == ["returned", "hang"]
+
+
 def test_an_initialiser_that_was_cut_short_runs_again(lab: Lab) -> None:
+    lab.sandbox.load(lab.snapshot)
     runs = lab.run(lab.call("lab.Runaways.table", True), lab.call("lab.Runaways.table", False))
     assert [run.ending for run in runs] == ["hang", "returned"]
 

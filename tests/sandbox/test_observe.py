@@ -42,6 +42,11 @@ def test_the_temporary_folders_name_is_not_asserted(lab: Lab) -> None:
     assert show(seen.result) == "?"
 
 
+def test_code_that_would_delete_files_if_it_found_them_has_an_effect(lab: Lab) -> None:
+    seen = lab.observe(lab.call("lab.Flaky.clean", "data"), lab.call("lab.Flaky.clean", "."))
+    assert [each.effect and each.effect.detail for each in seen] == ["deletes data/a.txt", "deletes ./a.txt"]
+
+
 def test_tag_cloud(lab: Lab) -> None:
     seen = lab.observe(*(lab.call("cases.TagCloud.render", tag) for tag in ("", "news", "x")))
     assert [show(each.result) for each in seen] == ["?", '"#news"', '"x from java.lang.Object@"...']

@@ -1,6 +1,8 @@
 """Every kind of node in a candidate, and what the search is told."""
 
 import math
+import zipfile
+from pathlib import Path
 
 from branchlight.job import Job
 from branchlight.jvm.candidate import (
@@ -21,6 +23,11 @@ from tests.sandbox.lab import Lab, show
 
 INT = JType("int")
 A, B = Literal(STRING, "a"), Literal(STRING, "b")
+
+
+def entries(jar: Path) -> list[str]:
+    with zipfile.ZipFile(jar) as archive:
+        return archive.namelist()
 
 
 def results(lab: Lab, method: str, *values: Value) -> list[str]:
@@ -131,6 +138,20 @@ def test_what_is_arranged_is_kept_apart_from_the_final_call(lab: Lab) -> None:
     assert unbuilt.thrown == Thrown(
         "java.lang.IllegalStateException", "needs a database", site, deliberate=True
     )
+
+
+def test_the_jvm_verifies_every_patched_class_of_real_libraries(lab: Lab) -> None:
+    names = [
+        entry.removesuffix(".class").replace("/", ".")
+        for jar in lab.snapshot.libraries
+        if jar.name.startswith(("junit-jupiter-engine", "junit-platform-commons"))
+        for entry in entries(jar)
+        if entry.startswith("org/") and entry.endswith(".class")
+    ]
+    classes = (ClassLiteral(JType("java.lang.Class"), JType(name)) for name in names)
+    runs = lab.run(*(lab.call("java.lang.Class.getDeclaredMethods", on=literal) for literal in classes))
+    assert {run.thrown.type for run in runs if run.thrown} <= {"java.lang.NoClassDefFoundError"}
+    assert sum(run.ending == "returned" for run in runs) > 200
 
 
 def test_batches_can_be_collected_late_and_in_any_order(lab: Lab) -> None:

@@ -1,6 +1,7 @@
 """Runs generated inputs against the user's real code, under the guard. See docs/guard.md."""
 
 import contextlib
+import os
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -146,7 +147,11 @@ class Sandbox:
         travellers = [encoded[index] for index in completed]
         batch = Batch(away, "sandbox.ObserveElsewhere", travellers, known, self._answering(away, getters))
         abroad = dict(zip(completed, batch.finish(job), strict=True))
-        return [_observation(decoder, answer, abroad.get(index)) for index, answer in enumerate(answers)]
+        assert self._snapshot
+        root = self._snapshot.module.root
+        return [
+            _observation(decoder, answer, abroad.get(index), root) for index, answer in enumerate(answers)
+        ]
 
     def run_tests(
         self,
@@ -208,10 +213,14 @@ def _warm(jvm: GuardedJvm) -> None:
         jvm.prepare()
 
 
-def _observation(decoder: SightingDecoder, home: Message, away: Message | None) -> Observation:
+def _observation(decoder: SightingDecoder, home: Message, away: Message | None, root: Path) -> Observation:
     seen = decoder.sighting(home)
     if away is None:
         return seen
+    real = {"work": root, "home": Path.home()}
+    for folder, name in home["lookedAt"]:
+        if folder in real and os.path.lexists(real[folder] / name):
+            return replace(seen, unstable=f"it depends on what is in {real[folder] / name}")
     for cause, other in home["others"]:
         seen = with_rerun(seen, decoder.sighting(other), cause)
     for other in (away, *(other for _, other in away.get("others", ()))):

@@ -114,6 +114,11 @@ public class Effects {
     static void fromThread(Place at) { new Thread(() -> swallowed(at)).start(); }
     // expect: write: writes OUTSIDE/new
     static void fromCommonPool(Place at) { ForkJoinPool.commonPool().execute(() -> swallowed(at)); }
+    // expect: write: writes OUTSIDE/new
+    static void fromVirtualThread(Place at) throws Exception {
+        if (Runtime.version().feature() < 21) fromThread(at);
+        else Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, (Runnable) () -> swallowed(at));
+    }
     // expect: write: leaves a temporary file behind
     static void litter(Place at) throws Exception { File.createTempFile("pre", null); }
     // expect: write: leaves a temporary file behind
@@ -203,6 +208,10 @@ public class Effects {
         pool.shutdown();
         assert java.util.stream.IntStream.range(0, 100).parallel().sum() == 4950;
     }
+    // expect: returned
+    static void idleHttpClient(Place at) { java.net.http.HttpClient.newHttpClient(); }
+    // expect: returned
+    static void staticHttpClient(Place at) { class Holder { static final Object CLIENT = java.net.http.HttpClient.newHttpClient(); } Holder.CLIENT.hashCode(); }
     // expect: returned
     static void noSecret(Place at) { assert System.getenv("LAB_SECRET") == null; }
 }

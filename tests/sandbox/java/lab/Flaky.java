@@ -89,6 +89,16 @@ public class Flaky {
     // expect: throws java.lang.IllegalStateException: None (deliberate)
     static int wrapped() { try { return parsed(); } catch (RuntimeException e) { throw new IllegalStateException(e); } }
 
+    // expect: False
+    static boolean absentFile() { return new java.io.File("absent.txt").exists(); }
+    // expect: unstable
+    static boolean projectsFile() { return java.nio.file.Files.exists(Path.of("src/main")); }
+
+    static void clean(String folder) {
+        java.io.File[] files = new java.io.File(folder).listFiles();
+        if (files != null) Arrays.stream(files).forEach(java.io.File::delete);
+    }
+
     static String coin() { return Math.random() < 0.5 ? "heads" : "tails"; }
     static int folderName(Path folder) { return folder.getFileName().toString().length(); }
 }

@@ -72,7 +72,8 @@ final class Pool {
 
     Reference referenceAt(int index) {
         int nameAndType = part(index, 1);
-        return new Reference(classAt(part(index, 0)), textAt(part(nameAndType, 0)), textAt(part(nameAndType, 1)));
+        return new Reference(
+                classAt(part(index, 0)), textAt(part(nameAndType, 0)), textAt(part(nameAndType, 1)));
     }
 
     int text(String text) {

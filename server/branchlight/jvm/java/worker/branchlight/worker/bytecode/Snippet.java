@@ -70,7 +70,8 @@ public final class Snippet {
         int slot = isStatic ? 0 : 1;
         for (int i = 0; i < parameters.size(); i++) {
             String type = parameters.get(i);
-            op(Opcodes.DUP).push(i + 1).op(Opcodes.ILOAD + family(type)).op(slot).box(type).op(Opcodes.AASTORE);
+            op(Opcodes.DUP).push(i + 1).op(Opcodes.ILOAD + family(type)).op(slot).box(type)
+                    .op(Opcodes.AASTORE);
             slot += type.equals("J") || type.equals("D") ? 2 : 1;
         }
         return this;
@@ -82,7 +83,8 @@ public final class Snippet {
     }
 
     Snippet member(int opcode, String owner, String name, String descriptor) {
-        return op(opcode, pool.member(descriptor.charAt(0) == '(' ? Pool.METHOD : Pool.FIELD, owner, name, descriptor));
+        return op(opcode,
+                pool.member(descriptor.charAt(0) == '(' ? Pool.METHOD : Pool.FIELD, owner, name, descriptor));
     }
 
     /** Padded to a multiple of four bytes, so that the switches after it stay aligned. */

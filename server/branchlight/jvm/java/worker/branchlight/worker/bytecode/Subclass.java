@@ -63,7 +63,8 @@ public final class Subclass {
     private void override(int index, Method method) {
         MethodType type = MethodType.methodType(method.getReturnType(), method.getParameterTypes());
         Reference reference = new Reference(name, method.getName(), type.toMethodDescriptorString());
-        int apply = pool.member(11, FUNCTION, "apply", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;");
+        int apply = pool.member(
+                11, FUNCTION, "apply", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;");
         method(reference.name(), reference.descriptor(), new Snippet(pool)
                 .op(Opcodes.ALOAD_0)
                 .member(Opcodes.GETFIELD, name, HANDLER, FUNCTION_TYPE)
@@ -77,7 +78,8 @@ public final class Subclass {
     private void method(String methodName, String descriptor, Snippet snippet) {
         byte[] code = snippet.bytes();
         Bytes attribute = new Bytes().u2(Snippet.STACK).u2(MAX_LOCALS).u4(code.length).add(code).u2(0).u2(0);
-        declare(Modifier.PUBLIC, methodName, descriptor).u2(1).attribute(pool.text("Code"), attribute.toByteArray());
+        declare(Modifier.PUBLIC, methodName, descriptor).u2(1)
+                .attribute(pool.text("Code"), attribute.toByteArray());
     }
 
     private Bytes declare(int access, String memberName, String descriptor) {

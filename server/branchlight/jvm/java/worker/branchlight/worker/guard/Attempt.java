@@ -20,8 +20,7 @@ public final class Attempt {
     public final Scratch scratch;
 
     final Thread thread = Thread.currentThread();
-    /** How many times the least that the clock-based limits are. */
-    final int patience;
+    final Pace pace;
     final Queue<Thread> started = new ConcurrentLinkedQueue<>();
     long sleptMillis;
     /** Changes whenever the supervisor is to start its clock again. */
@@ -41,19 +40,17 @@ public final class Attempt {
     private int stepsLeft;
     private int jdkStepsLeft;
     private int steps;
-    private int allowance = Limits.STEPS;
 
-    private Attempt(int patience, Attempt outer, JvmState state) {
-        this.patience = patience;
+    private Attempt(Pace pace, Attempt outer, JvmState state) {
+        this.pace = pace;
         this.outer = outer;
         this.state = state;
         scratch = new Scratch(outer == null ? null : outer.scratch);
         Hooks.thrown = null;
     }
 
-    /** With a patience of 1, short sleeps are skipped. */
-    public static Attempt begin(int patience) {
-        return makeCurrent(new Attempt(patience, null, JvmState.usual()));
+    public static Attempt begin(Pace pace) {
+        return makeCurrent(new Attempt(pace, null, JvmState.usual()));
     }
 
     /**
@@ -61,22 +58,16 @@ public final class Attempt {
      *
      * @param outer null for the outermost
      */
-    public static Attempt beginWithin(Attempt outer, int patience) {
-        return makeCurrent(new Attempt(patience, outer, new JvmState()));
+    public static Attempt beginWithin(Attempt outer, Pace pace) {
+        return makeCurrent(new Attempt(pace, outer, new JvmState()));
     }
 
     private static synchronized Attempt makeCurrent(Attempt attempt) {
-        Hooks.steps = Limits.STEPS;
-        Hooks.jdkSteps = Limits.JDK_STEPS;
+        Pace pace = attempt == null ? Pace.CAREFUL : attempt.pace;
+        Hooks.steps = pace.steps();
+        Hooks.jdkSteps = pace.jdkSteps();
         current = attempt;
         return attempt;
-    }
-
-    /** Allows fewer steps than usual. Call it before any is taken. */
-    public void allow(int fewerSteps) {
-        allowance = Math.min(fewerSteps, Limits.STEPS);
-        Hooks.steps = allowance;
-        Hooks.jdkSteps = allowance * (Limits.JDK_STEPS / Limits.STEPS);
     }
 
     static Attempt current() {
@@ -86,7 +77,9 @@ public final class Attempt {
     /** The attempt that answers for what this thread does, or null. */
     static Attempt ofThisThread() {
         Attempt attempt = current;
-        return attempt == null || attempt.thread != Thread.currentThread() && Threads.isStray() ? null : attempt;
+        return attempt == null || attempt.thread != Thread.currentThread() && Threads.isStray()
+                ? null
+                : attempt;
     }
 
     /** Runs slow work of the worker's own, which is guarded but not held against the limits. */
@@ -103,9 +96,9 @@ public final class Attempt {
         }
     }
 
-    /** Whether attempts have left threads that only a new JVM is rid of. */
+    /** Whether attempts have left threads or classes that only a new JVM is rid of. */
     static boolean burdened() {
-        return burdened;
+        return burdened || Threads.tooManyShared();
     }
 
     public Effect effect() {
@@ -137,9 +130,10 @@ public final class Attempt {
     }
 
     /** Notes that the JVM ran out of stack or memory. */
-    public void exhausted(StackTraceElement site) {
+    public void exhausted(Throwable error) {
+        burdened |= String.valueOf(error.getMessage()).contains("Metaspace"); // libraries hold on to classes
         if (stop == null) {
-            stopSite = site;
+            stopSite = Guard.site(error.getStackTrace());
             stop = "exhausted";
         }
     }
@@ -152,7 +146,7 @@ public final class Attempt {
         List<Thread> earlier = List.copyOf(started);
         int left = Hooks.steps;
         Hooks.steps = STEPS_ASIDE;
-        Hooks.jdkSteps = Limits.JDK_STEPS;
+        Hooks.jdkSteps = pace.jdkSteps();
         period++;
         paused = false;
         try {
@@ -176,7 +170,7 @@ public final class Attempt {
             sleptMillis = 0;
             Thread.interrupted();
             Hooks.steps = left;
-            Hooks.jdkSteps = Limits.JDK_STEPS;
+            Hooks.jdkSteps = pace.jdkSteps();
         }
     }
 
@@ -186,9 +180,9 @@ public final class Attempt {
         paused = true;
         Thread.interrupted();
         List<Thread> left = Threads.settle(this);
-        steps = allowance - Math.max(0, Math.min(Hooks.steps, allowance));
+        steps = pace.steps() - Math.max(0, Math.min(Hooks.steps, pace.steps()));
         if (!left.isEmpty()) {
-            if (stop == null) {
+            if (stop == null && left.stream().anyMatch(Threads::leaks)) {
                 record(new Effect("other", "leaves a thread running", firstStart));
             }
             burdened |= !Threads.condemn(left);

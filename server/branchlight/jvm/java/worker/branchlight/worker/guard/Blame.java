@@ -35,7 +35,8 @@ public final class Blame {
         if (stack.length == 0 || stack[0].getMethodName().equals("requireNonNull")) {
             return false;
         }
-        return isJdk(stack[0]) || RAISED_BY_THE_JVM.contains(thrown.getClass()) || thrown instanceof LinkageError;
+        return isJdk(stack[0]) || RAISED_BY_THE_JVM.contains(thrown.getClass())
+                || thrown instanceof LinkageError;
     }
 
     private static boolean isCheck(StackTraceElement frame) {

@@ -86,12 +86,12 @@ final class FileRules {
             create(call[1]);
             check(Change.LINK, call[2]);
         });
-        jdk.onEntry("sun/nio/fs/*View* setTimes setMode setOwners setPermissions setOwner setAcl write delete "
-                + "setReadOnly setHidden setSystem setArchive", call -> {
+        jdk.onEntry("sun/nio/fs/*View* setTimes setMode setOwners setPermissions setOwner setAcl write "
+                + "delete setReadOnly setHidden setSystem setArchive", call -> {
             if (call[0].getClass().getName().contains("SecureDirectoryStream")) {
                 Object name = Agent.read(call[0], "file");
                 alter(inside(Agent.read(call[0], "this$0"), name == null ? Path.of(".") : name));
-            } else if (!call[0].getClass().getSimpleName().equals("FileOwnerAttributeViewImpl")) { // it delegates
+            } else if (!call[0].getClass().getName().endsWith("FileOwnerAttributeViewImpl")) { // it delegates
                 alter(Agent.read(call[0], "file"));
             }
         }).optional();
@@ -100,12 +100,16 @@ final class FileRules {
     /** These work relative to an open directory, and bypass the provider. */
     private static void secureDirectories(JdkPatches jdk) {
         jdk.onEntry(SECURE + " newByteChannel", call -> open(inside(call[0], call[1]), call[2])).optional();
-        jdk.onEntry(SECURE + " implDelete", call -> check(Change.DELETE, inside(call[0], call[1]))).optional();
-        jdk.onEntry(SECURE + " move", call -> move(inside(call[0], call[1]), inside(call[2], call[3]))).optional();
+        jdk.onEntry(SECURE + " implDelete", call -> check(Change.DELETE, inside(call[0], call[1])))
+                .optional();
+        jdk.onEntry(SECURE + " move", call -> move(inside(call[0], call[1]), inside(call[2], call[3])))
+                .optional();
     }
 
     private static Path inside(Object stream, Object name) {
-        return stream == null ? (Path) name : ((Path) Agent.read(Agent.read(stream, "ds"), "dir")).resolve((Path) name);
+        return stream == null
+                ? (Path) name
+                : ((Path) Agent.read(Agent.read(stream, "ds"), "dir")).resolve((Path) name);
     }
 
     private static void open(Object file, Object options) {
@@ -167,7 +171,7 @@ final class FileRules {
         return file == null ? null : file.toString();
     }
 
-    private static Path path(Object file) {
+    static Path path(Object file) {
         try {
             return file instanceof Path path ? path : file == null ? null : Path.of(name(file));
         } catch (InvalidPathException e) {

@@ -24,6 +24,7 @@ public final class Guard implements Hooks.Listener {
         lifeline = lifelineThread;
         Scratch.use(scratch);
         FileRules.addTo(PATCHES);
+        Surroundings.addTo(PATCHES);
         WorldRules.addTo(PATCHES);
         Threads.addTo(PATCHES);
         Limits.addTo(PATCHES);

@@ -22,7 +22,8 @@ import java.util.function.Consumer;
  * The table of hooks in the JDK's classes, and the transformer that puts them there.
  *
  * <p>A place is a class and then methods: {@code "java/io/File delete mkdir"}. In the class's name, {@code *}
- * stands for anything. A method may be followed by the start of its descriptor. With no method, all are meant.
+ * stands for anything. A method may be followed by the start of its descriptor. With no method, all are
+ * meant.
  */
 final class JdkPatches implements ClassFileTransformer {
     static final String HOOKS = "branchlight/runtime/Hooks";
@@ -40,7 +41,8 @@ final class JdkPatches implements ClassFileTransformer {
             this.place = place;
             this.patch = patch;
             classParts = words.get(0).split("\\*", -1);
-            methods = words.subList(1, words.size()).stream().map(m -> m.contains("(") ? m : m + "(").toList();
+            methods =
+                    words.subList(1, words.size()).stream().map(m -> m.contains("(") ? m : m + "(").toList();
         }
 
         /** For a place that only some JDKs have, or that is not worth loading just to check it. */
@@ -164,8 +166,8 @@ final class JdkPatches implements ClassFileTransformer {
     }
 
     @Override
-    public byte[] transform(
-            Module module, ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] file) {
+    public byte[] transform(Module module, ClassLoader loader, String name, Class<?> old,
+            ProtectionDomain domain, byte[] file) {
         if (!module.isNamed() || name == null) {
             return null;
         }

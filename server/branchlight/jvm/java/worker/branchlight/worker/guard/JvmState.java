@@ -105,6 +105,7 @@ final class JvmState {
 
     private static Setting<Locale> locale(Locale.Category category) {
         return new Setting<>(
-                "the default locale", () -> Locale.getDefault(category), value -> Locale.setDefault(category, value));
+                "the default locale", () -> Locale.getDefault(category),
+                value -> Locale.setDefault(category, value));
     }
 }

@@ -11,8 +11,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Ends runaway code by counting, which is quick and repeatable. {@link Supervisor} catches the rest. */
 public final class Limits {
-    static final int STEPS = 2_000_000;
-    static final int JDK_STEPS = 30_000_000;
+    static final int STEPS = 1_000_000;
     /** An initialiser runs once, and may fill large tables. */
     static final int INITIALISER_STEPS = 100_000_000;
 
@@ -37,7 +36,8 @@ public final class Limits {
 
     /** For a class that is not to be limited: what an initialiser does once is not held against a test. */
     public static byte[] patchInitialiser(byte[] classFile) {
-        return ClassPatcher.patch(classFile, method -> method.name().equals("<clinit>"), Limits::noteInitialiser);
+        return ClassPatcher.patch(
+                classFile, method -> method.name().equals("<clinit>"), Limits::noteInitialiser);
     }
 
     static void addTo(JdkPatches jdk) {
@@ -53,8 +53,10 @@ public final class Limits {
             }).optional();
         }
         for (String place : new String[] {
-            "java/util/ArrayList <init>", "java/util/HashMap resize", "java/util/Arrays copyOf", "java/util/BitSet",
-            "java/lang/AbstractStringBuilder <init>", "java/lang/String repeat", "java/nio/Heap*Buffer <init>",
+            "java/util/ArrayList <init>", "java/util/HashMap resize", "java/util/BitSet",
+            "java/util/Arrays copyOf copyOfRange",
+            "java/lang/AbstractStringBuilder <init>", "java/lang/String repeat",
+            "java/nio/Heap*Buffer <init>",
             "java/io/ByteArrayOutputStream <init>",
         }) {
             jdk.patch(place, Limits::capArrays).optional();
@@ -94,7 +96,7 @@ public final class Limits {
         }
         if (Attempt.current() == null) {
             Hooks.steps = STEPS;
-            Hooks.jdkSteps = JDK_STEPS;
+            Hooks.jdkSteps = Integer.MAX_VALUE;
         }
     }
 
@@ -117,7 +119,7 @@ public final class Limits {
             return millis;
         }
         spend(attempt, millis);
-        return attempt.patience == 1 && Threads.alone(attempt) ? 0 : millis;
+        return attempt.pace.patience() == 1 && Threads.alone(attempt) ? 0 : millis;
     }
 
     static void waiting(long millis) {
@@ -133,7 +135,9 @@ public final class Limits {
             throw Stop.NOW;
         }
         Attempt attempt = Attempt.current();
-        return attempt != null && attempt.thread == Thread.currentThread() && !attempt.isPaused() ? attempt : null;
+        return attempt != null && attempt.thread == Thread.currentThread() && !attempt.isPaused()
+                ? attempt
+                : null;
     }
 
     private static void spend(Attempt attempt, long millis) {
@@ -185,7 +189,8 @@ public final class Limits {
         for (int i = 1; i < code.instructions.size(); i++) {
             Instruction instruction = code.instructions.get(i);
             if (instruction.opcode == Opcodes.ATHROW && code.instructions.get(i - 1).calls()) {
-                instruction.before().op(Opcodes.DUP).callStatic(HOOKS, "throwing", "(Ljava/lang/Throwable;)V");
+                instruction.before().op(Opcodes.DUP)
+                        .callStatic(HOOKS, "throwing", "(Ljava/lang/Throwable;)V");
             }
         }
     }

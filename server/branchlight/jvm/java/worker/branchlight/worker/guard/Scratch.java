@@ -40,7 +40,9 @@ public final class Scratch {
         return root.toString();
     }
 
-    /** The attempt's own folder, made on first use. Its name and depth differ from one attempt to the next. */
+    /**
+     * The attempt's own folder, made on first use. Its name and depth differ from one attempt to the next.
+     */
     public Path folder() {
         if (folder == null) {
             Guard.housekeep(() -> {
@@ -58,13 +60,17 @@ public final class Scratch {
 
     /** With {@code followLast} false, a link stands for itself, as it does when it is deleted or renamed. */
     boolean allows(Path path, boolean followLast) {
-        Path target = followLast ? real(path) : realParent(path);
+        return holds(followLast ? real(path) : realParent(path));
+    }
+
+    /** By its name alone. */
+    boolean holds(Path target) {
         for (Path at = target; at != null; at = at.getParent()) {
             if (at.equals(folder) || temporaries.contains(at)) {
                 return true;
             }
         }
-        return outer != null && outer.allows(path, followLast);
+        return outer != null && outer.holds(target);
     }
 
     /** Takes a name that the JDK made up, if it is in java.io.tmpdir. */

@@ -27,7 +27,6 @@ public final class Supervisor {
     /** Half the default, so that a recursion that fits here fits under a test runner. */
     private static final long STACK_BYTES = 512 * 1024;
     private static final long POLL_MILLIS = 20;
-    private static final long BUSY_MILLIS = 600;
     private static final long IDLE_MILLIS = 400;
     private static final long WALL_MILLIS = 8_000;
     private static final long EXCUSED_MILLIS = 60_000;
@@ -82,8 +81,9 @@ public final class Supervisor {
             if (busy > GRACE_MILLIS || idle > GRACE_MILLIS * 4 || wall > WALL_MILLIS) {
                 throw new Stuck(attempt);
             }
-        } else if (attempt.stop() != null || excused > EXCUSED_MILLIS || busy > BUSY_MILLIS * attempt.patience
-                || idle > IDLE_MILLIS * attempt.patience || wall > WALL_MILLIS * attempt.patience) {
+        } else if (attempt.stop() != null || excused > EXCUSED_MILLIS || busy > attempt.pace.busyMillis()
+                || idle > IDLE_MILLIS * attempt.pace.patience()
+                || wall > WALL_MILLIS * attempt.pace.patience()) {
             stopping = true;
             busy = 0;
             idle = 0;

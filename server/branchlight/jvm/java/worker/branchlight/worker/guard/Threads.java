@@ -12,9 +12,10 @@ import java.util.concurrent.TimeUnit;
 final class Threads {
     private static final long IDLE_MILLIS = 40;
     private static final long DYING_MILLIS = 500;
-    private static final int MOST_CONDEMNED = 100;
+    private static final int MOST_LEFT = 100;
     private static final Set<String> JDK_POOLS =
             Set.of("jdk.internal.misc.CarrierThread", "java.util.concurrent.DelayScheduler");
+    private static final Set<String> NATIVE_WAITS = Set.of("wait", "poll", "poll0");
     private static final Set<String> CLEANERS = Set.of("Finalizer", "Common-Cleaner");
 
     /** The JDK's pools, and threads that initialisers started: they serve one attempt after another. */
@@ -57,17 +58,25 @@ final class Threads {
         if (alone(attempt)) {
             return List.of();
         }
-        long lastBusy = System.nanoTime();
-        while (attempt.stop() == null) {
+        long patience = TimeUnit.MILLISECONDS.toNanos(IDLE_MILLIS * attempt.pace.patience());
+        for (long lastBusy = System.nanoTime(); attempt.stop() == null; pause()) {
             if (anyBusy(attempt)) {
                 lastBusy = System.nanoTime();
-            } else if (attempt.started.stream().noneMatch(Thread::isAlive)
-                    || TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastBusy) > IDLE_MILLIS * attempt.patience) {
+            } else if (attempt.started.stream().noneMatch(Threads::leaks)
+                    || System.nanoTime() - lastBusy > patience) {
                 break;
             }
-            pause();
         }
         return attempt.started.stream().filter(Thread::isAlive).toList();
+    }
+
+    /** The JDK's own daemons, such as an HttpClient's, end when their owner is collected. */
+    static boolean leaks(Thread thread) {
+        return thread.isAlive() && !(thread.isDaemon() && thread.getClass().getName().startsWith("jdk."));
+    }
+
+    static boolean tooManyShared() {
+        return SHARED.size() > MOST_LEFT;
     }
 
     /** Ends the threads, as far as Java allows. False if they are a burden that only a new JVM is rid of. */
@@ -75,23 +84,25 @@ final class Threads {
         CONDEMNED.addAll(threads);
         Limits.exhaust();
         threads.forEach(Thread::interrupt);
-        for (int millis = 0; millis < DYING_MILLIS && CONDEMNED.stream().anyMatch(Threads::isBusy); millis++) {
+        for (int i = 0; i < DYING_MILLIS && CONDEMNED.stream().anyMatch(Threads::isBusy); i++) {
             Limits.exhaust();
             pause();
         }
         CONDEMNED.removeIf(thread -> !thread.isAlive());
-        return CONDEMNED.size() < MOST_CONDEMNED && CONDEMNED.stream().noneMatch(Threads::isBusy);
+        return CONDEMNED.size() < MOST_LEFT && CONDEMNED.stream().noneMatch(Threads::isBusy);
     }
 
     private static void starting(Thread thread) {
         Attempt attempt = Attempt.ofThisThread();
-        boolean common = thread instanceof ForkJoinWorkerThread worker && worker.getPool() == ForkJoinPool.commonPool();
+        boolean common = thread instanceof ForkJoinWorkerThread worker
+                && worker.getPool() == ForkJoinPool.commonPool();
         commonPoolUsed |= common;
         String kind = thread.getClass().getName();
         if (kind.equals("jdk.internal.misc.InnocuousThread")) {
             return; // the JDK's own services, which run no task of the user's
         }
-        if (common || JDK_POOLS.contains(kind) || thread.getName().equals("CompletableFutureDelayScheduler")) {
+        if (common || JDK_POOLS.contains(kind)
+                || thread.getName().equals("CompletableFutureDelayScheduler")) {
             SHARED.add(thread);
         } else if (attempt == null) {
             throw Stop.NOW;
@@ -102,9 +113,17 @@ final class Threads {
         }
     }
 
-    /** An interrupted thread may not have woken yet. */
+    /** An interrupted thread may not have woken yet, and one that waits in native code looks runnable. */
     private static boolean isBusy(Thread thread) {
-        return thread.getState() == Thread.State.RUNNABLE || thread.isAlive() && thread.isInterrupted();
+        if (thread.isAlive() && thread.isInterrupted()) {
+            return true;
+        }
+        if (thread.getState() != Thread.State.RUNNABLE) {
+            return false;
+        }
+        StackTraceElement[] stack = thread.getStackTrace();
+        return stack.length == 0 || !NATIVE_WAITS.contains(stack[0].getMethodName())
+                || !stack[0].isNativeMethod();
     }
 
     private static void pause() {

@@ -7,6 +7,7 @@ import branchlight.worker.bytecode.Reference;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Locale;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TimeZone;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -31,7 +33,8 @@ public final class Variation {
     /** The instructions of {@code 48 - bits}. */
     private static final int SHIFT_OPERANDS = 3;
     private static final int LARGEST_REVERSED_TABLE = 1024;
-    private static final Set<Random> UNSEEDED = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    private static final Set<Random> UNSEEDED =
+            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
     private static final Set<Class<?>> FIXED_HASHES = Set.of(
             String.class, Integer.class, Long.class, Character.class, Short.class, Byte.class, Boolean.class,
             Double.class, Float.class);
@@ -56,6 +59,8 @@ public final class Variation {
     public volatile boolean readClock;
     public volatile boolean drew;
     public volatile boolean readOrder;
+    /** In the {@link Surroundings}. */
+    public final Set<Path> lookedAt = ConcurrentHashMap.newKeySet();
 
     private int clockReadings;
     private int draws;
@@ -64,6 +69,10 @@ public final class Variation {
     public static void use(Variation variation) {
         current = variation;
         Hooks.varying = variation != null;
+    }
+
+    static Variation current() {
+        return current;
     }
 
     /** Changes the JVM's defaults for good. Call between attempts. */
@@ -78,7 +87,8 @@ public final class Variation {
         clock(jdk);
         randomness(jdk);
         order(jdk);
-        variable = jdk.whenVarying((value, none) -> !now().elsewhere ? value : value == null ? "elsewhere" : null);
+        variable = jdk.whenVarying(
+                (value, none) -> !now().elsewhere ? value : value == null ? "elsewhere" : null);
         jdk.onReturn("java/nio/charset/Charset defaultCharset",
                 jdk.whenVarying((charset, none) -> now().charset == null ? charset : now().charset));
         jdk.onReturn("java/net/InetAddress getLocalHost",
@@ -117,7 +127,8 @@ public final class Variation {
                 jdk.whenVarying((time, none) -> ((Instant) time).plusMillis(now().shift()))).optional();
         for (String place : new String[] {
             "java/time/Clock$System* millis", "java/util/Date <init>", "java/util/GregorianCalendar <init>",
-            "sun/util/locale/provider/CalendarProviderImpl getInstance", "java/util/zip/ZipOutputStream putNextEntry",
+            "sun/util/locale/provider/CalendarProviderImpl getInstance",
+            "java/util/zip/ZipOutputStream putNextEntry",
         }) {
             jdk.onUse(place, "currentTimeMillis", millis).optional();
         }
@@ -125,7 +136,8 @@ public final class Variation {
 
     private static void randomness(JdkPatches jdk) {
         jdk.onReturn("java/util/Random <init>()",
-                jdk.always((none, random) -> random.getClass() == Random.class && UNSEEDED.add((Random) random)));
+                jdk.always((none, random) -> random.getClass() == Random.class
+                        && UNSEEDED.add((Random) random)));
         jdk.onEntry("java/util/Random setSeed", call -> {
             if (call[0].getClass() == Random.class) {
                 UNSEEDED.remove(call[0]);
@@ -147,11 +159,12 @@ public final class Variation {
             now().drew = true;
             return value;
         });
-        jdk.onReturn("java/util/concurrent/ThreadLocalRandom nextInt() nextLong()", jdk.whenVarying((bits, none) -> {
+        JdkPatches.Filter force = jdk.whenVarying((bits, none) -> {
             Luck forced = now().forced();
             long number = forced == Luck.LOWEST ? 0 : -1;
             return forced == Luck.ANY ? bits : bits instanceof Long ? (Object) number : (Object) (int) number;
-        })).optional();
+        });
+        jdk.onReturn("java/util/concurrent/ThreadLocalRandom nextInt() nextLong()", force).optional();
         jdk.onReturn("java/security/SecureRandom nextBytes", drew).optional();
         jdk.onReturn("java/util/SplittableRandom <init>()", drew).optional();
     }
@@ -162,8 +175,9 @@ public final class Variation {
             now().readOrder = true;
             return now().elsewhere ? reverse : Boolean.valueOf(now().reversed);
         })).optional();
-        jdk.onUse("java/util/ImmutableCollections$*", "SALT32L", jdk.whenVarying(
-                (salt, none) -> now().elsewhere ? salt : Long.valueOf(now().reversed ? 0xffff_ffffL : 0))).optional();
+        JdkPatches.Filter start = jdk.whenVarying(
+                (salt, none) -> now().elsewhere ? salt : Long.valueOf(now().reversed ? 0xffff_ffffL : 0));
+        jdk.onUse("java/util/ImmutableCollections$*", "SALT32L", start).optional();
         JdkPatches.Filter buckets = jdk.whenVarying((table, none) -> now().buckets((Object[]) table));
         jdk.onUse("java/util/HashMap forEach keysToArray valuesToArray", "table", buckets).optional();
         jdk.onUse("java/util/HashMap$* <init> nextNode forEach forEachRemaining tryAdvance", "table", buckets)

@@ -3,6 +3,7 @@ package branchlight.worker.guard;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
+import java.util.List;
 
 /** Stops the use of the network and of other processes, the end of the JVM, and lasting changes to it. */
 final class WorldRules {
@@ -14,7 +15,8 @@ final class WorldRules {
             throw Guard.refuse("process", "starts " + Scratch.describe(((String[]) call[1])[0]));
         });
         refuse(jdk, "java/lang/ProcessHandleImpl destroyProcess", "process", "ends another process");
-        refuse(jdk, "sun/tools/attach/HotSpotVirtualMachine <init>", "process", "attaches to a JVM").optional();
+        refuse(jdk, "sun/tools/attach/HotSpotVirtualMachine <init>", "process", "attaches to a JVM")
+                .optional();
         jdk.onEntry("java/lang/Runtime exit", call -> {
             throw Guard.refuse("exit", "calls System.exit(" + call[1] + ")");
         });
@@ -48,7 +50,8 @@ final class WorldRules {
         refuse(jdk, "java/net/InetAddress getHostFromNameService", "network", "looks up a host's name");
         refuse(jdk, "java/net/InetAddress isReachable", "network", "pings a host");
         // Logging libraries ask as they start. For this name, the JDK answers without a look-up.
-        jdk.onUse("java/net/InetAddress getLocalHost", "getLocalHostName", jdk.always((name, none) -> "localhost"));
+        jdk.onUse("java/net/InetAddress getLocalHost", "getLocalHostName",
+                jdk.always((name, none) -> "localhost"));
     }
 
     /** What {@link JvmState} could not put back. */
@@ -68,7 +71,7 @@ final class WorldRules {
         refuse(jdk, "sun/misc/Signal handle", "other", "sets a signal handler").optional();
         String settings = "changes the JVM's network settings";
         refuse(jdk, "java/net/URL setURLStreamHandlerFactory", "other", settings).optional();
-        for (String type : new String[] {"ProxySelector", "Authenticator", "CookieHandler", "ResponseCache"}) {
+        for (String type : List.of("ProxySelector", "Authenticator", "CookieHandler", "ResponseCache")) {
             refuse(jdk, "java/net/" + type + " setDefault", "other", settings).optional();
         }
         jdk.onEntry("java/security/Security insertProviderAt removeProvider setProperty", call -> {

@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 
 /**
- * Answers for a list of candidates. It stops early if one leaves the JVM unfit: the server then starts another,
- * and asks again for those that have no answer.
+ * Answers for a list of candidates. It stops early if one leaves the JVM unfit: the server then starts
+ * another, and asks again for those that have no answer.
  */
 final class Batch {
     interface Work {

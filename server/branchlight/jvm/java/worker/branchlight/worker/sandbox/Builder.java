@@ -111,7 +111,8 @@ final class Builder {
         return values;
     }
 
-    private static Object invoke(Member member, Object target, Object[] given) throws ReflectiveOperationException {
+    private static Object invoke(Member member, Object target, Object[] given)
+            throws ReflectiveOperationException {
         if (member instanceof Method method) {
             return method.invoke(target, given);
         }

@@ -69,8 +69,10 @@ final class ClassStore {
             if (in == null) {
                 return null;
             }
-            CodeSource source = new CodeSource(folder == null ? null : folder.toUri().toURL(), (CodeSigner[]) null);
-            return new Entry(patched(in.readAllBytes(), folder != null), folder != null, new ProtectionDomain(source, null));
+            CodeSource source =
+                    new CodeSource(folder == null ? null : folder.toUri().toURL(), (CodeSigner[]) null);
+            return new Entry(patched(in.readAllBytes(), folder != null), folder != null,
+                    new ProtectionDomain(source, null));
         }
     }
 

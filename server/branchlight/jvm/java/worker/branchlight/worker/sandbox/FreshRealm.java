@@ -3,6 +3,7 @@ package branchlight.worker.sandbox;
 import branchlight.runtime.P;
 import branchlight.worker.guard.Agent;
 import branchlight.worker.guard.Attempt;
+import branchlight.worker.guard.Pace;
 import java.lang.reflect.Method;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -102,7 +103,7 @@ final class FreshRealm {
     private void initialise(String name) {
         Thread.currentThread().setContextClassLoader(realm);
         P.drain();
-        Attempt attempt = Attempt.begin(Observer.PATIENCE);
+        Attempt attempt = Attempt.begin(Pace.CAREFUL);
         boolean failed = false;
         try {
             Class.forName(name, true, realm);

@@ -50,15 +50,19 @@ final class Image {
         }
     }
 
-    private static final Pattern PLAIN_JDK = Pattern.compile(
-            "java\\.util\\.(?!logging|zip|jar|regex\\.Pattern|Timer|Weak|Locale|ResourceBundle|Currency"
-                    + "|concurrent\\.(locks|ForkJoin|ThreadLocal|\\w*Executor)).*"
-                    + "|java\\.io\\.(?!File|ObjectStream|Console|Random).*|java\\.text\\..*|java\\.nio\\.\\w*Buffer"
-                    + "|java\\.lang\\.(AbstractStringBuilder|StringBuffer)|java\\.awt\\.(geom\\..*|Point|Rectangle)"
-                    + "|sun\\.nio\\.cs\\.Stream.*|sun\\.util\\.calendar\\..*Date");
-    private static final Pattern TIED_LIBRARY = Pattern.compile(
-            "(branchlight\\.(worker|runtime)|org\\.mockito|org\\.slf4j|ch\\.qos|org\\.apache\\.(commons\\.)?log\\w+)\\..*"
-                    + "|.*\\$(BranchlightStub|MockitoMock).*");
+    private static final Pattern PLAIN_JDK = Pattern.compile("""
+            java[.]util[.](?!logging|zip|jar|regex[.]Pattern|Timer|Weak|Locale|ResourceBundle|Currency
+                | concurrent[.](locks|ForkJoin|ThreadLocal|\\w*Executor)).*
+            | java[.]io[.](?!File|ObjectStream|Console|Random).*
+            | java[.]lang[.](AbstractStringBuilder|StringBuffer)
+            | java[.]text[.].* | java[.]nio[.]\\w*Buffer | java[.]awt[.](geom[.].*|Point|Rectangle)
+            | sun[.]nio[.]cs[.]Stream.* | sun[.]util[.]calendar[.].*Date
+            """, Pattern.COMMENTS);
+    private static final Pattern TIED_LIBRARY = Pattern.compile("""
+            (branchlight[.](worker|runtime) | org[.]mockito | org[.]slf4j | ch[.]qos
+                | org[.]apache[.](commons[.])?log\\w+)[.].*
+            | .*[$](BranchlightStub|MockitoMock).*
+            """, Pattern.COMMENTS);
     /** Views that collections make on first use. */
     private static final Set<String> VIEWS = Set.of("keySet", "values", "entrySet", "navigableKeySet");
     private static final int ELEMENTS_AN_OBJECT = 256;
@@ -66,11 +70,14 @@ final class Image {
     private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
         @Override
         protected List<Field> computeValue(Class<?> type) {
-            List<Field> fields = new ArrayList<>(type.getSuperclass() == null ? List.of() : get(type.getSuperclass()));
+            List<Field> fields =
+                    new ArrayList<>(type.getSuperclass() == null ? List.of() : get(type.getSuperclass()));
+            String name = type.getName();
             boolean jdk = Guard.isJdk(type);
-            if (jdk ? PLAIN_JDK.matcher(type.getName()).matches() : !TIED_LIBRARY.matcher(type.getName()).matches()) {
+            if (jdk ? PLAIN_JDK.matcher(name).matches() : !TIED_LIBRARY.matcher(name).matches()) {
                 for (Field field : declared(type)) {
-                    if (!Modifier.isStatic(field.getModifiers()) && !(jdk && VIEWS.contains(field.getName()))) {
+                    if (!Modifier.isStatic(field.getModifiers())
+                            && !(jdk && VIEWS.contains(field.getName()))) {
                         fields.add(Agent.open(field));
                     }
                 }
@@ -83,7 +90,8 @@ final class Image {
         protected List<Field> computeValue(Class<?> type) {
             return declared(type).stream()
                     .filter(field -> Modifier.isStatic(field.getModifiers()) && !field.isSynthetic())
-                    .filter(field -> !isFinal(field) || !field.getType().isPrimitive() && field.getType() != String.class)
+                    .filter(field -> !isFinal(field)
+                            || !field.getType().isPrimitive() && field.getType() != String.class)
                     .map(Agent::open)
                     .toList();
         }
@@ -205,7 +213,8 @@ final class Image {
     }
 
     private void reach(Object object) {
-        boolean hasState = object != null && (object.getClass().isArray() || !FIELDS.get(object.getClass()).isEmpty());
+        boolean hasState =
+                object != null && (object.getClass().isArray() || !FIELDS.get(object.getClass()).isEmpty());
         if (hasState && seen.add(object)) {
             waiting.add(object);
         }

@@ -97,7 +97,8 @@ final class Mocks {
     /** What Mockito's mocks return when they were told nothing. */
     static Object defaultAnswer(Object mock, Method method, Object[] arguments) {
         if (method.getName().equals("toString") && arguments.length == 0) {
-            return "Mock for " + method.getDeclaringClass().getSimpleName() + ", hashCode: " + mock.hashCode();
+            String type = method.getDeclaringClass().getSimpleName();
+            return "Mock for " + type + ", hashCode: " + mock.hashCode();
         }
         if (method.getName().equals("compareTo") && mock instanceof Comparable && arguments.length == 1) {
             return mock == arguments[0] ? 0 : 1;
@@ -114,14 +115,16 @@ final class Mocks {
         Class<?> invocation = loader.loadClass("org.mockito.invocation.InvocationOnMock");
         Method getMock = invocation.getMethod("getMock");
         Method getMethod = invocation.getMethod("getMethod");
-        Method getArguments = loader.loadClass("org.mockito.invocation.Invocation").getMethod("getRawArguments");
-        Object answer = Proxy.newProxyInstance(loader, new Class<?>[] {answerType}, (proxy, method, given) -> {
+        Method getArguments =
+                loader.loadClass("org.mockito.invocation.Invocation").getMethod("getRawArguments");
+        Class<?>[] interfaces = {answerType};
+        Object answer = Proxy.newProxyInstance(loader, interfaces, (proxy, method, given) -> {
             if (method.getDeclaringClass() == Object.class) {
                 return method.invoke(handler, given);
             }
             Object call = given[0];
-            return handler.invoke(
-                    getMock.invoke(call), (Method) getMethod.invoke(call), (Object[]) getArguments.invoke(call));
+            Object[] arguments = (Object[]) getArguments.invoke(call);
+            return handler.invoke(getMock.invoke(call), (Method) getMethod.invoke(call), arguments);
         });
         Object settings = mockito.getMethod("withSettings").invoke(null);
         settingsType.getMethod("stubOnly").invoke(settings);

@@ -3,8 +3,11 @@ package branchlight.worker.sandbox;
 import branchlight.runtime.P;
 import branchlight.worker.Arguments;
 import branchlight.worker.Operation;
+import branchlight.worker.guard.Pace;
 import branchlight.worker.guard.Supervisor;
+import branchlight.worker.guard.Surroundings;
 import branchlight.worker.guard.Variation;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -49,13 +52,13 @@ public final class Observe implements Operation {
         Observer observer = session.observer;
         for (int i = 0; i < candidates.size(); i++) {
             batch.turnTo(i);
-            answerIfWorn(batch, Observer.rehearse(session.used(), (List<?>) candidates.get(i)));
+            answerIfWorn(batch, Trial.run(session.used(), Pace.SEARCH, (List<?>) candidates.get(i)));
         }
         FreshRealm.initialised(session.used()).forEach(type -> observer.known.add(type.getName()));
         for (int i = 0; i < candidates.size(); i++) {
             batch.turnTo(i);
             List<?> candidate = (List<?>) candidates.get(i);
-            Trial trial = Observer.rehearse(observer.plain.take(), candidate);
+            Trial trial = Trial.run(observer.plain.take(), Pace.SEARCH, candidate);
             answerIfWorn(batch, trial);
             Set<String> changed = observer.plain.giveBack();
             if (trial.completed()) {
@@ -84,6 +87,36 @@ public final class Observe implements Operation {
         }
         answer.put("initialiser", Trial.hex(observer.initialiserHits));
 
+        answer.put("lookedAt", Surroundings.describe(watched.lookedAt));
+        Map<String, Object> harmful = effectWithFiles(observer, candidate, watched.lookedAt);
+        if (harmful != null) {
+            harmful.put("hits", first.get("hits"));
+            return harmful;
+        }
+        answer.put("others", reruns(observer, candidate, first, watched));
+        answer.put("later", afterOthers(session, candidate, first));
+        return answer;
+    }
+
+    /** The report of a run that has an effect once the files that it looks for are there, or null. */
+    private static Map<String, Object> effectWithFiles(
+            Observer observer, List<?> candidate, Set<Path> paths) {
+        for (int round = 0; round < 2 && !paths.isEmpty(); round++) {
+            Variation.use(new Variation());
+            Surroundings.plant(paths, round == 1);
+            Trial trial = Trial.run(observer.plain.take(), Pace.CAREFUL, candidate);
+            observer.plain.giveBack();
+            Surroundings.clear();
+            if (trial.attempt.effect() != null) {
+                return trial.report(true);
+            }
+        }
+        return null;
+    }
+
+    private static List<Object> reruns(
+            Observer observer, List<?> candidate, Map<String, Object> first, Variation watched)
+            throws Exception {
         Differences others = new Differences(first);
         if (watched.readClock) {
             for (Variation clock : Variations.clocks()) {
@@ -98,15 +131,14 @@ public final class Observe implements Operation {
         }
         if (watched.readOrder) {
             Variation.use(Variations.reversed());
-            others.add("the order of an unordered collection", observer.sightFresh(observer.plain, candidate));
+            others.add(
+                    "the order of an unordered collection", observer.sightFresh(observer.plain, candidate));
         }
         Variation.use(Variations.all());
         others.add("an identity hash or another value that is new in each run",
                 observer.sightFresh(observer.varied, candidate));
         Variation.use(new Variation());
-        answer.put("others", others.found);
-        answer.put("later", afterOthers(session, candidate, first));
-        return answer;
+        return others.found;
     }
 
     /** Sightings in which static state is as other runs left it. */
@@ -123,7 +155,7 @@ public final class Observe implements Operation {
         }
         for (List<?> polluter : earlier) {
             Realm realm = observer.plain.take();
-            Observer.rehearse(realm, polluter);
+            Trial.run(realm, Pace.SEARCH, polluter);
             later.add(cause, observer.sight(realm, candidate));
             observer.plain.giveBack();
         }

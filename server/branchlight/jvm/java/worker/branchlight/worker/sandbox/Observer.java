@@ -5,6 +5,7 @@ import branchlight.worker.Arguments;
 import branchlight.worker.Main;
 import branchlight.worker.guard.Agent;
 import branchlight.worker.guard.Attempt;
+import branchlight.worker.guard.Pace;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -18,8 +19,6 @@ import java.util.Set;
 
 /** Runs a candidate once, and reads all that a test could assert. The result is called a sighting. */
 final class Observer {
-    static final int PATIENCE = 5;
-
     private static final int LONGEST_TRACE = 2000;
     private static final int MOST_STUB_CALLS = 20;
 
@@ -56,16 +55,6 @@ final class Observer {
         return getters.get(className);
     }
 
-    /** Runs it and reads nothing. */
-    static Trial rehearse(Realm realm, List<?> candidate) {
-        Trial trial = new Trial(realm, 1);
-        if (trial.arrange(candidate)) {
-            trial.act();
-        }
-        trial.end();
-        return trial;
-    }
-
     /** The state before is read from a run of its own, so that reading cannot disturb the one that counts. */
     Map<String, Object> sightFresh(FreshRealm fresh, List<?> candidate) throws Exception {
         forgetThreadLocals();
@@ -74,7 +63,7 @@ final class Observer {
         fresh.giveBack();
         if (sighting.containsKey("after")) {
             forgetThreadLocals();
-            Trial trial = new Trial(fresh.take(), PATIENCE);
+            Trial trial = new Trial(fresh.take(), Pace.CAREFUL);
             if (trial.arrange(candidate)) {
                 sighting.put("before", participants(trial));
             }
@@ -85,7 +74,7 @@ final class Observer {
     }
 
     Map<String, Object> sight(Realm realm, List<?> candidate) throws Exception {
-        Trial trial = new Trial(realm, PATIENCE);
+        Trial trial = new Trial(realm, Pace.CAREFUL);
         Map<String, Object> readings = new HashMap<>();
         trace = List.of();
         if (trial.arrange(candidate)) {
@@ -109,7 +98,8 @@ final class Observer {
 
     private static void read(Trial trial, Map<String, Object> readings) throws Exception {
         Reader reader = new Reader(trial);
-        Class<?> declared = trial.builder.act instanceof Method method ? method.getReturnType() : Object.class;
+        Class<?> declared =
+                trial.builder.act instanceof Method method ? method.getReturnType() : Object.class;
         if (trial.returned() && declared != void.class) {
             readings.put("result", reader.value(trial.result, declared));
         }

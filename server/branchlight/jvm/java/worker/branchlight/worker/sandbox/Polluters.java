@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A few of the candidates that leave static state behind: the first and the latest to change each set of fields. */
+/**
+ * A few of the candidates that leave static state behind: the first and the latest to change each set of
+ * fields.
+ */
 final class Polluters {
     private static final int MOST_KINDS = 4;
 

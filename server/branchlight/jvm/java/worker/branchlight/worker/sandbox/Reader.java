@@ -73,7 +73,8 @@ final class Reader {
             return null;
         }
         if (BOXES.contains(value.getClass())) {
-            return List.of("literal", (declared.isPrimitive() ? declared : value.getClass()).getName(), value);
+            return List.of(
+                    "literal", (declared.isPrimitive() ? declared : value.getClass()).getName(), value);
         }
         if (value instanceof String text) {
             return text(text);
@@ -95,7 +96,8 @@ final class Reader {
     private static Object text(String text) {
         int sandbox = text.indexOf(Scratch.rootName());
         if (sandbox >= 0) {
-            return List.of("varies", text.substring(0, Math.min(sandbox, TEXT_PREFIX)), "the name of a folder");
+            return List.of(
+                    "varies", text.substring(0, Math.min(sandbox, TEXT_PREFIX)), "the name of a folder");
         }
         if (text.length() > LONGEST_TEXT) {
             return List.of("text", text.substring(0, TEXT_PREFIX), text.length());
@@ -113,15 +115,18 @@ final class Reader {
         }
         owners.add(tested);
         for (Class<?> owner : owners) {
-            if (!isVisible(owner.getModifiers(), owner) || !isApi(owner) || !FreshRealm.isInitialised(owner)) {
+            if (!isVisible(owner.getModifiers(), owner) || !isApi(owner)
+                    || !FreshRealm.isInitialised(owner)) {
                 continue;
             }
             for (Field field : Image.statics(owner)) {
                 int modifiers = field.getModifiers();
-                if (Modifier.isFinal(modifiers) && isVisible(modifiers, owner) && Image.read(field, null) == value
+                if (Modifier.isFinal(modifiers) && isVisible(modifiers, owner)
+                        && Image.read(field, null) == value
                         && !field.isAnnotationPresent(Deprecated.class)) {
                     String type = field.getType().getTypeName();
-                    return List.of("constant", owner.getName(), field.getName(), type, Modifier.isPublic(modifiers));
+                    return List.of(
+                            "constant", owner.getName(), field.getName(), type, Modifier.isPublic(modifiers));
                 }
             }
         }
@@ -130,7 +135,8 @@ final class Reader {
 
     private boolean isVisible(int modifiers, Class<?> owner) {
         String home = trial.builder.act.getDeclaringClass().getPackageName();
-        return Modifier.isPublic(modifiers) || !Modifier.isPrivate(modifiers) && owner.getPackageName().equals(home);
+        return Modifier.isPublic(modifiers)
+                || !Modifier.isPrivate(modifiers) && owner.getPackageName().equals(home);
     }
 
     private static boolean isContainer(Object value) {
@@ -168,7 +174,8 @@ final class Reader {
         }
         if (container instanceof Map<?, ?> map) {
             if (map.size() <= MOST_ITEMS) {
-                map.entrySet().forEach(entry -> items.addAll(Arrays.asList(entry.getKey(), entry.getValue())));
+                map.entrySet()
+                        .forEach(entry -> items.addAll(Arrays.asList(entry.getKey(), entry.getValue())));
             }
             return map.size();
         }
@@ -196,7 +203,8 @@ final class Reader {
         Class<?> type = value.getClass();
         boolean jdk = Guard.isJdk(type);
         boolean usedUpByReading = value instanceof BaseStream || value instanceof Iterator
-                || value instanceof InputStream || value instanceof Readable && !(value instanceof CharSequence);
+                || value instanceof InputStream
+                || value instanceof Readable && !(value instanceof CharSequence);
         List<Object> readings = new ArrayList<>();
         boolean standIn = trial.builder.stubs.contains(value) || type.isHidden();
         if (!standIn && (jdk ? !usedUpByReading && depth <= DEPTH : depth < DEPTH)) {
@@ -227,7 +235,8 @@ final class Reader {
         List<Object> readings = new ArrayList<>();
         for (int i = 0; i < getters.size(); i++) {
             Member getter = trial.realm.member(getters.get(i));
-            Class<?> declared = getter instanceof Method method ? method.getReturnType() : ((Field) getter).getType();
+            Class<?> declared =
+                    getter instanceof Method method ? method.getReturnType() : ((Field) getter).getType();
             readings.add(Arrays.asList(getters.get(i), read(results.get(i), declared, depth + 1)));
         }
         return readings;
@@ -237,7 +246,8 @@ final class Reader {
         if (getter instanceof Field field) {
             return field.get(value);
         }
-        if (getter.getName().equals("toString") && value.getClass().getMethod("toString").getDeclaringClass() == Object.class) {
+        if (getter.getName().equals("toString")
+                && value.getClass().getMethod("toString").getDeclaringClass() == Object.class) {
             throw new NoSuchMethodException("It has no toString of its own.");
         }
         return ((Method) getter).invoke(value);
@@ -254,7 +264,8 @@ final class Reader {
 
     /** The class at run time or, where no source could name that, the nearest type that it could. */
     private static String nameOf(Class<?> type) {
-        if (type.isArray() || !type.isHidden() && !Stubs.isStub(type) && !Proxy.isProxyClass(type) && isApi(type)) {
+        if (type.isArray()
+                || !type.isHidden() && !Stubs.isStub(type) && !Proxy.isProxyClass(type) && isApi(type)) {
             return type.getTypeName();
         }
         for (Class<?> known : List.of(Path.class, List.class, Set.class, Map.class)) {
@@ -263,21 +274,22 @@ final class Reader {
             }
         }
         Class<?> parent = type.getSuperclass();
-        boolean bare = parent == Object.class || parent == Proxy.class;
-        return nameOf(bare && type.getInterfaces().length > 0 || parent == null ? first(type.getInterfaces()) : parent);
-    }
-
-    private static Class<?> first(Class<?>[] interfaces) {
-        return interfaces.length == 0 ? Object.class : interfaces[0];
+        boolean bare = parent == null || parent == Object.class || parent == Proxy.class;
+        if (bare) {
+            return nameOf(type.getInterfaces().length == 0 ? Object.class : type.getInterfaces()[0]);
+        }
+        return nameOf(parent);
     }
 
     /** What the JDK keeps to itself changes from one version to the next. */
     private static boolean isApi(Class<?> type) {
-        return !Guard.isJdk(type) || Modifier.isPublic(type.getModifiers()) && type.getModule().isExported(type.getPackageName());
+        boolean exported = type.getModule().isExported(type.getPackageName());
+        return !Guard.isJdk(type) || exported && Modifier.isPublic(type.getModifiers());
     }
 
     static List<Object> describe(Method method) {
         MethodType type = MethodType.methodType(method.getReturnType(), method.getParameterTypes());
-        return List.of(method.getDeclaringClass().getName(), method.getName(), type.toMethodDescriptorString());
+        return List.of(
+                method.getDeclaringClass().getName(), method.getName(), type.toMethodDescriptorString());
     }
 }

@@ -3,6 +3,7 @@ package branchlight.worker.sandbox;
 import branchlight.runtime.P;
 import branchlight.worker.Arguments;
 import branchlight.worker.Operation;
+import branchlight.worker.guard.Pace;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,26 +20,22 @@ public final class Run implements Operation {
         List<?> candidates = request.list("candidates");
         P.reset(session.probes);
         P.measure(bits(new BigInteger(request.string("watched"), 16)));
+        Pace pace = Pace.searching(request.number("steps"));
         Batch batch = new Batch(candidates.size());
         return batch.run(() -> {
             for (int i = 0; i < candidates.size(); i++) {
                 batch.turnTo(i);
-                batch.answer(run(session.used(), (List<?>) candidates.get(i), (int) request.number("steps")));
+                batch.answer(run(session.used(), pace, (List<?>) candidates.get(i)));
             }
         });
     }
 
-    private static Map<String, Object> run(Realm realm, List<?> candidate, int steps) {
-        Trial trial = new Trial(realm, 1);
-        trial.attempt.allow(steps);
+    private static Map<String, Object> run(Realm realm, Pace pace, List<?> candidate) {
+        Trial trial = Trial.run(realm, pace, candidate);
         List<Object> misses = new ArrayList<>();
-        if (trial.arrange(candidate)) {
-            trial.act();
-            for (P.Miss miss : trial.misses) {
-                misses.add(Arrays.asList(miss.id(), miss.distance(), miss.left(), miss.right()));
-            }
+        for (P.Miss miss : trial.misses) {
+            misses.add(Arrays.asList(miss.id(), miss.distance(), miss.left(), miss.right()));
         }
-        trial.end();
         Map<String, Object> report = trial.report(false);
         report.put("arranged", Trial.hex(trial.arranged));
         report.put("misses", misses);

@@ -45,7 +45,8 @@ final class Stubs {
         return type.isPrimitive() && type != void.class ? Array.get(Array.newInstance(type, 1), 0) : null;
     }
 
-    Object make(Class<?> type, Map<Method, Object> answers, boolean mock, Listener listener) throws Exception {
+    Object make(Class<?> type, Map<Method, Object> answers, boolean mock, Listener listener)
+            throws Exception {
         Answering answering = (stub, method, arguments) -> {
             Method answered = answerTo(method, answers.keySet());
             listener.called(answered == null ? method : answered, arguments);
@@ -78,7 +79,8 @@ final class Stubs {
         List<Method> methods = new ArrayList<>();
         for (Method method : overridable(shape.type())) {
             boolean mocked = shape.mock() && method.getDeclaringClass() != Object.class;
-            if (mocked || Modifier.isAbstract(method.getModifiers()) || answerTo(method, shape.answered()) != null) {
+            if (mocked || Modifier.isAbstract(method.getModifiers())
+                    || answerTo(method, shape.answered()) != null) {
                 methods.add(method);
             }
         }
@@ -116,7 +118,8 @@ final class Stubs {
     private static Method answerTo(Method method, Set<Method> answered) {
         Method erasure = null;
         for (Method other : answered) {
-            if (other.getName().equals(method.getName()) && other.getParameterCount() == method.getParameterCount()) {
+            if (other.getName().equals(method.getName())
+                    && other.getParameterCount() == method.getParameterCount()) {
                 if (Arrays.equals(other.getParameterTypes(), method.getParameterTypes())) {
                     return other;
                 }
@@ -132,7 +135,8 @@ final class Stubs {
         for (int i = 0; same && i < general.getParameterCount(); i++) {
             Class<?> wide = general.getParameterTypes()[i];
             Class<?> narrow = special.getParameterTypes()[i];
-            same = wide == narrow || general.getGenericParameterTypes()[i] != wide && wide.isAssignableFrom(narrow);
+            same = wide == narrow
+                    || general.getGenericParameterTypes()[i] != wide && wide.isAssignableFrom(narrow);
         }
         return same;
     }

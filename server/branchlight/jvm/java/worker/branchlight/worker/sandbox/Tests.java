@@ -5,6 +5,7 @@ import branchlight.worker.Operation;
 import branchlight.worker.guard.Agent;
 import branchlight.worker.guard.Attempt;
 import branchlight.worker.guard.Limits;
+import branchlight.worker.guard.Pace;
 import branchlight.worker.guard.Supervisor;
 import branchlight.worker.guard.Variation;
 import branchlight.worker.junit.RunTests;
@@ -35,7 +36,7 @@ public final class Tests implements Operation, ClassFileTransformer {
             Map<String, Object> answer = new HashMap<>(runner.run(request, event -> {
                 if (event.get("kind").equals("started")) {
                     Attempt outer = open.isEmpty() ? null : open.peek().getValue();
-                    open.push(Map.entry(event.get("id"), Attempt.beginWithin(outer, Observer.PATIENCE)));
+                    open.push(Map.entry(event.get("id"), Attempt.beginWithin(outer, Pace.CAREFUL)));
                 } else if (!open.isEmpty() && open.peek().getKey().equals(event.get("id"))) {
                     Attempt attempt = open.pop().getValue();
                     attempt.settle();
@@ -55,7 +56,8 @@ public final class Tests implements Operation, ClassFileTransformer {
     }
 
     @Override
-    public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] file) {
+    public byte[] transform(
+            ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] file) {
         if (loader == null || old != null || !loader.getClass().getPackageName().equals(RUNNER)) {
             return null;
         }

@@ -5,6 +5,7 @@ import branchlight.worker.guard.Attempt;
 import branchlight.worker.guard.Blame;
 import branchlight.worker.guard.Effect;
 import branchlight.worker.guard.Guard;
+import branchlight.worker.guard.Pace;
 import branchlight.worker.guard.Scratch;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
@@ -32,7 +33,7 @@ final class Trial {
     Object result;
     BitSet arranged;
     BitSet hits;
-    List<P.Miss> misses;
+    List<P.Miss> misses = List.of();
     int[] trace;
 
     private String ending = "returned";
@@ -40,12 +41,21 @@ final class Trial {
     private List<Object> thrownReport;
     private boolean messageVaries;
 
-    Trial(Realm realm, int patience) {
+    Trial(Realm realm, Pace pace) {
         this.realm = realm;
         Thread.currentThread().setContextClassLoader(realm);
         P.drain();
-        attempt = Attempt.begin(patience);
+        attempt = Attempt.begin(pace);
         builder = new Builder(realm, attempt);
+    }
+
+    static Trial run(Realm realm, Pace pace, List<?> candidate) {
+        Trial trial = new Trial(realm, pace);
+        if (trial.arrange(candidate)) {
+            trial.act();
+        }
+        trial.end();
+        return trial;
     }
 
     /** Whether the final call can be made. */
@@ -144,10 +154,12 @@ final class Trial {
     private void failed(String how, Throwable caught) {
         attempt.pause(true);
         ending = how;
-        thrown = caught instanceof InvocationTargetException && caught.getCause() != null ? caught.getCause() : caught;
-        if (thrown instanceof VirtualMachineError && Guard.isJdk(thrown.getClass()) && !(thrown instanceof InternalError)) {
+        thrown = caught instanceof InvocationTargetException && caught.getCause() != null
+                ? caught.getCause()
+                : caught;
+        if (thrown.getClass() == StackOverflowError.class || thrown.getClass() == OutOfMemoryError.class) {
             realm.spoiled |= thrown instanceof OutOfMemoryError;
-            attempt.exhausted(Guard.site(thrown.getStackTrace()));
+            attempt.exhausted(thrown);
         }
     }
 
@@ -166,7 +178,8 @@ final class Trial {
             messageVaries = true;
         }
         messageVaries |= message != null && message.contains(Scratch.rootName());
-        thrownReport = Arrays.asList(thrown.getClass().getName(), message, site(Guard.site(stack)), deliberate);
+        thrownReport =
+                Arrays.asList(thrown.getClass().getName(), message, site(Guard.site(stack)), deliberate);
     }
 
     private static boolean isOfTheJdk(String message) {
@@ -182,6 +195,8 @@ final class Trial {
     }
 
     private static List<Object> site(StackTraceElement frame) {
-        return frame == null ? null : List.of(frame.getClassName(), frame.getMethodName(), frame.getLineNumber());
+        return frame == null
+                ? null
+                : List.of(frame.getClassName(), frame.getMethodName(), frame.getLineNumber());
     }
 }

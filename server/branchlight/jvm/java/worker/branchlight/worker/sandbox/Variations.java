@@ -45,7 +45,8 @@ final class Variations {
 
     static Variation luck(int round) {
         Variation variation = new Variation();
-        variation.luck = round == 0 ? Variation.Luck.LOWEST : round == 1 ? Variation.Luck.HIGHEST : Variation.Luck.ANY;
+        variation.luck =
+                round == 0 ? Variation.Luck.LOWEST : round == 1 ? Variation.Luck.HIGHEST : Variation.Luck.ANY;
         return variation;
     }
 
