@@ -98,6 +98,12 @@ class Block:
         code = literals.primitive(kind, literal.value, name, plain, cast)
         return Expression(code, JType(kind), operand=kind == "char" or not (code[0] == "-" or " " in code))
 
+    def said(self, literal: Literal) -> str:
+        """For people: a string in one piece, and a number with no cast."""
+        if isinstance(literal.value, str):
+            return literals.quoted(literal.value, self._source)
+        return self.literal(literal, cast=False).code
+
     def cast(self, value: Expression, to: JType) -> Expression:
         if value.type and value.type.is_primitive and not to.is_primitive and to.primitive:
             return Expression(f"{self.static(to.name, 'valueOf')}({value.code})", to)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 
+from branchlight.jvm.types import Member
 from branchlight.project.conventions import Naming
 from branchlight.write.outcome_text import simple_name
 from branchlight.write.row import Row
@@ -11,64 +12,77 @@ from branchlight.write.words import camel, is_verb, words
 
 _LONGEST = 72
 _LONGEST_REASON = 36
-_LOOSE_ENDS = {
-    "is",
-    "not",
-    "and",
-    "or",
-    "at",
-    "plus",
-    "minus",
-    "times",
-    "over",
-    "under",
-    "with",
-    "does",
-    "by",
-}
+_LOOSE_END = re.compile("is|not|and|or|at|plus|minus|times|over|under|with|does|by|has|no|least|most")
 _INFINITIVES = {"is": "be", "does": "", "empties": "empty"}
 
 
 def name_tests(rows: Sequence[Row], taken: Collection[str], habit: Naming) -> list[str]:
+    """Tests that would share a name are each named after what sets them apart."""
+    namers = [_Namer(row, habit) for row in rows]
+    namesakes: dict[str, list[_Namer]] = {}
+    for namer in namers:
+        namesakes.setdefault(namer.base, []).append(namer)
     used = set(taken)
     names = []
-    for row in rows:
-        name = next(name for name in _names(row, habit) if name not in used)
+    for namer in namers:
+        others = [other for other in namesakes[namer.base] if other is not namer]
+        name = next(n for n in namer.choices(others) if n not in used and (n == namer.base or n not in namesakes))
         used.add(name)
         names.append(name)
     return names
 
 
-def _names(row: Row, habit: Naming) -> Iterator[str]:
-    """From the shortest that says enough, through ever more particular ones, to numbers."""
-    member = row.witness.candidate.act.member
-    actor = ["constructor"] if member.kind == "constructor" else _fit(words(member.name), _LONGEST_REASON)
-    outcome = _fit(words(row.outcome.name), 28)
-    noun = actor and not is_verb(actor[0]) and member.kind == "method"
-    if noun and outcome[0] == "returns" and row.outcome.prose.split()[1] not in ("a", "an", "itself"):
-        outcome[0] = "is"
-    reasons = [parts for reason in row.reasons if (parts := _fit(words(reason.name), _LONGEST_REASON))]
-    if not row.comment.intent.count(" when "):
-        reasons.insert(0, [])
-    first = reasons[0] if reasons else []
-    room = _LONGEST - len(camel(actor + outcome)) - len("when")
-    overload = [
-        word
-        for parameter in member.parameters
-        for word in words(simple_name(parameter.type).replace("[]", "Array"))
-    ]
+class _Namer:
+    def __init__(self, row: Row, habit: Naming) -> None:
+        self._habit = habit
+        self._member = member = row.witness.candidate.act.member
+        self._actor = ["constructor"] if member.kind == "constructor" else _fit(words(member.name), _LONGEST_REASON)
+        self._outcome = _fit(words(row.outcome.name), 28)
+        is_noun = member.kind == "method" and self._actor and not is_verb(self._actor[0])
+        if is_noun and re.match(r"returns (null$|-?\d|[\w.]+\.[A-Z]\w*$)", row.outcome.prose):
+            self._outcome[0] = "is"
+        reasons = [parts for reason in row.reasons if (parts := _fit(words(reason.name), _LONGEST_REASON))]
+        self._first = reasons.pop(0) if row.conditional and reasons else []
+        self._reasons = reasons
+        self._room = _LONGEST - len(camel([*self._actor, *self._outcome, "when"]))
+        self.base = self._spell(_fit(self._first, self._room))
 
-    def spell(condition: list[str], of: Sequence[str] = ()) -> str:
-        return _spell([*actor, *of], outcome, ["when", *condition] if condition else [], habit)
+    def choices(self, namesakes: Sequence["_Namer"]) -> Iterator[str]:
+        """From the shortest that says enough, through ever more particular ones, to numbers."""
+        if not namesakes:
+            yield self.base
+        overload = self._overload([other._member for other in namesakes])
+        twins = [other for other in namesakes if other._member == self._member or not overload]
+        if not twins:
+            yield self._spell(_fit(self._first, self._room), overload)
+        shared = {camel(reason): sum(reason in twin._reasons for twin in twins) for reason in self._reasons}
+        reasons = sorted(self._reasons, key=lambda reason: shared[camel(reason)])
+        telling = [reason for reason in reasons if not twins or shared[camel(reason)] < len(twins)]
+        for reason in telling:
+            both = [*self._first, "and", *reason] if self._first else reason
+            yield self._spell(both if len(camel(both + overload)) <= self._room else _fit(reason, self._room), overload)
+        yield self._spell(_fit(self._first, self._room), overload)
+        yield from (self._spell(_fit(reason, self._room), overload) for reason in reasons)
+        separator = "_" if self._habit in ("snake", "parts") else "Case"
+        yield from (f"{self.base}{separator}{number}" for number in count(2))
 
-    yield (base := spell(_fit(first, room)))
-    for other in reasons[1:]:
-        if len(camel([*first, "and", *other])) <= room:
-            yield spell([*first, "and", *other] if first else other)
-    if overload and len(camel([*first, "of", *overload])) <= room:
-        yield spell(first, ["of", *overload])
-    yield from (spell(_fit(other, room)) for other in reasons[1:])
-    yield from (f"{base}{'_' if habit in ('snake', 'parts') else 'Case'}{number}" for number in count(2))
+    def _overload(self, others: Sequence[Member]) -> list[str]:
+        """The parameter types that tell this overload from the others: `ofLong`."""
+        own = _parameter_types(self._member)
+        rivals = [types for member in others if (types := _parameter_types(member)) != own]
+        if not rivals:
+            return []
+        differing = [kind for at, kind in enumerate(own) if any(types[at : at + 1] != [kind] for types in rivals)]
+        named = [word for kind in dict.fromkeys(differing or own) for word in words(kind)]
+        return ["of", *_fit(named, 24)] if named else ["without", "arguments"]
+
+    def _spell(self, condition: list[str], overload: Sequence[str] = ()) -> str:
+        when = ["when", *condition] if condition else []
+        return _spell([*self._actor, *overload], self._outcome, when, self._habit)
+
+
+def _parameter_types(member: Member) -> list[str]:
+    return [simple_name(parameter.type).replace("[]", "Array") for parameter in member.parameters]
 
 
 def _fit(parts: list[str], limit: int) -> list[str]:
@@ -78,7 +92,7 @@ def _fit(parts: list[str], limit: int) -> list[str]:
         verb = next((at for at, part in enumerate(parts) if part in ("is", "has", "does")), 0)
         while verb > 1 and len(camel(parts)) > limit:
             parts, verb = parts[1:], verb - 1
-        while len(parts) > 1 and (len(camel(parts)) > limit or parts[-1] in _LOOSE_ENDS):
+        while len(parts) > 1 and (len(camel(parts)) > limit or _LOOSE_END.fullmatch(parts[-1])):
             parts = parts[:-1]
     return [part[:limit] for part in parts] if limit > 0 else []
 

@@ -117,11 +117,9 @@ class OutcomeText:
         code = self._value(value)
         if not isinstance(value, Literal):
             return say_value(code)
-        if value.type.primitive in ("byte", "short"):
-            code = code.rpartition(") ")[2]
         name = say_value(code).name
         if isinstance(value.value, str):
-            worded = re.fullmatch(r"[A-Za-z][A-Za-z ]{1,19}|[1-9]\d{0,3}|", value.value)
+            worded = re.fullmatch(r"(?!null$)[A-Za-z][A-Za-z ]{1,19}|[1-9]\d{0,3}|", value.value)
             name = name if worded else "text"
         elif isinstance(value.value, float) and math.copysign(1, value.value) < 0 and value.value == 0:
             name = "negative zero"
@@ -159,8 +157,7 @@ class OutcomeText:
                 )
             return shorten(f"[{', '.join(items)}]", _LONGEST_VALUE)
         if isinstance(value, Literal):
-            code = flat(self._arranger.block.literal(value, cast=False).code)
-            return shorten(code.replace('" + "', ""), _LONGEST_VALUE)
+            return shorten(self._arranger.block.said(value), _LONGEST_VALUE)
         return flat(self._arranger.nested(value, "expected").code)
 
 

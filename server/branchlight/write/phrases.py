@@ -71,7 +71,7 @@ def say_branch(branch: Branch, unordered: bool = False) -> Phrase:
     node = _parse(condition)
     subject = _operand(node) if node else Phrase(shorten(condition, 50), "condition")
     if kind == "foreach":
-        return subject + ("has an element" if branch.outcome == "enters" else "is exhausted")
+        return subject + ("is not empty" if branch.outcome == "enters" else "is empty")
     if kind == "switch":
         return subject + _arm(branch.outcome)
     holds = branch.outcome == "true"

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from branchlight.jvm.candidate import Items, Literal, Null
+from branchlight.jvm.candidate import Constant, Items, Literal, Null
 from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
 from branchlight.source.model import Branch
@@ -30,6 +30,8 @@ class Row:
     outcome: Phrase
     reasons: tuple[Phrase, ...]
     """What is true of this case, the most telling first: "age is under 18"."""
+    conditional: bool
+    """The first reason is what the test is about, and not just one of its inputs."""
 
 
 def plain_block(subject: Subject) -> Block:
@@ -49,7 +51,7 @@ def row_for(subject: Subject, witness: Witness, expectation: Expectation | None 
     expectation = expectation or expectation_of(subject, witness, declared)
     text = OutcomeText(block, act, arrangement, expectation)
     outcome = text.brief()
-    causes, others = _reasons(witness, expectation, arrangement)
+    causes, others = _reasons(witness, expectation, _inputs(block, witness, arrangement))
     actor = f"new {simple_name(act.type)}" if act.member.kind == "constructor" else act.member.name
     when = f" when {' and '.join(cause.prose for cause in causes)}" if causes else ""
     comment = Comment(
@@ -59,11 +61,11 @@ def row_for(subject: Subject, witness: Witness, expectation: Expectation | None 
         text.full(),
         expectation.origin,
     )
-    return Row(witness, expectation, comment, outcome, tuple(dict.fromkeys([*causes, *others])))
+    return Row(witness, expectation, comment, outcome, tuple(dict.fromkeys([*causes, *others])), bool(causes))
 
 
 def _reasons(
-    witness: Witness, expectation: Expectation, arrangement: Arrangement
+    witness: Witness, expectation: Expectation, inputs: list[Phrase]
 ) -> tuple[list[Phrase], list[Phrase]]:
     """The one or two that the intent gives, and others by which a name could tell this case from the rest."""
     parts = parts_of_candidate(witness.candidate)
@@ -71,19 +73,23 @@ def _reasons(
         isinstance(p, Literal) and isinstance(p.value, float) and math.isnan(p.value) for p in parts
     )
     taken = branches_taken(witness)
+
+    def say(branch: Branch) -> Phrase:
+        went_round = branch.decision.kind == "foreach" and branch.decision.branches[0] in taken
+        return say_branch(branch.decision.branches[0] if went_round else branch, unordered)
+
     goals = [goal for goal in witness.goals if isinstance(goal, Branch)]
     # That a loop went round or ended says little, when there is anything else to say.
     ranked = sorted([*goals, *reversed(taken)], key=lambda branch: _is_routine(branch, taken))
     about = goals[:1] if goals and not _is_routine(goals[0], taken) else ranked[:1]
-    inputs = _inputs(witness, arrangement)
-    causes = [say_branch(branch, unordered) for branch in about]
+    causes = [say(branch) for branch in about]
     if expectation.thrown:
         nulls = [phrase for phrase in inputs if phrase.prose.endswith(" is null")]
         if expectation.thrown.name == "java.lang.NullPointerException" and len(nulls) == 1:
             causes.insert(0, nulls[0])
         elif taken and not expectation.crash:
-            causes.insert(0, say_branch(taken[-1], unordered))
-    others = [say_branch(branch, unordered) for branch in list(dict.fromkeys(ranked))[:8]]
+            causes.insert(0, say(taken[-1]))
+    others = [say(branch) for branch in list(dict.fromkeys(ranked))[:8]]
     return list(dict.fromkeys(causes)), others + inputs
 
 
@@ -93,7 +99,7 @@ def _is_routine(branch: Branch, taken: list[Branch]) -> bool:
     return looping and all(outcome in taken for outcome in branch.decision.branches)
 
 
-def _inputs(witness: Witness, arrangement: Arrangement) -> list[Phrase]:
+def _inputs(block: Block, witness: Witness, arrangement: Arrangement) -> list[Phrase]:
     phrases = []
     for at, value in enumerate(witness.candidate.act.arguments):
         name = plain(f"{arrangement.variables[at].code} is")
@@ -101,10 +107,8 @@ def _inputs(witness: Witness, arrangement: Arrangement) -> list[Phrase]:
             phrases.append(name + "null")
         elif isinstance(value, Items) and not value.items:
             phrases.append(name + "empty")
-        elif (
-            isinstance(value, Literal)
-            and len(code := repr(value.value)) <= 12
-            and value.type.primitive != "char"
-        ):
-            phrases.append(name + say_value(code.replace("'", '"') if code[0] == "'" else code.lower()))
+        elif isinstance(value, Literal) and len(code := block.said(value)) <= 20:
+            phrases.append(name + say_value(code))
+        elif isinstance(value, Constant):
+            phrases.append(name + value.field.name)
     return phrases

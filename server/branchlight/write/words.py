@@ -19,12 +19,12 @@ _VERBS = frozenset(
     derive describe deserialize detect determine dispatch divide do does drain draw drop emit encode ends
     enqueue ensure equals escape eval execute exists expand extract fetch fill filter find finish fit flip
     flush fold for format from get grow guess handle has have increment init insert invoke is join keep
-    load lock log look lookup make map mark match matches measure merge move multiply must need needs new
+    load lock log look lookup make map mark match matches measure merge mix move multiply must need needs new
     next of offer open pack pad parse pay peek perform pick place poll pop post prepare print process produce
     publish push put read receive record reduce refresh register release remember remove render repeat
     replace report request require reserve reset resize resolve restore retain retrieve reverse review round
     run save scan search seek select sell send set shift should show sign skip solve sort split start starts
-    stop store strip submit subtract supports swap take test throw to transfer transform trim try unescape
+    stop store strip submit subtract supply supports swap take test throw to transfer transform trim try unescape
     unpack unwrap update use value visit walk was wish with withdraw wrap write""".split()  # noqa: SIM905
 )
 _VERB_ENDINGS = re.compile(r"..(ise|ize|ify)$|....ate$")
