@@ -1,9 +1,9 @@
 from collections.abc import Callable, Iterator
 
 import pytest
-from branchlight.jvm.sandbox import Sandbox
 
 from branchlight.jvm.compiler import Compiler
+from branchlight.jvm.sandbox import Sandbox
 from branchlight.project.jdk import Jdk
 from branchlight.project.model import Project
 from tests.write.desk import Desk

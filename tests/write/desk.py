@@ -1,11 +1,10 @@
 """Builds candidates by hand, runs them in the real sandbox, and has their tests written."""
 
+import tempfile
 import textwrap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
-
-from branchlight.jvm.sandbox import Sandbox
 
 from branchlight.job import Job
 from branchlight.jvm.build import Build
@@ -24,12 +23,20 @@ from branchlight.jvm.candidate import (
 )
 from branchlight.jvm.catalog import Catalog, specialise
 from branchlight.jvm.compiler import Compiler
+from branchlight.jvm.sandbox import Sandbox
 from branchlight.jvm.types import STRING, JType, Member
+from branchlight.project.conventions import conventions_for
 from branchlight.project.model import Project
 from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
 from branchlight.source.model import Branch
 from branchlight.source.text import Text
+from branchlight.write.block import Manner
+from branchlight.write.merge import Merged
+from branchlight.write.method import Draft
+from branchlight.write.row import row_for
+from branchlight.write.testfile import Outline
+from branchlight.write.verify import Verifier
 from branchlight.write.writer import Written, write_tests
 
 _OWN_TYPES = {bool: JType("java.lang.Boolean"), int: JType("java.lang.Integer"), str: STRING}
@@ -134,3 +141,11 @@ class Desk:
 
     def write(self, witnesses: Sequence[Witness], open_texts: Mapping[Path, Text] | None = None) -> Written:
         return write_tests(self.subject, witnesses, self._sandbox, open_texts or {}, Job())
+
+    def verify(self, witnesses: Sequence[Witness], manner: Manner) -> Merged:
+        """As `write`, starting from a manner that is otherwise only a fallback."""
+        conventions = conventions_for(self.module, self.subject.file, {})
+        self._sandbox.load(self.subject.snapshot)
+        with tempfile.TemporaryDirectory() as folder:
+            verifier = Verifier(self.subject, conventions, Outline(), self._sandbox, Path(folder), Job())
+            return verifier.verify([Draft(row_for(self.subject, witness), manner) for witness in witnesses])

@@ -60,8 +60,11 @@ CASES: dict[str, Callable[[Desk], Call]] = {
     "a fake": lambda d: d.call(None, "lookUp", d.stub(STORE, isOpen=True, find="a")),
     "a file": lambda d: d.call(None, "read", TempPath(of("java.nio.file.Path"), "notes.txt", "a\nb")),
     "a folder": lambda d: d.call(None, "isFolder", TempPath(of("java.io.File"))),
+    "state that the method never touches": lambda d: d.call(d.new(), "announce"),
+    "a raw constant": lambda d: d.call(None, "supply", d.constant(d.type, "NOTHING")),
+    "a result bound wrongly": lambda d: d.call(None, "setting", "a", T=STRING),
     "a hidden type": lambda d: d.call(None, "corners", d.call(of("kinds.other.Shapes"), "square")),
-    "a widened call": lambda d: d.call(None, "pick(Ljava/lang/Object", d.call(None, "pad", 1)),
+    "a cast argument": lambda d: d.call(None, "pick(Ljava/lang/Object", d.call(None, "pad", 1)),
 }
 
 MOCK_CASES: dict[str, Callable[[Desk], Call]] = {

@@ -22,7 +22,7 @@ from branchlight.jvm.types import JType, Member
 from branchlight.write import containers, stubs, temp_files
 from branchlight.write.block import Block, Expression, Manner
 from branchlight.write.layout import JOINT, assignment, call, flat
-from branchlight.write.static_types import bound, erased, erased_parameters, has_variable
+from branchlight.write.static_types import ANY, bound, erased, erased_parameters, has_variable
 from branchlight.write.words import name_after, name_for
 
 RECEIVER = -1
@@ -48,6 +48,10 @@ def arrange(block: Block, candidate: Candidate, called_stubs: Collection[int] = 
     act = candidate.act
     arranger = Arranger(block, called_stubs)
     names = [block.reserve(name_for(act.member, at, value.type)) for at, value in enumerate(act.arguments)]
+    for value, name in zip(act.arguments, names, strict=True):
+        if isinstance(value, TempPath) and not value.name:
+            arranger.variable(value, name)  # first, so that the folder has this name wherever it is used
+            break
     for step in candidate.setup:
         arranger.take(step, None)
     variables = arranger.variables
@@ -58,20 +62,37 @@ def arrange(block: Block, candidate: Candidate, called_stubs: Collection[int] = 
         if isinstance(made, Call) and made.member.kind == "constructor" and not made.arguments:
             block.summary.pop()  # `new Tickets()` is no input
     for at, (value, name) in enumerate(zip(act.arguments, names, strict=True)):
-        parameter = act.member.parameters[at].type
         if isinstance(value, Same):
             variables[at] = variables[value.index]
             block.summary.append(f"{name} = {variables[at].code}")
-        elif isinstance(value, Literal) and not has_variable(parameter) and block.types.can_name(parameter):
-            variables[at] = arranger.variable(value, name, block.types.readable(bound(parameter)))
         else:
-            variables[at] = arranger.variable(value, name)
+            variables[at] = arranger.variable(
+                value, name, _as_parameter(block, value, act.member.parameters[at].type)
+            )
     inputs = ", ".join(block.summary) or "none"
     arguments = [variables[at] for at in range(len(names))]
     arranged = len(block.thrown)
     code = arranger.invocation(act.member, variables.get(RECEIVER), arguments)
     block.thrown, throws = block.thrown[:arranged], block.thrown[arranged:]
     return Arrangement(code, throws, variables, arranger.stubs, inputs)
+
+
+def _as_parameter(block: Block, value: Value, parameter: JType) -> JType | None:
+    """The parameter's type, where that makes a better variable than the value's own."""
+    types = block.types
+    if has_variable(parameter) or not types.can_name(parameter):
+        return None
+    wider = isinstance(value, ClassLiteral) and parameter.name != value.type.name
+    if wider or isinstance(value, Literal) or (_is_raw(block, value) and parameter.arguments):
+        return types.readable(bound(parameter))
+    return None
+
+
+def _is_raw(block: Block, value: Value) -> bool:
+    """Whether it comes from a field or a method that is declared with a raw type."""
+    if isinstance(value, Call) and value.member.kind == "method":
+        return block.types.is_raw(value.member.type)
+    return isinstance(value, Constant) and block.types.is_raw(value.field.type)
 
 
 def parts_of(value: Value) -> Iterator[Value]:
@@ -131,6 +152,8 @@ class Arranger:
                 return containers.declare(self, value, type_, name)
             case Literal():
                 return block.declare(type_, name, block.literal(value, cast=not type_.primitive).code)
+        if _is_raw(block, value) and any(argument != ANY for argument in type_.arguments):
+            block.warnings.add("unchecked")
         return block.declare(type_, name, self._expression(value).code)
 
     def nested(self, value: Value, name: str) -> Expression:
@@ -152,6 +175,8 @@ class Arranger:
         if member.kind != "field":
             self.block.run(self._call(member, target, step.arguments))
             return
+        if member.deprecated:
+            self.block.warnings.add("deprecation")
         value = self.nested(step.arguments[0], member.name)
         field = f"{target.code}.{member.name}" if target else self.block.static(member.owner, member.name)
         self.block.run(assignment(field, value.code).removesuffix(";"))
@@ -240,6 +265,8 @@ class Arranger:
             case ClassLiteral():
                 return Expression(block.class_literal(value.of), value.type)
             case Constant():
+                if value.field.deprecated:
+                    block.warnings.add("deprecation")
                 return Expression(block.static(value.field.owner, value.field.name), value.field.type)
             case Items():
                 return containers.expression(self, value)
@@ -300,6 +327,6 @@ class Arranger:
             return types.readable(type_)
         if isinstance(value, Items):
             return containers.declared_type(self.block, value, type_, bool(having))
-        if made_here and (having or not type_.arguments or isinstance(value, Stub)):
+        if made_here and (having or not type_.arguments or isinstance(value, Stub | Null)):
             return types.creatable(type_)
         return type_ if any(member.parameters for member in having) else types.readable(type_)

@@ -218,6 +218,12 @@ class AssertJ(Assertions):
         return self.block.scope.static_method(_ASSERTJ, name)
 
 
+def assertions_for(arranger: Arranger, assertj: bool) -> Assertions:
+    return (
+        AssertJ(arranger) if assertj and arranger.block.catalog.describe(_ASSERTJ) else Assertions(arranger)
+    )
+
+
 def tolerance(value: Value) -> str | None:
     """For a double with many digits: the last of them may change with the processor or a refactoring."""
     parts = value.items if isinstance(value, Items) else (value,)

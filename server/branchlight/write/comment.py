@@ -11,6 +11,7 @@ Origin = Literal["observed", "documented", "specified", "deduced", "confirmed"]
 _FORM = re.compile(
     r"@Intent (.*?) @Path (.*?) @State Input: (.*) Expected: (.*) \((" + "|".join(get_args(Origin)) + r")\)"
 )
+_CLAUSE_END = re.compile(r"(?<=;) |(?<=,) (?=\w+ = |[a-z]\w*\.\w+\()|(?<=\.) (?=This pins)")
 _MARGIN = re.compile(r"(?:\r\n?|\n)[ \t]*\*?")
 _BACKSLASH_U = re.compile(r"(?<!\\)((?:\\\\)*)\\(u+)([0-9a-fA-F]{4})?")
 
@@ -32,19 +33,24 @@ class Comment:
         )
         lines = ["/*"]
         for label, text in fields:
-            lines += textwrap.wrap(
-                inert(text),
-                width,
-                initial_indent=f" * {label}",
-                subsequent_indent=" * " + " " * len(label),
-                break_long_words=False,
-                break_on_hyphens=False,
-            )
+            wrapped = _fill(inert(text), width - len(f" * {label}"))
+            lines += (f" * {label if at == 0 else ' ' * len(label)}{line}" for at, line in enumerate(wrapped))
         return [*lines, " */"]
 
     def same_case(self, other: "Comment") -> bool:
         """Whether both take one path with one input. Formatters move white space, so it does not count."""
         return squeeze(self.path + self.inputs) == squeeze(other.path + other.inputs)
+
+
+def _fill(text: str, width: int) -> list[str]:
+    """Breaks between clauses where it can."""
+    lines: list[str] = []
+    for clause in _CLAUSE_END.split(text):
+        if lines and len(lines[-1]) + 1 + len(clause) <= width:
+            lines[-1] += " " + clause
+        else:
+            lines += textwrap.wrap(clause, width, break_long_words=False, break_on_hyphens=False)
+    return lines
 
 
 def read_comment(source: str) -> Comment | None:

@@ -39,7 +39,7 @@ def group(code: str) -> str:
 
 
 def listed(opening: str, items: Iterable[str], closing: str) -> str:
-    inner = f",{SPACE}".join(items)
+    inner = f",{SPACE}".join(map(group, items))
     return opening + (group(JOINT + inner) if inner else "") + closing
 
 

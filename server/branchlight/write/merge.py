@@ -42,7 +42,12 @@ def merge(subject: Subject, conventions: Conventions, outline: Outline, drafts: 
         render(subject, draft, name, scope, conventions) for draft, name in zip(drafts, names, strict=True)
     ]
     methods = _spaced([test.lines for test in tests])
-    fields = _spaced([[conventions.indent + line for line in lines] for lines in scope.fields.values()])
+    fields = _spaced(
+        [
+            [conventions.indent * (line.depth + 1) * bool(line.code) + line.code for line in lines]
+            for lines in scope.fixtures.values()
+        ]
+    )
     if outline.body:
         edits = add_imports(old, outline, scope.imports, newline)
         edits += [add_first(old, outline.body, fields, newline)] if fields else []

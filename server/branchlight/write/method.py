@@ -1,17 +1,18 @@
 """One row as one Arrange-Act-Assert test method."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from branchlight.jvm.types import JType
 from branchlight.project.conventions import Conventions
 from branchlight.solve.subject import Subject
 from branchlight.write.arrange import Arrangement, Arranger, arrange
-from branchlight.write.assertions import Assertions, AssertJ
+from branchlight.write.assertions import AssertJ, assertions_for
 from branchlight.write.block import Block, Manner
 from branchlight.write.expectation import RESULT, Called, Check
 from branchlight.write.layout import WIDTH, Line, listed, wrap
-from branchlight.write.row import Row, called_stubs
+from branchlight.write.row import Row, called_stubs, row_for
 from branchlight.write.scope import Scope
+from branchlight.write.static_types import descriptor_types, erased
 from branchlight.write.words import name_after, result_variable
 
 _TEST = {
@@ -35,14 +36,20 @@ class Rendered:
     """What each line checks, by its index in `lines`."""
 
 
+def assertable(subject: Subject, row: Row, conventions: Conventions) -> Row:
+    """Without `assertThrows` there is no exception to read a message from, so the row may promise none."""
+    if not (row.expectation.thrown and row.expectation.checks):
+        return row
+    block = Block(subject, Scope(subject), conventions.framework, Manner.NATURAL)
+    if assertions_for(Arranger(block), conventions.assertj).action_type():
+        return row
+    return row_for(subject, row.witness, replace(row.expectation, checks=()))
+
+
 def render(subject: Subject, draft: Draft, name: str, scope: Scope, conventions: Conventions) -> Rendered:
     block = Block(subject, scope, conventions.framework, draft.manner)
     annotation = f"@{scope.class_name(_TEST[conventions.framework])}"
-    body = _Body(
-        block,
-        draft.row,
-        conventions.assertj and bool(subject.catalog.describe("org.assertj.core.api.Assertions")),
-    )
+    body = _Body(block, draft.row, conventions.assertj)
     head = [Line(annotation + body.annotation_arguments)]
     if block.warnings:
         names = ", ".join(f'"{warning}"' for warning in sorted(block.warnings))
@@ -78,7 +85,7 @@ class _Body:
             block.lines.insert(0, Line("// Arrange"))
         self._arranger = Arranger(block)
         self._arranger.variables = dict(arrangement.variables)
-        self._assertions = (AssertJ if assertj else Assertions)(self._arranger)
+        self._assertions = assertions_for(self._arranger, assertj)
         self._section("Act")
         if row.expectation.thrown:
             self._throws(arrangement, row.expectation.thrown)
@@ -96,7 +103,15 @@ class _Body:
                 name_after(act.type) if act.member.kind == "constructor" else result_variable(act.member.name)
             )
             name = block.reserve(name if block.is_free(name) else "result")
-            self._arranger.variables[RESULT] = block.declare(expectation.result, name, arrangement.act)
+            code = arrangement.act
+            erasure = descriptor_types(act.member)[-1]
+            if (
+                block.manner == Manner.RAW
+                and act.member.kind == "method"
+                and erasure != erased(expectation.result)
+            ):
+                code = f"({block.type(expectation.result)}) {code}"
+            self._arranger.variables[RESULT] = block.declare(expectation.result, name, code)
         else:
             block.run(arrangement.act)
         self._section("Assert")

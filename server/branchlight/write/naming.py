@@ -8,6 +8,7 @@ from branchlight.jvm.types import Member
 from branchlight.project.conventions import Naming
 from branchlight.write.outcome_text import simple_name
 from branchlight.write.row import Row
+from branchlight.write.static_types import descriptor_types
 from branchlight.write.words import camel, is_verb, words
 
 _LONGEST = 72
@@ -26,7 +27,9 @@ def name_tests(rows: Sequence[Row], taken: Collection[str], habit: Naming) -> li
     names = []
     for namer in namers:
         others = [other for other in namesakes[namer.base] if other is not namer]
-        name = next(n for n in namer.choices(others) if n not in used and (n == namer.base or n not in namesakes))
+        name = next(
+            n for n in namer.choices(others) if n not in used and (n == namer.base or n not in namesakes)
+        )
         used.add(name)
         names.append(name)
     return names
@@ -36,10 +39,14 @@ class _Namer:
     def __init__(self, row: Row, habit: Naming) -> None:
         self._habit = habit
         self._member = member = row.witness.candidate.act.member
-        self._actor = ["constructor"] if member.kind == "constructor" else _fit(words(member.name), _LONGEST_REASON)
+        self._actor = (
+            ["constructor"] if member.kind == "constructor" else _fit(words(member.name), _LONGEST_REASON)
+        )
         self._outcome = _fit(words(row.outcome.name), 28)
         is_noun = member.kind == "method" and self._actor and not is_verb(self._actor[0])
-        if is_noun and re.match(r"returns (null$|-?\d|[\w.]+\.[A-Z]\w*$)", row.outcome.prose):
+        if is_noun and re.match(
+            r'returns (null$|-?\d|[\w.]+\.[A-Z]\w*$|"([A-Za-z ]{3,})?"$)', row.outcome.prose
+        ):
             self._outcome[0] = "is"
         reasons = [parts for reason in row.reasons if (parts := _fit(words(reason.name), _LONGEST_REASON))]
         self._first = reasons.pop(0) if row.conditional and reasons else []
@@ -60,7 +67,9 @@ class _Namer:
         telling = [reason for reason in reasons if not twins or shared[camel(reason)] < len(twins)]
         for reason in telling:
             both = [*self._first, "and", *reason] if self._first else reason
-            yield self._spell(both if len(camel(both + overload)) <= self._room else _fit(reason, self._room), overload)
+            yield self._spell(
+                both if len(camel(both + overload)) <= self._room else _fit(reason, self._room), overload
+            )
         yield self._spell(_fit(self._first, self._room), overload)
         yield from (self._spell(_fit(reason, self._room), overload) for reason in reasons)
         separator = "_" if self._habit in ("snake", "parts") else "Case"
@@ -72,7 +81,11 @@ class _Namer:
         rivals = [types for member in others if (types := _parameter_types(member)) != own]
         if not rivals:
             return []
-        differing = [kind for at, kind in enumerate(own) if any(types[at : at + 1] != [kind] for types in rivals)]
+        if own and any(set(types) == set(own) for types in rivals):
+            return ["with", str(len(own)), "argument" + "s" * (len(own) > 1)]
+        differing = [
+            kind for at, kind in enumerate(own) if any(types[at : at + 1] != [kind] for types in rivals)
+        ]
         named = [word for kind in dict.fromkeys(differing or own) for word in words(kind)]
         return ["of", *_fit(named, 24)] if named else ["without", "arguments"]
 
@@ -82,7 +95,7 @@ class _Namer:
 
 
 def _parameter_types(member: Member) -> list[str]:
-    return [simple_name(parameter.type).replace("[]", "Array") for parameter in member.parameters]
+    return [simple_name(type_).replace("[]", "Array") for type_ in descriptor_types(member)[:-1]]
 
 
 def _fit(parts: list[str], limit: int) -> list[str]:

@@ -14,14 +14,19 @@ from branchlight.write.arrange import RECEIVER, parts_of_candidate
 from branchlight.write.documented import ThrowsTags, method_called
 from branchlight.write.expectation import RESULT, Called, Check, Expectation, Place
 from branchlight.write.literals import quoted
-from branchlight.write.static_types import StaticTypes, erased, upper_bound
+from branchlight.write.static_types import StaticTypes, descriptor_types, erased, upper_bound
 from branchlight.write.words import property_words
 
 _MOST_CHECKS = 3
 _MOST_ITEMS = 12
 _LONGEST_TEXT = 200
 _LONGEST_MESSAGE = 120
-_SHORTEST_PREFIX = 3
+_CAUSE = re.compile(r"\w\.\w+(Exception|Error)\b")
+"""A message that quotes another exception has that one's wording."""
+_WRITE = re.compile(
+    r"(\w+)(?:\[.*?\])*\s*(?:[-+*/%|&^]?=(?!=)|\+\+|--)|(?:\+\+|--|\bset|\b(?:fill|sort|swap)\()(\w+)"
+    r"|(\w+)\.(?:add|put|set|remove|clear|append|write|print|push|pop|offer|poll|insert|delete|sort|close)"
+)
 _INT = JType("int")
 _INTERFACES = {
     "list": "java.util.List",
@@ -55,13 +60,28 @@ class _Oracle:
         result = None
         checks: list[Check | Called] = []
         if observation.result is not None:
-            result = self._types.readable(self._types.nameable(upper_bound(act.type)))
+            result = self._result_type(observation.result)
             checks += self._best(list(self._checks(Place(RESULT, result), observation.result)))
             if act.member.kind == "constructor":
                 checks = [check for check in checks if isinstance(check, Check) and check.claim != "not null"]
         effects: list[Check | Called] = [*self._calls(), *self._best(list(self._changes()))]
-        checks += effects[: max(1, _MOST_CHECKS - len(checks) - bool(checks))]
-        return Expectation(tuple(checks or self._unchanged()), result)
+        if checks and effects:
+            checks = checks[: _MOST_CHECKS - 1]
+            effects = effects[: _MOST_CHECKS - len(checks)]
+        return Expectation(tuple([*checks, *effects][:_MOST_CHECKS] or self._unchanged()), result)
+
+    def _result_type(self, seen: Seen) -> JType:
+        """A type variable that only the result mentions can have been given any type, and a wrong one."""
+        act = self._witness.candidate.act
+        type_ = upper_bound(act.type)
+        declared = descriptor_types(act.member)[-1]
+        if act.member.type_parameters and act.member.kind == "method" and declared.name != type_.name:
+            actual = (
+                erased(seen.type) if isinstance(seen, Literal | Constant | SeenObject | SeenItems) else None
+            )
+            if not (actual and self._types.is_subtype(actual, erased(type_))):
+                type_ = declared
+        return self._types.readable(self._types.nameable(type_))
 
     def _throws(self, thrown: Thrown) -> Expectation:
         type_ = erased(self._types.nameable(JType(thrown.type)))
@@ -70,9 +90,10 @@ class _Oracle:
         if tags.decide():
             return Expectation((), thrown=type_, origin="documented")
         checks = []
-        if thrown.deliberate and thrown.message and len(thrown.message) <= _LONGEST_MESSAGE:
+        text = thrown.message or ""
+        if thrown.deliberate and 0 < len(text) <= _LONGEST_MESSAGE and not _CAUSE.search(text):
             message = Place(RESULT, STRING, (".getMessage()",), "message")
-            checks.append(Check(message, "equals", Literal(STRING, thrown.message)))
+            checks.append(Check(message, "equals", Literal(STRING, text)))
         return Expectation(tuple(checks), thrown=type_, crash=not thrown.deliberate and not tags.mention())
 
     def _checks(self, place: Place, seen: Seen) -> Iterator[Check]:
@@ -87,8 +108,9 @@ class _Oracle:
                 yield Check(place, "same", Same(place.type, seen.index))
             case SeenText():
                 text_place = self._as(place, STRING)
-                if len(seen.prefix.strip()) >= _SHORTEST_PREFIX or (seen.prefix and seen.length is None):
-                    yield Check(text_place, "starts with", Literal(STRING, seen.prefix[:60]))
+                prefix = re.sub(r"[\w.$]+@$", "", seen.prefix)[:60]  # less the start of Object.toString()
+                if prefix:
+                    yield Check(text_place, "starts with", Literal(STRING, prefix))
                 if seen.length is not None:
                     yield Check(
                         text_place.then(".length()", _INT, "length"), "equals", Literal(_INT, seen.length)
@@ -192,6 +214,9 @@ class _Oracle:
         actual = erased(seen.type)
         narrower = self._types.can_name(actual) and not self._types.is_subtype(erased(place.type), actual)
         # Which of its classes the JDK hands out is not a promise.
+        info = self._subject.catalog.describe(actual.name)
+        if found and info and info.visibility != "public":
+            narrower = False
         if narrower and not (actual.name.startswith("java.") and place.type != OBJECT):
             yield Check(place, "instance", ClassLiteral(JType("java.lang.Class"), actual))
         elif not found:
@@ -222,7 +247,7 @@ class _Oracle:
         if not member:
             return None
         move = f".{member.name}" + "()" * (member.kind == "method")
-        about = "text" if member.name == "toString" else " ".join(property_words(member.name))
+        about = "" if member.name == "toString" else " ".join(property_words(member.name))
         return place.then(move, upper_bound(self._types.nameable(member.type)), about, member.throws)
 
     def _as(self, place: Place, type_: JType) -> Place:
@@ -261,17 +286,20 @@ class _Oracle:
     def _unchanged(self) -> list[Check]:
         """Where a call does nothing, that is the behaviour to pin."""
         checks = [check for place, _, after in self._roots() for check in self._all_checks(place, after)]
-        # An argument that cannot change would pass whatever the code did.
-        return self._best([check for check in checks if self._can_change(check.place)])[:1]
+        written = {name for found in _WRITE.finditer(self._body) for name in found.groups() if name}
+        return self._best([check for check in checks if self._might_change(check.place, written)])[:1]
 
-    def _can_change(self, place: Place) -> bool:
-        if place.root == RECEIVER:
-            return True
-        argument = self._witness.candidate.act.arguments[place.root]
-        if isinstance(argument, Items):
-            return not argument.frozen and not (argument.type.dimensions and not argument.items)
-        fixed = argument.type.name.startswith(("java.time.", "java.math.", "java.util.Optional"))
-        return not fixed and not isinstance(argument, Literal | Null | Constant | ClassLiteral)
+    def _might_change(self, place: Place, written: set[str]) -> bool:
+        """To assert what the method never touches would only hide that the test asserts nothing."""
+        member = self._witness.candidate.act.member
+        if place.root != RECEIVER:
+            argument = self._witness.candidate.act.arguments[place.root]
+            fixed = isinstance(argument, Literal | Null) or (isinstance(argument, Items) and argument.frozen)
+            return not fixed and member.parameters[place.root].name.lower() in written
+        members = self._subject.catalog.members(JType(member.owner))
+        fields = written & {each.name.lower() for each in members if each.kind == "field" and not each.static}
+        readable = {"".join(property_words(each.name)) for each in members if each.kind == "method"}
+        return place.about.replace(" ", "") in fields or bool(fields - readable)
 
     def _best(self, checks: list[Check]) -> list[Check]:
         """The most telling, in their own order, and none that repeats another's value."""
@@ -293,6 +321,7 @@ class _Oracle:
         if check.claim == "not null":
             return -1
         weight = 0.0 if check.claim in ("null", "empty", "absent") or _is_default(check.value) else 2.0
+        weight -= 0.5 * (isinstance(check.value, Literal) and check.value.value is True)
         about = check.place.about.replace(" ", "")
         weight += 1.5 * bool(about and re.search(rf"(\b|set){re.escape(about)}\b", self._body))
         weight += isinstance(check.value, Literal) and check.value.value in self._given and weight >= 2

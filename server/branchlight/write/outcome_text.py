@@ -11,7 +11,7 @@ from branchlight.write.block import Block
 from branchlight.write.expectation import RESULT, Called, Check, Expectation, Place
 from branchlight.write.layout import flat
 from branchlight.write.phrases import Phrase, plain, say_value
-from branchlight.write.words import shorten, with_article
+from branchlight.write.words import shorten, with_article, words
 
 _LONGEST_VALUE = 80
 _LONGEST_IN_INTENT = 32
@@ -68,14 +68,19 @@ class OutcomeText:
         )
 
     def _sets(self, check: Check) -> Phrase:
-        about = self._about(check.place)
-        if check.claim == "equals" and not isinstance(check.value, Items):
-            value = self._value(check.value)
-            if len(value) <= _LONGEST_IN_INTENT:
-                return Phrase(f"sets {about} to {value}", f"sets {about}")
+        about, member = self._about(check.place), self._act.member
+        if not check.place.about.strip() and member.kind == "constructor":
+            return Phrase("creates an instance", "creates instance")
+        is_setter = words(member.name) == ["set", *about.split()]
+        if check.claim == "null":
+            return Phrase(f"sets {about} to null", "stores null" if is_setter else f"clears {about}")
         if check.claim == "empty" and check.changed:
             return plain(f"empties {about}")
-        return plain(f"{'updates' if check.changed and check.claim != 'same' else 'sets'} {about}")
+        if not check.place.about.strip():
+            return plain(f"updates {about}")
+        value = self._value(check.value) if check.claim in ("equals", "same") else ""
+        to = f" to {value}" if 0 < len(value) <= _LONGEST_IN_INTENT else ""
+        return Phrase(f"sets {about}{to}", "stores value" if is_setter else f"sets {about}")
 
     def _about(self, place: Place) -> str:
         return place.about.strip() or self._names.get(place.root, "result")
@@ -106,7 +111,8 @@ class OutcomeText:
             case "instance" if isinstance(value, ClassLiteral):
                 return _kind(value.of)
             case "starts with":
-                return Phrase(f"text that starts with {shorten(self._value(value), limit)}", "text")
+                start = self._value(value)
+                return Phrase(f"text that starts with {start}" if len(start) <= limit else "text", "text")
             case "empty" | "absent":
                 return Phrase(f"an empty {simple_name(check.place.type)}", "empty")
             case "null":
@@ -116,11 +122,11 @@ class OutcomeText:
     def _scalar(self, value: Value | None, limit: int) -> Phrase:
         code = self._value(value)
         if not isinstance(value, Literal):
-            return say_value(code)
+            return Phrase(code, say_value(code.removesuffix(".INSTANCE")).name)
         name = say_value(code).name
         if isinstance(value.value, str):
-            worded = re.fullmatch(r"(?!null$)[A-Za-z][A-Za-z ]{1,19}|[1-9]\d{0,3}|", value.value)
-            name = name if worded else "text"
+            spelt = re.match(r"[A-Za-z]{3,12}( [A-Za-z]{1,12})?(?![A-Za-z])|[1-9]\d{0,3}$", value.value)
+            name = spelt[0] if spelt and spelt[0] != "null" else "text" if value.value else "empty"
         elif isinstance(value.value, float) and math.copysign(1, value.value) < 0 and value.value == 0:
             name = "negative zero"
         elif len(re.findall(r"\d", code)) > 5 or re.search(r"\de|VALUE [+-]", code):

@@ -15,7 +15,7 @@ _OPPOSITE = {"<": ">=", ">=": "<", ">": "<=", "<=": ">", "==": "!=", "!=": "=="}
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
 _RELATIONS = {"<": "under", ">": "over", "<=": "at most", ">=": "at least", "==": "", "!=": "not"}
 _SIGNS = {"<": "is negative", ">": "is positive", ">=": "is not negative", "<=": "is not positive"}
-_OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "over", "%": "mod"}
+_OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by", "%": "mod"}
 _SYMBOLS = {
     "\n": "newline",
     "\r": "carriage return",
@@ -110,7 +110,7 @@ def _call(node: Node) -> tuple[Node | None, str, list[Node]]:
     if node.type != "method_invocation":
         return None, "", []
     receiver = node.child_by_field_name("object")
-    if receiver and re.fullmatch(r"this|super|([a-z]\w*\.)*[A-Z]\w*[a-z]\w*", _text(receiver)):
+    if receiver and re.fullmatch(r"(\w+\.)?this|super|([a-z]\w*\.)*[A-Z]\w*[a-z]\w*", _text(receiver)):
         receiver = None
     arguments = [_bare(argument) for argument in _field(node, "arguments").named_children]
     return receiver and _bare(receiver), _text(_field(node, "name")), arguments
@@ -181,6 +181,7 @@ def _idiom(left: Node, test: str) -> Phrase | None:
             return _operand(receiver) + "contains" + _operand(arguments[0])
     operator, bound = test.split()
     operands = [receiver, *arguments] if receiver else arguments
+    operands = arguments if name == "compare" else operands
     if name in ("compareTo", "compare") and len(operands) == 2 and bound == "0":
         return _operand(operands[0]) + f"is {_RELATIONS[operator]}".strip() + _operand(operands[1])
     if left.type == "binary_expression" and test in ("== 0", "!= 0"):
@@ -242,8 +243,9 @@ def _name(node: Node) -> str:
         case "unary_expression" | "update_expression":
             return ("minus " if re.match(r"-[^-]", text) else "") + _name(node.named_children[0])
         case "field_access":
-            field = _text(_field(node, "field"))
-            return f"{_name(_field(node, 'object'))} length" if field == "length" else _identifier(field)
+            owner, field = _field(node, "object"), _text(_field(node, "field"))
+            of_variable = owner.type == "identifier" and _text(owner)[0].islower()
+            return f"{_name(owner)} {field}" if of_variable or field == "length" else _identifier(field)
         case "array_access":
             return _name(_field(node, "array")) + " element"
         case "binary_expression" if operator := _OPERATORS.get(_text(_field(node, "operator"))):
@@ -252,6 +254,7 @@ def _name(node: Node) -> str:
             receiver, name, arguments = _call(node)
             about = receiver or (arguments[0] if arguments else None)
             own = " ".join(property_words(name.removesuffix("At")))
+            own = {"get": "element" if arguments else ""}.get(own, own)
             if not about or about.type == "method_invocation":
                 return own
             return f"{_name(about)} {own}" if receiver else f"{own} {_name(about)}"

@@ -1,6 +1,7 @@
 """A row of the decision table: path, input and expected outcome. Comment and code both come from it."""
 
 import math
+from collections.abc import Container
 from dataclasses import dataclass
 
 from branchlight.jvm.candidate import Constant, Items, Literal, Null
@@ -19,6 +20,7 @@ from branchlight.write.scope import Scope
 from branchlight.write.words import shorten
 
 LONGEST_INPUTS = 240
+_NULL_POINTER = "java.lang.NullPointerException"
 _CRASH_NOTE = " This pins an undocumented crash, which may be a bug."
 
 
@@ -72,28 +74,39 @@ def _reasons(
     unordered = any(
         isinstance(p, Literal) and isinstance(p.value, float) and math.isnan(p.value) for p in parts
     )
-    taken = branches_taken(witness)
+    taken = dict.fromkeys(reversed(branches_taken(witness)))  # the last first
 
     def say(branch: Branch) -> Phrase:
         went_round = branch.decision.kind == "foreach" and branch.decision.branches[0] in taken
         return say_branch(branch.decision.branches[0] if went_round else branch, unordered)
 
+    def is_dull(branch: Branch) -> tuple[bool, bool]:
+        return _is_routine(branch, taken), say(branch).prose.endswith("is not null")
+
+    # A test that is only there to enter a method is not about what that method's helpers decide.
     goals = [goal for goal in witness.goals if isinstance(goal, Branch)]
-    # That a loop went round or ended says little, when there is anything else to say.
-    ranked = sorted([*goals, *reversed(taken)], key=lambda branch: _is_routine(branch, taken))
-    about = goals[:1] if goals and not _is_routine(goals[0], taken) else ranked[:1]
+    method = goals[0].decision.method_key if goals else next((goal.key for goal in witness.goals), None)
+    own = [branch for branch in taken if branch.decision.method_key == method]
+    about = sorted(goals or own, key=is_dull)[:1]
+    if about and _is_routine(about[0], taken):
+        about = sorted([*about, *own], key=is_dull)[:1]
+    if expectation.thrown and taken and not expectation.crash:
+        about.insert(0, next(iter(taken)))
+    elif own and not _is_routine(own[0], taken) and own[0].decision != about[0].decision:
+        about.append(own[0])  # what the method decided last may be why the outcome is what it is
     causes = [say(branch) for branch in about]
-    if expectation.thrown:
-        nulls = [phrase for phrase in inputs if phrase.prose.endswith(" is null")]
-        if expectation.thrown.name == "java.lang.NullPointerException" and len(nulls) == 1:
-            causes.insert(0, nulls[0])
-        elif taken and not expectation.crash:
-            causes.insert(0, say(taken[-1]))
-    others = [say(branch) for branch in list(dict.fromkeys(ranked))[:8]]
-    return list(dict.fromkeys(causes)), others + inputs
+    nulls = [phrase for phrase in inputs if phrase.prose.endswith(" is null")]
+    if expectation.thrown and len(nulls) == 1 and (expectation.thrown.name == _NULL_POINTER or not causes):
+        causes.insert(0, nulls[0])
+    said = {branch.decision.condition for branch in about}
+    rest = [
+        branch for branch in dict.fromkeys([*goals, *own, *taken]) if branch.decision.condition not in said
+    ]
+    others = [say(branch) for branch in sorted(rest[:12], key=is_dull)]
+    return list(dict.fromkeys(causes))[:2], others + inputs
 
 
-def _is_routine(branch: Branch, taken: list[Branch]) -> bool:
+def _is_routine(branch: Branch, taken: Container[Branch]) -> bool:
     """Whether it is the condition of a loop that both ran and ended."""
     looping = branch.decision.kind in ("for", "while", "do", "foreach")
     return looping and all(outcome in taken for outcome in branch.decision.branches)

@@ -2,6 +2,7 @@
 
 from branchlight.jvm.types import OBJECT, JType
 from branchlight.solve.subject import Subject
+from branchlight.write.layout import Line
 from branchlight.write.testfile import Import, Outline
 
 
@@ -13,8 +14,8 @@ class Scope:
         self._package = subject.file.package
         self.outline = outline or Outline()
         self.imports: list[Import] = []
-        self.fields: dict[str, list[str]] = {}
-        """The fields to add to the class: each one's name, and its lines."""
+        self.fixtures: dict[str, list[Line]] = {}
+        """What the class needs besides its tests, by the name of its field."""
         self._classes: dict[str, str | None] = dict.fromkeys(self.outline.types)
         self._methods: dict[str, str | None] = dict.fromkeys(self.outline.methods)
         self._on_demand = {False: list[str](), True: list[str]()}

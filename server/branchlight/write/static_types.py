@@ -108,6 +108,8 @@ class StaticTypes:
                 if len(limits) > 1 or has_variable(limits[0]) or not self.can_name(limits[0]):
                     return type_
                 given = limits[0]
+            if given.wildcard and self.is_raw(bound(given)):
+                return type_
             arguments.append(bound(given))
         return replace(type_, arguments=tuple(arguments))
 

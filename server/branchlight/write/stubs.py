@@ -164,7 +164,9 @@ def _declare_fake(arranger: Arranger, stub: Stub, type_: JType, name: str) -> Ex
     said = [f"{name} = a fake"]
     for method in _to_implement(block, stub, type_):
         answer = answers.get(_signature(method))
-        head = _method_head(block, method, raw=block.types.is_raw(type_) or block.manner == Manner.RAW)
+        head = _method_head(
+            block, method, answer, raw=block.types.is_raw(type_) or block.manner == Manner.RAW
+        )
         lines += [Line("")] * (len(lines) > 1) + [Line("@Override", 1)]
         if method.type.name == "void":
             lines.append(Line(head + " {}", 1))
@@ -188,15 +190,18 @@ def _super_arguments(block: Block, type_: JType) -> Sequence[str]:
     return [_ZEROS.get(p.type.name, "0") if p.type.is_primitive else "null" for p in simplest.parameters]
 
 
-def _method_head(block: Block, method: Member, raw: bool) -> str:
+def _method_head(block: Block, method: Member, answer: str | None, raw: bool) -> str:
     declared = [*(parameter.type for parameter in method.parameters), method.type]
     *types, result = (
         block.scope.type(bound(each)) for each in (descriptor_types(method) if raw else declared)
     )
     if method.varargs:
         types[-1] = types[-1].removesuffix("[]") + "..."
-    names = [block.reserve(name_for(method, at)) for at in range(len(types))]
-    block.release_names(names)
+    wanted = [name_for(method, at) for at in range(len(types))]
+    # A parameter may hide a local variable, but not the one that the method returns.
+    names = [
+        name if [*wanted, answer].count(name) == 1 else f"{name}{at + 1}" for at, name in enumerate(wanted)
+    ]
     variables = []
     for variable in () if raw else method.type_parameters:
         limits = " & ".join(block.scope.type(limit) for limit in variable.bounds if limit != OBJECT)

@@ -3,7 +3,7 @@
 from branchlight.jvm.candidate import Literal, TempPath
 from branchlight.jvm.types import STRING, JType
 from branchlight.write.block import Block, Expression
-from branchlight.write.layout import call
+from branchlight.write.layout import Line, call
 
 _FILE, _PATH = JType("java.io.File"), JType("java.nio.file.Path")
 _FILES = "java.nio.file.Files"
@@ -17,9 +17,10 @@ class TempFolder:
 
     def declare(self, path: TempPath, name: str) -> Expression:
         block = self._block
-        if not path.name and not self._folder:
-            self._folder = self._make(_type(path), name)
-            return self._folder
+        if not path.name:
+            self._folder = self._folder or self._make(_type(path), name)
+            if self._folder.code == name:
+                return self._folder
         variable = block.declare(_type(path), name, self.expression(path).code)
         if path.content is not None:
             target = _convert(variable, _PATH).code
@@ -59,11 +60,11 @@ class TempFolder:
             block.parameters.append(f"@{annotation} {block.type(type_)} {name}")
             block.summary.append(f"{name} = {summary}")
             return Expression(name, type_)
-        block.thrown.append(_IO_EXCEPTION)
         if block.framework == "junit4":
+            block.thrown.append(_IO_EXCEPTION)
             made = Expression(f"{self._rule()}.newFolder()", _FILE)
         else:
-            made = Expression(f'{block.static(_FILES, "createTempDirectory")}("test")', _PATH)
+            made = Expression(self._fixture(), _PATH)
         return block.declare(type_, name, _convert(made, type_).code, summary)
 
     def _rule(self) -> str:
@@ -73,7 +74,35 @@ class TempFolder:
                 return name
         name = "temporaryFolderRule" if "temporaryFolder" in scope.outline.fields else "temporaryFolder"
         rule, folder = scope.class_name("org.junit.Rule"), scope.class_name("org.junit.rules.TemporaryFolder")
-        scope.fields[name] = [f"@{rule}", f"public final {folder} {name} = new {folder}();"]
+        scope.fixtures[name] = [Line(f"@{rule}"), Line(f"public final {folder} {name} = new {folder}();")]
+        return name
+
+    def _fixture(self) -> str:
+        """TestNG has no temporary folder of its own."""
+        scope, name = self._block.scope, "temporaryFolder"
+        if name in scope.outline.fields:
+            return name
+        path, file, files = (scope.class_name(each) for each in (_PATH.name, _FILE.name, _FILES))
+        failure, annotations = scope.class_name(_IO_EXCEPTION.name), "org.testng.annotations"
+        deepest_first = f"paths.sorted({scope.class_name('java.util.Comparator')}.reverseOrder())"
+        scope.fixtures[name] = [
+            Line(f"private {path} {name};"),
+            Line(""),
+            Line(f"@{scope.class_name(annotations + '.BeforeMethod')}"),
+            Line(f"public void createTemporaryFolder() throws {failure} {{"),
+            Line(f'{name} = {files}.createTempDirectory("test");', 1),
+            Line("}"),
+            Line(""),
+            Line(f"@{scope.class_name(annotations + '.AfterMethod')}"),
+            Line(f"public void deleteTemporaryFolder() throws {failure} {{"),
+            Line(
+                f"try ({scope.class_name('java.util.stream.Stream')}<{path}> paths = {files}.walk({name})) {{",
+                1,
+            ),
+            Line(f"{deepest_first}.map({path}::toFile).forEach({file}::delete);", 2),
+            Line("}", 1),
+            Line("}"),
+        ]
         return name
 
 

@@ -104,11 +104,13 @@ class Verifier:
         if not blamed:
             self._require_sound_file()
             blamed = self._blame_imports(merged, own) or dict.fromkeys(map(id, merged.tests), errors[0])
-        drafts = []
+        drafts: list[Draft | None] = []
         for test in merged.tests:
-            error = blamed.get(id(test))
-            reason = f"its test does not compile: {str(error).partition(': ')[2]}"
-            drafts.append(self._more_explicit(test, reason, Manner.RAW) if error else test.draft)
+            if error := blamed.get(id(test)):
+                reason = f"its test does not compile: {shorten(error.message.splitlines()[0], 200)}"
+                drafts.append(self._more_explicit(test, reason, Manner.RAW))
+            else:
+                drafts.append(test.draft)
         return [draft for draft in drafts if draft]
 
     @staticmethod

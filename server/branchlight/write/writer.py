@@ -15,7 +15,7 @@ from branchlight.source.model import Branch
 from branchlight.source.text import Edit, Span, Text
 from branchlight.write.comment import squeeze
 from branchlight.write.merge import Placed
-from branchlight.write.method import Draft
+from branchlight.write.method import Draft, assertable
 from branchlight.write.outcome_text import simple_name
 from branchlight.write.path_text import condition_text
 from branchlight.write.row import Row, row_for
@@ -72,7 +72,7 @@ def write_tests(
     conventions = conventions_for(subject.snapshot.module, subject.file, open_texts)
     outline = read_outline(conventions)
     job.report(f"Verifying tests for {subject.file.path.stem}")
-    rows = [row_for(subject, witness) for witness in witnesses]
+    rows = [assertable(subject, row_for(subject, witness), conventions) for witness in witnesses]
     sandbox.load(subject.snapshot)
     with tempfile.TemporaryDirectory(prefix="branchlight-verify-", ignore_cleanup_errors=True) as folder:
         verifier = Verifier(subject, conventions, outline, sandbox, Path(folder), job)

@@ -225,6 +225,18 @@ public class Kinds {
 
     public static void idle() {}
 
+    public void announce() {
+        System.out.println(total);
+    }
+
+    @SuppressWarnings("rawtypes")
+    public static final Supplier NOTHING = () -> null;
+
+    @SuppressWarnings("unchecked")
+    public static <T> T setting(String name) {
+        return (T) Integer.valueOf(name.length());
+    }
+
     @Override
     public boolean equals(Object other) {
         return other == this;
