@@ -110,7 +110,8 @@ def test_result_variable(method, variable):
 def test_long_lines_break_where_a_person_would():
     value = call("new Invoice", *(f'"argument number {n}"' for n in range(6)))
     assert wrap(Line(assignment("Invoice invoice", value), 2), "    ") == [
-        '        Invoice invoice = new Invoice("argument number 0", "argument number 1", "argument number 2",',
+        '        Invoice invoice = new Invoice("argument number 0", "argument number 1", '
+        '"argument number 2",',
         '                "argument number 3", "argument number 4", "argument number 5");',
     ]
     chain = "Invoice.builder()" + "".join(call(f"{JOINT}.customerName{n}", '"somebody"') for n in range(9))

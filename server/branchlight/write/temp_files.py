@@ -84,6 +84,7 @@ class TempFolder:
             return name
         path, file, files = (scope.class_name(each) for each in (_PATH.name, _FILE.name, _FILES))
         failure, annotations = scope.class_name(_IO_EXCEPTION.name), "org.testng.annotations"
+        stream = scope.class_name("java.util.stream.Stream")
         deepest_first = f"paths.sorted({scope.class_name('java.util.Comparator')}.reverseOrder())"
         scope.fixtures[name] = [
             Line(f"private {path} {name};"),
@@ -96,7 +97,7 @@ class TempFolder:
             Line(f"@{scope.class_name(annotations + '.AfterMethod')}"),
             Line(f"public void deleteTemporaryFolder() throws {failure} {{"),
             Line(
-                f"try ({scope.class_name('java.util.stream.Stream')}<{path}> paths = {files}.walk({name})) {{",
+                f"try ({stream}<{path}> paths = {files}.walk({name})) {{",
                 1,
             ),
             Line(f"{deepest_first}.map({path}::toFile).forEach({file}::delete);", 2),

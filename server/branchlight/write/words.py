@@ -14,18 +14,19 @@ KEYWORDS = frozenset(
 
 _VERBS = frozenset(
     """accept add adjust advance allocate allow append apply are as ask assert assign attach bind book build
-    buy call can cancel charge check choose clamp clean clear clone close collect combine compare compile
-    compose compress compute concat connect consume contains convert copy count decide decode decrement delete
-    derive describe deserialize detect determine dispatch divide do does drain draw drop emit encode ends
-    enqueue ensure equals escape eval execute exists expand extract fetch fill filter find finish fit flip
-    flush fold for format from get grow guess handle has have increment init insert invoke is join keep
-    load lock log look lookup make map mark match matches measure merge mix move multiply must need needs new
-    next of offer open pack pad parse pay peek perform pick place poll pop post prepare print process produce
-    publish push put read receive record reduce refresh register release remember remove render repeat
-    replace report request require reserve reset resize resolve restore retain retrieve reverse review round
-    run save scan search seek select sell send set shift should show sign skip solve sort split start starts
-    stop store strip submit subtract supply supports swap take test throw to transfer transform trim try unescape
-    unpack unwrap update use value visit walk was wish with withdraw wrap write""".split()  # noqa: SIM905
+    buy call can cancel charge check choose clamp clean clear clone close collect combine compare
+    compile compose compress compute concat connect consume contains convert copy count decide decode
+    decrement delete derive describe deserialize detect determine dispatch divide do does drain draw
+    drop emit encode ends enqueue ensure equals escape eval execute exists expand extract fetch fill
+    filter find finish fit flip flush fold for format from get grow guess handle has have increment init
+    insert invoke is join keep load lock log look lookup make map mark match matches measure merge mix
+    move multiply must need needs new next of offer open pack pad parse pay peek perform pick place poll
+    pop post prepare print process produce publish push put read receive record reduce refresh register
+    release remember remove render repeat replace report request require reserve reset resize resolve
+    restore retain retrieve reverse review round run save scan search seek select sell send set shift
+    should show sign skip solve sort split start starts stop store strip submit subtract supply supports
+    swap take test throw to transfer transform trim try unescape unpack unwrap update use value visit
+    walk was wish with withdraw wrap write""".split()  # noqa: SIM905
 )
 _VERB_ENDINGS = re.compile(r"..(ise|ize|ify)$|....ate$")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\WA-Z\d_]+|\d+")
