@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from branchlight.errors import UserError
+from branchlight.job import Cancelled
 from branchlight.jvm.build import Build
 from branchlight.jvm.build_options import provided_services
 from branchlight.jvm.build_store import forget_unused_modules, module_folder
@@ -316,3 +317,5 @@ def test_the_compiler_survives_being_killed(jdk, tmp_path):
         assert compiler.compile(broken, [], tmp_path / "out") == errors
     finally:
         compiler.close()
+    with pytest.raises(Cancelled):
+        compiler.compile(broken, [], tmp_path / "out")

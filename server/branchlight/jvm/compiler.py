@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from branchlight.errors import UserError
-from branchlight.job import Job
+from branchlight.job import Cancelled, Job
 from branchlight.jvm.patience import Patient
 from branchlight.jvm.worker import Message, Worker, WorkerDied
 from branchlight.jvm.worker_build import worker_classes
@@ -70,6 +70,7 @@ class Compiler:
         self._lock = threading.Lock()
         self._worker: Worker | None = None
         self._scratch: Path | None = None
+        self._closed = False
 
     def request(self, operation: str, arguments: Mapping[str, Any], job: Job | None = None) -> Message:
         """Runs the class `branchlight.worker.<operation>`. `Javac.java` lists the usual arguments."""
@@ -125,7 +126,9 @@ class Compiler:
         )
 
     def close(self) -> None:
+        """Work that is under way, or comes later, is cancelled."""
         with self._lock:
+            self._closed = True
             if self._worker:
                 self._worker.close()
             if self._scratch:
@@ -134,6 +137,8 @@ class Compiler:
     def _request(self, operation: str, arguments: Mapping[str, Any], job: Job) -> Message:
         job.check()
         with self._lock:
+            if self._closed:
+                raise Cancelled
             if not self._worker:
                 classes = worker_classes(self.jdk)
                 self._scratch = Path(tempfile.mkdtemp(prefix="branchlight-javac-"))
