@@ -159,9 +159,9 @@ public class Library {
         return (int) thing + Objects.checkIndex(a, 4);
     }
 
-    public static Object texts(String text, long n, double d, float f, char c, boolean z) {
+    public static Object texts(String text, long n, char c, boolean z) {
         text += n;
-        return text.toLowerCase(Locale.ROOT).toUpperCase(Locale.ROOT) + d + f + c + z + null;
+        return text.toLowerCase(Locale.ROOT).toUpperCase(Locale.ROOT) + n / 8.0 % 64 + c + z + null;
     }
 
     public static Object buffers(String text) {

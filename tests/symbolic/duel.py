@@ -23,8 +23,38 @@ SCALE = int(os.environ.get("BRANCHLIGHT_TEST_SCALE", "1"))
 SEED = int(os.environ.get("BRANCHLIGHT_TEST_SEED", "0"))
 WORK = 50_000_000
 
-_REALS = [0.0, -0.0, 0.5, -0.5, 1.5, 2.5, 0.1, 0.49999999999999994, 1e7, 1e-3, 2.0**31, -(2.0**63), 1e300, 5e-324]
-_TEXTS = ["", "a", "ab", "Ab", " a b ", "a,b,,", ",", "aab", "12", "-7", "+", "2.5", "2147483648", "\ud83c\udf82"]
+_REALS = [
+    0.0,
+    -0.0,
+    0.5,
+    -0.5,
+    1.5,
+    2.5,
+    0.1,
+    0.49999999999999994,
+    1e7,
+    1e-3,
+    2.0**31,
+    -(2.0**63),
+    1e300,
+    5e-324,
+]
+_TEXTS = [
+    "",
+    "a",
+    "ab",
+    "Ab",
+    " a b ",
+    "a,b,,",
+    ",",
+    "aab",
+    "12",
+    "-7",
+    "+",
+    "2.5",
+    "2147483648",
+    "\ud83c\udf82",
+]
 _TEXTS += ["-2147483648", "9223372036854775807", "-9223372036854775808", "9223372036854775808", "\t", "é"]
 
 
@@ -36,7 +66,9 @@ def primitive(rng: Random, sort: str) -> Number:
         pool = [*_REALS, math.nan, math.inf, -math.inf, from_bits(sort, rng.getrandbits(64))]
         return narrowing(sort)(rng.choice([rng.choice(pool), rng.randint(-6, 6), rng.uniform(-300, 300)]))
     if sort == "char":
-        return rng.choice([ord(rng.choice("ab,Z5 \n")), rng.randrange(128), rng.choice([0xE9, 0xD83C, 0xDF82, 0xFFFF])])
+        return rng.choice(
+            [ord(rng.choice("ab,Z5 \n")), rng.randrange(128), rng.choice([0xE9, 0xD83C, 0xDF82, 0xFFFF])]
+        )
     low, high = RANGES[sort]
     edge = rng.choice([low, high, -1, 31, 32, 64, ord("a"), rng.randint(low, high)])
     return rng.choice([edge, rng.randint(-2, 6), rng.randint(0, 3)])
@@ -48,7 +80,9 @@ def argument(rng: Random, type_: JType) -> Value:
     if type_.dimensions:
         return Items(type_, tuple(argument(rng, type_.element) for _ in range(rng.randrange(5))))
     if type_ == STRING:
-        return Literal(type_, rng.choice([rng.choice(_TEXTS), "".join(rng.choices("ab, ", k=rng.randrange(5)))]))
+        return Literal(
+            type_, rng.choice([rng.choice(_TEXTS), "".join(rng.choices("ab, ", k=rng.randrange(5)))])
+        )
     assert type_.primitive
     return Literal(type_, primitive(rng, type_.primitive))
 
@@ -64,9 +98,19 @@ def calls(subject: Subject, rng: Random, each: int) -> Iterator[Candidate]:
 
 
 def on_jvm(subject: Subject, candidates: Sequence[Candidate]) -> list[str]:
-    lines = [" ".join([c.act.member.owner, c.act.member.name, *map(_word, c.act.arguments)]) for c in candidates]
+    lines = [
+        " ".join([c.act.member.owner, c.act.member.name, *map(_word, c.act.arguments)]) for c in candidates
+    ]
     classpath = os.pathsep.join(map(str, subject.snapshot.classes))
-    command = [subject.snapshot.jdk.java, "-XX:TieredStopAtLevel=1", "-Xmx256m", "-ea", "-cp", classpath, "Driver"]
+    command = [
+        subject.snapshot.jdk.java,
+        "-XX:TieredStopAtLevel=1",
+        "-Xmx256m",
+        "-ea",
+        "-cp",
+        classpath,
+        "Driver",
+    ]
     done = subprocess.run(command, input="\n".join(lines), capture_output=True, text=True, check=True)
     return done.stdout.splitlines()
 

@@ -72,7 +72,9 @@ class _Method:
             case 8:
                 labels = [f"case {k}" for k in rng.sample(range(-1, 5), 3)] + ["default"] * rng.randrange(2)
                 rng.shuffle(labels)
-                arms = (f"{label}: {self._block(depth - 1)}{rng.choice(['', 'break;'])}\n" for label in labels)
+                arms = (
+                    f"{label}: {self._block(depth - 1)}{rng.choice(['', 'break;'])}\n" for label in labels
+                )
                 return f"switch (p0 % 5) {{\n{''.join(arms)}}}\n"
         source = f"try {self._block(depth - 1)}"
         catches = rng.random() < 0.8
@@ -145,7 +147,10 @@ class _Method:
             f"+{self._number(_NUMBERS, depth)} {relation} {self._number(_NUMBERS, depth)}",
             *(f"{name} {rng.choice('=!')}= null" for name in references[:1]),
             *self._named("boolean")[:1],
-            *(rng.choice([f'{s}.equals("ab")', f'{s}.startsWith("a")', f"{s}.isEmpty()"]) for s in self._named("String")),
+            *(
+                rng.choice([f'{s}.equals("ab")', f'{s}.startsWith("a")', f"{s}.isEmpty()"])
+                for s in self._named("String")
+            ),
         ]
         return rng.choice(forms)
 

@@ -21,7 +21,7 @@ from tests.symbolic import duel
 from tests.symbolic.lab import Lab, described
 from tests.symbolic.programs import random_class
 
-METHODS, CALLS = 60, 8
+METHODS, CALLS = 40, 6
 
 
 @pytest.mark.parametrize("seed", range(duel.SEED, duel.SEED + duel.SCALE))

@@ -3,6 +3,7 @@
 `//: n > 0 true -> f(1)` gives the verdict for one outcome of one condition. Its line numbers are relative.
 """
 
+import contextlib
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from branchlight.jvm.candidate import Candidate
+from branchlight.project.jdk import Jdk
 from branchlight.project.model import Project
 from branchlight.solve.subject import Subject
 from branchlight.source.model import Branch
@@ -21,7 +23,9 @@ NAMES = sorted(path.stem for path in TARGETS.glob("*.java"))
 
 @pytest.fixture(scope="module")
 def subjects(lab: Lab, make_project: Callable[..., Project]) -> dict[str, Subject]:
-    return lab.subjects(make_project({f"targets/{n}.java": (TARGETS / f"{n}.java").read_bytes() for n in NAMES}))
+    return lab.subjects(
+        make_project({f"targets/{n}.java": (TARGETS / f"{n}.java").read_bytes() for n in NAMES})
+    )
 
 
 def check(lab: Lab, subject: Subject) -> None:
@@ -35,11 +39,25 @@ def check(lab: Lab, subject: Subject) -> None:
     for goal, verdict in lab.solve(subject).verdicts.items():
         name = f"{goal.decision.condition} {goal.outcome}" if isinstance(goal, Branch) else goal.name
         if (goal.line, name) in noted or not isinstance(verdict, Candidate):
-            said = re.sub(r"(?<=line )\d+", lambda n, here=goal.line: str(int(n[0]) - here), described(verdict))
+            said = re.sub(
+                r"(?<=line )\d+", lambda n, here=goal.line: str(int(n[0]) - here), described(verdict)
+            )
             actual.add((goal.line, name, said))
-    assert not actual ^ expected, "\n".join(f"{'+-'[row in expected]} {row}" for row in sorted(actual ^ expected))
+    assert not actual ^ expected, "\n".join(
+        f"{'+-'[row in expected]} {row}" for row in sorted(actual ^ expected)
+    )
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_target(lab: Lab, subjects: dict[str, Subject], name: str) -> None:
     check(lab, subjects[name])
+
+
+def test_each_jdk(jdks: Jdk, make_project: Callable[..., Project]) -> None:
+    """javac's trees differ from one JDK to the next."""
+    source = TARGETS.parent / "Patterns.java" if jdks.major >= 21 else TARGETS / "Proofs.java"
+    project = make_project(
+        {f"targets/{source.name}": source.read_bytes()}, release=min(jdks.major, 21), jdk=jdks
+    )
+    with contextlib.closing(Lab(jdks)) as own:
+        check(own, own.subjects(project)[source.stem])

@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import accumulate
 
 from branchlight.solve.symbolic import inputs
 from branchlight.solve.symbolic.entries import Entry
@@ -25,6 +26,7 @@ _RETRY_COSTS = (0, 9, 17)
 _ROUNDS = frozenset({0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32, 64})
 """The rounds of a loop at which a condition is worth flipping, besides its last."""
 _LONGEST_QUEUE = 24
+_DETOURS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,22 +46,31 @@ class _Path:
                 masks[term] |= masks[argument]
         return [masks[constraint.term] for constraint in self.constraints]
 
-    def bearing_on(self, index: int) -> list[Constraint]:
+    @cached_property
+    def prefixes(self) -> list[int]:
+        """Names for the paths made of the first 0, 1, 2... constraints."""
+        keys = (constraint.term.key for constraint in self.constraints)
+        return list(accumulate(keys, lambda prefix, key: hash((prefix, key)), initial=hash(self.template)))
+
+    def bearing_on(self, index: int) -> list[int]:
         """The earlier constraints that are tied to this one. The others hold whatever changes."""
         tied, known = self._variables[index], 0
         while tied != known:
             known = tied
             for mask in self._variables[:index]:
                 tied |= mask if mask & tied else 0
-        return [c for c, mask in zip(self.constraints[:index], self._variables, strict=False) if mask & tied]
+        return [earlier for earlier in range(index) if self._variables[earlier] & tied]
 
 
 @dataclass(frozen=True, slots=True)
 class _Flip:
     path: _Path
     index: int
-    prefix: int
-    """Names the path that the flip would begin."""
+
+    @property
+    def prefix(self) -> int:
+        """Names the path that the flip would begin."""
+        return hash((self.path.prefixes[self.index], (~self.path.constraints[self.index].term).key))
 
 
 @dataclass(eq=False)
@@ -68,6 +79,8 @@ class _Turn:
 
     example: Constraint
     """One that went the other way."""
+    detour: bool = False
+    """The flips are of conditions that stood in the way of the outcome, which may be reachable past them."""
     flips: deque[_Flip] = field(default_factory=deque)
     attempts: int = 0
     retries: int = 0
@@ -87,6 +100,8 @@ class Explorer:
         self._prefixes: set[int] = set()
         self._tried: set[Hashable] = set()
         self._impossible: set[tuple[int, ...]] = set()
+        self._effort = 0.0
+        """In units of an easy query and a short run. A costly entry gives way to the others."""
         self._fruitless = 0.0
         """The effort since a run last did something new."""
 
@@ -95,7 +110,7 @@ class Explorer:
 
     def _tasks(self) -> Iterator[Task]:
         wanted = any(self._ledger.wants(goal) for goal in self._entry.goals)
-        base = self._fruitless / 8 - self._urgency
+        base = self._fruitless / 8 + min(self._effort / 40, 8) - self._urgency
         if self._started < len(self._entry.templates) and (wanted or not self._started):
             yield (2.5 + self._started if self._started else 0 if wanted else 6) - self._urgency, self._start
         for key, turn in self._turns.items():
@@ -111,6 +126,8 @@ class Explorer:
         return goal is not None and goal in self._entry.goals and self._ledger.wants(goal)
 
     def _cost(self, turn: _Turn, new: bool, wanted: bool) -> float | None:
+        if turn.detour:
+            return 2 + turn.attempts / 2 if self._aims(turn) else None
         if turn.example.role == "crash" and new:
             return 4.5 + 4 * turn.attempts
         if not wanted:
@@ -138,23 +155,29 @@ class Explorer:
 
     def _solve(self, turn: _Turn, flip: _Flip, level: int) -> None:
         path = flip.path
-        earlier, goal = path.bearing_on(flip.index), ~path.constraints[flip.index].term
+        tied, goal = path.bearing_on(flip.index), ~path.constraints[flip.index].term
+        earlier = [path.constraints[index] for index in tied]
         attempts = [earlier, [constraint for constraint in earlier if constraint.role != "pin"]]
-        if self._aims(turn):
+        aimed = self._aims(turn) and not turn.detour
+        if aimed:
             attempts.append([])  # the inputs may find another way there
         for kept in attempts:
             conditions = [*(constraint.term for constraint in kept), goal]
             key = tuple(condition.key for condition in conditions)
             if key in self._impossible:
                 continue
+            before = self._oracle.steps
             found = satisfy(self._oracle, conditions, _WORK[level])
-            self._fruitless += 0.5
+            self._spend(0.1 + ((self._oracle.steps - before) / 40_000) ** 0.7)
             if found is Failure.IMPOSSIBLE:
                 self._impossible.add(key)
+                if aimed and kept is earlier:
+                    detours = self._turns.setdefault((turn, True), _Turn(turn.example, detour=True))
+                    for index in tied[-_DETOURS:]:
+                        self._offer(detours, _Flip(path, index))
             elif isinstance(found, Failure):
-                self._fruitless += 4 * (level + 1)
                 self._ledger.note_limit(self._entry.goals)
-                if level + 1 < len(_WORK) and (level or turn.retries < 1 + self._aims(turn)):
+                if level + 1 < len(_WORK) and (level or turn.retries < (not turn.detour) + aimed):
                     turn.retries += 1
                     self._retries.append((turn, flip, level + 1))
                 return
@@ -163,13 +186,17 @@ class Explorer:
                 break
         self._prefixes.add(flip.prefix)
 
+    def _spend(self, effort: float) -> None:
+        self._effort += effort
+        self._fruitless += effort
+
     def _run(self, template: Template, values: Changes) -> None:
         identity = (template, frozenset((name, str(value)) for name, value in values.items()))
         if identity in self._tried:
             return
         self._tried.add(identity)
         outcome = inputs.run(self._program, template, values)
-        self._fruitless += 0.5 + outcome.trace.steps / 1000 + len(outcome.trace.constraints) / 100
+        self._spend(0.3 + outcome.trace.steps / 400 + len(outcome.trace.constraints) / 50)
         if self._ledger.record(outcome, self._entry.goals):
             self._fruitless = 0
         self._queue(_Path(template, values, outcome.trace.constraints), outcome)
@@ -177,19 +204,19 @@ class Explorer:
     def _queue(self, path: _Path, outcome: Outcome) -> None:
         total = Counter((constraint.place, constraint.outcome) for constraint in path.constraints)
         seen: Counter[Hashable] = Counter()
-        prefix = self._entry.templates.index(path.template)
         for index, constraint in enumerate(path.constraints):
             way, other = (constraint.place, constraint.outcome), (constraint.place, not constraint.outcome)
             if way not in self._taken:
                 self._taken.add(way)
                 self._fruitless /= 2
-            flipped, prefix = hash((prefix, (~constraint.term).key)), hash((prefix, constraint.term.key))
-            fresh = prefix not in self._prefixes
-            self._prefixes.add(prefix)
             last = seen[way] + 1 == total[way] and outcome.ending != "endless"
-            if fresh and flipped not in self._prefixes and (seen[way] in _ROUNDS or last):
-                turn = self._turns.setdefault(other, _Turn(constraint))
-                if len(turn.flips) == _LONGEST_QUEUE:
-                    del turn.flips[_LONGEST_QUEUE // 2]
-                turn.flips.append(_Flip(path, index, flipped))
+            if path.prefixes[index + 1] not in self._prefixes and (seen[way] in _ROUNDS or last):
+                self._offer(self._turns.setdefault(other, _Turn(constraint)), _Flip(path, index))
+            self._prefixes.add(path.prefixes[index + 1])
             seen[way] += 1
+
+    def _offer(self, turn: _Turn, flip: _Flip) -> None:
+        if flip.prefix not in self._prefixes:
+            if len(turn.flips) == _LONGEST_QUEUE:
+                del turn.flips[_LONGEST_QUEUE // 2]
+            turn.flips.append(flip)

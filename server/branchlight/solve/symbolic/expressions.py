@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
-from typing import ClassVar
 
 from branchlight.jvm.types import STRING, UNBOXED
 from branchlight.solve.symbolic import operators
@@ -27,45 +27,37 @@ from branchlight.solve.symbolic.values import (
 
 _TYPES = ("CLASS", "INTERFACE", "ENUM", "RECORD", "PACKAGE")
 _ONE = integer(1)
+_SHARED_HANDLERS = {
+    **dict.fromkeys([*LITERALS, "STRING_LITERAL"], "_literal"),
+    **dict.fromkeys(operators.BINARY, "_binary"),
+    **dict.fromkeys(operators.UNARY, "_unary"),
+    **dict.fromkeys([*operators.COMPOUND, *operators.STEPS], "_update"),
+}
 
 Place = tuple[Callable[[], Datum], Callable[[Datum], None]]
 """Reads and writes a variable whose receiver and index have been evaluated."""
 
 
 class Expressions(Calls):
-    _HANDLERS: ClassVar[dict[str, str]] = {
-        **dict.fromkeys([*LITERALS, "STRING_LITERAL"], "_literal"),
-        **dict.fromkeys(operators.BINARY, "_binary"),
-        **dict.fromkeys(operators.UNARY, "_unary"),
-        **dict.fromkeys([*operators.COMPOUND, *operators.STEPS], "_update"),
-    }
-
-    def handler(self, node: Node) -> Callable[[Node], Datum]:
-        """The method named after the node's kind."""
-        try:
-            found: Callable[[Node], Datum] = getattr(
-                self, self._HANDLERS.get(node.kind) or f"_{node.kind.lower()}"
-            )
-        except AttributeError:
-            raise Unsupported("holds code that the solver cannot read") from None
-        return found
+    def perform(self, node: Node) -> Datum:
+        return _handler(self.__class__, node.kind)(self, node)
 
     def evaluate(self, node: Node) -> Datum:
         if node.fork and node.kind != "SWITCH_EXPRESSION":
             return truth(self.test(node))
-        return self.handler(node)(node)
+        return self.perform(node)
 
     def test(self, node: Node) -> bool:
-        if node.fork and node.kind != "SWITCH_EXPRESSION":
-            ways = node.fork.ways[0].key, node.fork.ways[1].key
-            term = self.primitive(self.handler(node)(node))
-            self.node = node
-            outcome = self.decide(term, ways=ways)
-            self.hit(ways[not outcome])
-            return outcome
-        term = self.primitive(self.handler(node)(node))
+        return self.branch(node, self.primitive(self.perform(node)))
+
+    def branch(self, node: Node, term: Term) -> bool:
+        """Decides a condition or a for-each."""
         self.node = node
-        return self.decide(term)
+        if not node.fork or node.kind == "SWITCH_EXPRESSION":
+            return self.decide(term)
+        ways = node.fork.ways[0].key, node.fork.ways[1].key
+        self.hit(ways[not term.value])
+        return self.decide(term, ways=ways)
 
     def arguments(self, call: Node) -> list[Datum]:
         types, given = call.symbol.parameters, call.all("arguments")
@@ -101,7 +93,7 @@ class Expressions(Calls):
         )
 
     def _literal(self, node: Node) -> Datum:
-        return constant_of(node.type, node.value)
+        return integer(node.value) if node.type == "int" else constant_of(node.type, node.value)
 
     def _null_literal(self, _node: Node) -> Datum:
         return NULL
@@ -194,8 +186,11 @@ class Expressions(Calls):
         return ~self.primitive(self.evaluate(node["expression"]))
 
     def _binary(self, node: Node) -> Datum:
-        left, right = self.evaluate(node["leftOperand"]), self.evaluate(node["rightOperand"])
-        if isinstance(left, Ref) and isinstance(right, Ref) and node.kind in ("EQUAL_TO", "NOT_EQUAL_TO"):
+        left, equality = self.evaluate(node["leftOperand"]), node.kind in ("EQUAL_TO", "NOT_EQUAL_TO")
+        if node.type != STRING.name and (not equality or node["rightOperand"].type in SORTS):
+            left = self.primitive(left)  # unboxing may throw before the right operand is evaluated
+        right = self.evaluate(node["rightOperand"])
+        if isinstance(left, Ref) and isinstance(right, Ref) and equality:
             same = objects.identical(left, right)
             return same if node.kind == "EQUAL_TO" else ~same
         return self._operate(node, node.kind, left, right, node.type != STRING.name)
@@ -331,6 +326,15 @@ class Expressions(Calls):
         if len(values) != len(symbol.parameters):
             raise Unsupported("calls a varargs method through a method reference")
         return [self.convert(value, type_) for value, type_ in zip(values, symbol.parameters, strict=True)]
+
+
+@functools.cache
+def _handler(class_: type, kind: str) -> Callable[[Expressions, Node], Datum]:
+    """The method that is named after the kind of node."""
+    handler: Callable[[Expressions, Node], Datum] | None
+    if not (handler := getattr(class_, _SHARED_HANDLERS.get(kind, f"_{kind.lower()}"), None)):
+        raise Unsupported("holds code that the solver cannot read")
+    return handler
 
 
 def _allocate(type_: str, lengths: list[Term]) -> Array:

@@ -42,7 +42,7 @@ class Interpreter(Expressions):
         if node.kind in LOOPS:
             self._loop(node, ())
         elif node.kind not in CLASSES and node.kind != "EMPTY_STATEMENT":
-            self.handler(node)(node)
+            self.perform(node)
 
     def _block(self, node: Node) -> None:
         for statement in node.all("statements"):
@@ -126,17 +126,13 @@ class Interpreter(Expressions):
         source = self.present(value)
         if not isinstance(source, Array):
             source = self.present(self.call(_ITERATOR, source, [], _ITERATOR.type))
-        ways = (node.fork.ways[0].key, node.fork.ways[1].key) if node.fork else (None, None)
         index = 0
         while True:
             if isinstance(source, Array):
                 more = integer(index) < source.length
             else:
                 more = self.primitive(self.call(_HAS_NEXT, source, [], "boolean"))
-            self.node = node
-            entered = self.decide(more, ways=ways)
-            self.hit(ways[not entered])
-            if not entered:
+            if not self.branch(node, more):
                 return
             item = (
                 source.items[index]

@@ -29,7 +29,7 @@ class Ledger:
         self._said: set[tuple[str, Candidate]] = set()
         self._answered: set[str] = set()
         self._crashes: set[Node] = set()
-        self._endless: dict[str, Candidate] = {}
+        self.endless: dict[str, Candidate] = {}
         self._reasons: dict[str, tuple[int, str]] = {}
 
     def wants(self, goal: str) -> bool:
@@ -70,7 +70,7 @@ class Ledger:
         taken = [goal for goal in trace.hits if goal in goals and self.wants(goal)]
         if outcome.ending == "endless":
             self._note(goals, 2, "the way here may run a loop for longer than the solver follows it")
-            self._endless = dict.fromkeys(taken, candidate) | self._endless
+            self.endless = dict.fromkeys(taken, candidate) | self.endless
             return False
         sure = not trace.unmodelled and not outcome.obstacle
         proposed = [goal for goal in taken if self._propose(goal, candidate, sure=sure)]
@@ -87,12 +87,17 @@ class Ledger:
     def note_fault(self, goals: Iterable[str]) -> None:
         self._note(goals, 6, "the solver failed on this code; the log has the details")
 
+    def propose_endless(self) -> None:
+        """A run that was too long to follow may well end on the JVM."""
+        endless, self.endless = self.endless, {}
+        for goal, candidate in endless.items():
+            if self.wants(goal):
+                self._propose(goal, candidate, sure=False)
+
     def conclude(self) -> None:
         """Answers for each goal that has had no answer."""
         for goal in self.open:
-            if goal not in self._answered and goal in self._endless:
-                self._propose(goal, self._endless[goal], sure=False)  # it may well end on the JVM
-            elif goal not in self._answered:
+            if goal not in self._answered:
                 self._answered.add(goal)
                 self._say(goal, Unknown(self._reasons.get(goal, (0, _NO_WAY_IN))[1]))
 

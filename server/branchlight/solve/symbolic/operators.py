@@ -1,5 +1,6 @@
 """Java's operators on primitives, by javac's names for them, with numeric promotion."""
 
+import functools
 from collections.abc import Callable
 
 from branchlight.solve.symbolic.arithmetic import WIDTHS
@@ -39,6 +40,7 @@ STEPS = {
 }
 
 
+@functools.cache
 def promoted(*sorts: str) -> str:
     return next((sort for sort in ("boolean", "double", "float", "long") if sort in sorts), "int")
 

@@ -13,6 +13,8 @@ from branchlight.solve.symbolic.terms import Term, Variable
 _SAFETY_MILLISECONDS = 20_000
 """Some of Z3's procedures do not count their steps. This ends those, and only those."""
 _LARGEST_MEGABYTES = 1024
+_STEPS_PER_TERM = 200
+_STEPS_PER_CHECK = 4000
 
 Changes = dict[str, Number]
 """Values for variables, by name."""
@@ -30,6 +32,8 @@ class Oracle:
         z3.set_param("memory_max_size", _LARGEST_MEGABYTES)
         self._context = z3.Context()
         self._seed = seed % (1 << 31)
+        self.steps = 0
+        """Roughly the work so far: unlike a clock, it reads the same on every run."""
 
     def query(self, script: Script, conditions: Sequence[Term], work: int) -> "Query":
         if isinstance(script, RelaxedScript):
@@ -43,7 +47,8 @@ class Oracle:
         solver.from_string(
             "\n".join([script.text, *(f"(assert {script.names[term]})" for term in conditions)])
         )
-        return Query(solver, script, work)
+        self.steps += _STEPS_PER_TERM * len(script.names)
+        return Query(self, solver, script, work)
 
     def refutes(self, conditions: Sequence[Term], work: int) -> bool | None:
         """Whether no values at all meet the conditions, in Java's own arithmetic. None at the limit."""
@@ -52,29 +57,28 @@ class Oracle:
 
 
 class Query:
-    def __init__(self, solver: Any, script: Script, work: int) -> None:
+    def __init__(self, oracle: Oracle, solver: Any, script: Script, work: int) -> None:
+        self._oracle = oracle
         self.work = work
         self._solver = solver
         self._script = script
         self._names = {variable.name: name for name, variable in script.variables.items()}
 
-    def check(self) -> Failure | None:
+    def check(self, *assumptions: Any) -> Failure | None:
         self._solver.set(rlimit=self.work)
         try:
-            answer = self._solver.check()
+            answer = self._solver.check(*assumptions)
         except z3.Z3Exception:  # out of memory
             return Failure.LIMIT
+        finally:
+            self._oracle.steps += _STEPS_PER_CHECK
+        self._oracle.steps += self.work if answer == z3.unknown else 0
         return None if answer == z3.sat else Failure.IMPOSSIBLE if answer == z3.unsat else Failure.LIMIT
 
     def solve(self, ranges: Sequence[tuple[Variable, int, int]] = ()) -> Changes | Failure:
         """Values that meet the conditions, with some variables kept within ranges."""
-        self._solver.push()
-        try:
-            for variable, low, high in ranges:
-                self._solver.add(self._within(variable, low, high))
-            return self.check() or self._model()
-        finally:
-            self._solver.pop()
+        # Assumptions, because `push` would do work that no limit covers.
+        return self.check(*(self._within(*range_) for range_ in ranges)) or self._model()
 
     def _within(self, variable: Variable, low: int, high: int) -> Any:
         assert variable.bounds

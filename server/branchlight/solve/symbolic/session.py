@@ -19,6 +19,8 @@ _PROOF_WORK = ((3.2, 200_000), (13, 4_000_000))
 """The cost and the work limit of each attempt at a proof."""
 _LATE = 8
 """Added for a goal that has a candidate, which has probably just not been run yet."""
+_ENDLESS = 7
+"""The cost of proposing a candidate that may hang the JVM."""
 _FLIP_URGENCY = 1.5
 
 
@@ -51,11 +53,13 @@ class Session:
         if self._version != self._ledger.version:
             self._version = self._ledger.version
             self._offers.clear()
-        tasks = [
+        tasks: list[Task] = [
             (_PROOF_WORK[attempt][0] + _LATE * bool(self._ledger.guesses(goal)), partial(self._prove, goal))
             for goal, attempt in self._proofs.items()
             if goal in self._ledger.open
         ]
+        if self._ledger.endless:
+            tasks.append((_ENDLESS, self._ledger.propose_endless))
         for explorer in self._explorers:
             if explorer not in self._offers:
                 self._offers[explorer] = explorer.next_task()

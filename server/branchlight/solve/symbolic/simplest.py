@@ -35,6 +35,8 @@ class _Problem:
     def solve(self) -> Changes | Failure:
         if guessed := self._guess():
             return guessed
+        if sum(map(_weight, self._terms)) > self._work:
+            return Failure.LIMIT  # merely reading such a formula would take Z3 longer
         reals = any(term.sort in FLOATS for term in self._terms)
         if reals or any(_is_hard(term) for term in self._terms):
             with contextlib.suppress(Inexpressible):
@@ -146,11 +148,12 @@ class _Problem:
                     variable,
                     *(_PRINTABLE if _PRINTABLE[0] <= size(variable) <= _PRINTABLE[1] else (0, 0xFFFF)),
                 )
-            return variable, -max(size(variable), 16), max(size(variable), 16)
+            most = max(size(variable), _small_enough(variable))
+            return variable, -most, most
 
-        for variable in whole:
+        for variable in sorted(whole, key=_small_enough):
             low, first = 0, True
-            while left and size(variable) > max(low, 126 if variable.sort == "char" else 16):
+            while left and size(variable) > max(low, _small_enough(variable)):
                 bound = size(variable) - 1 if first else (low + size(variable)) // 2
                 left, first = left - 1, False
                 smaller = query.solve(
@@ -185,9 +188,19 @@ def _value(variable: Variable, changes: Changes) -> Number:
     return changes.get(variable.name, variable.value)
 
 
+def _weight(term: Term) -> int:
+    costly = _is_hard(term) or (term.sort in FLOATS and term.op in ("add", "sub", "sqrt"))
+    return 2000 if costly and (term.sort in FLOATS or not any(arg.fixed for arg in term.args)) else 10
+
+
 def _is_hard(term: Term) -> bool:
     """For bit vectors."""
-    return term.op in ("div", "rem") or (term.op == "mul" and not any(arg.fixed for arg in term.args))
+    return term.op in ("mul", "div", "rem")
+
+
+def _small_enough(variable: Variable) -> int:
+    """A length counts most, since each item is more to read."""
+    return 0 if variable.name.endswith(".length") else _PRINTABLE[1] if variable.sort == "char" else 16
 
 
 def _is_plain(variable: Variable) -> bool:
@@ -205,6 +218,7 @@ def _obvious(variable: Variable, numbers: list[Number]) -> Iterator[Number]:
         yield from _LETTERS[1:]
     elif sort in FLOATS:
         near = [number + step for number in numbers if abs(number) < 1e15 for step in (0, 1, -1)]
+        near += [math.floor(number) for number in near]
         yield from map(narrowing(sort), [0, 1, -1, *sorted(near, key=lambda n: (n % 1 != 0, abs(n))), 2, 0.5])
     else:
         yield from _SMALL

@@ -5,6 +5,7 @@ They cost far less than Z3's own, fold constants, and can be handed to Z3 in mor
 
 from __future__ import annotations
 
+import functools
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
@@ -15,7 +16,7 @@ from branchlight.solve.symbolic.arithmetic import FLOATS, RANGES, WIDTHS, Functi
 class Term:
     """Equal only to itself. Terms of one shape share a `key`, but so may others: no proof may rely on it."""
 
-    __slots__ = ("args", "depth", "function", "key", "op", "sort", "value")
+    __slots__ = ("args", "depth", "fixed", "function", "key", "op", "sort", "value")
 
     def __init__(self, op: str, sort: str, args: tuple[Term, ...], function: Function, value: Number) -> None:
         self.op = op
@@ -23,12 +24,9 @@ class Term:
         self.args = args
         self.function = function
         self.value = value
+        self.fixed = op == "constant"
         self.depth: int = 1 + max([arg.depth for arg in args]) if args else 0
-        self.key: int = hash((op, sort, *[arg.key for arg in args])) if args else hash(str(value))
-
-    @property
-    def fixed(self) -> bool:
-        return self.op == "constant"
+        self.key: int = hash((op, sort, *[arg.key for arg in args]) if args else str(value))
 
     def __add__(self, other: Term | int) -> Term:
         return apply("add", self, self._like(other))
@@ -114,6 +112,7 @@ def constant(sort: str, value: Number) -> Term:
     return Term("constant", sort, (), bool, arithmetic.narrowing(sort)(value))
 
 
+@functools.lru_cache(1024)
 def integer(value: int) -> Term:
     return constant("int", value)
 
@@ -129,7 +128,7 @@ def truth(value: bool) -> Term:
 def make(op: str, sort: str, function: Function, *args: Term) -> Term:
     value = function(*[arg.value for arg in args])
     for arg in args:
-        if arg.op != "constant":
+        if not arg.fixed:
             return Term(op, sort, args, function, value)
     return Term("constant", sort, (), bool, value)
 
@@ -137,6 +136,10 @@ def make(op: str, sort: str, function: Function, *args: Term) -> Term:
 def apply(op: str, *args: Term) -> Term:
     """An arithmetic operation on terms of one sort."""
     first, last = args[0], args[-1]
+    if first.fixed and last.fixed and len(args) == 2:
+        return Term(
+            "constant", first.sort, (), bool, arithmetic.operation(op, first.sort)(first.value, last.value)
+        )
     if op in ("add", "sub") and first.sort in WIDTHS and first.fixed != last.fixed:
         # Keeps a counter that starts at an unknown value shallow.
         if op == "sub" and last.fixed:

@@ -16,8 +16,8 @@ from branchlight.solve.symbolic.values import NULL, Box, Datum, EnumRef, NullRef
 
 MOST_ITEMS = 100_000
 LONGEST_STRING = 2000
-_MOST_DECISIONS = 1200
-_MOST_STEPS = 40_000
+_MOST_DECISIONS = 2000
+_MOST_STEPS = 25_000
 _DEEPEST_TERM = 300
 
 Role = Literal["branch", "crash", "pin"]
@@ -67,6 +67,7 @@ class Trace(ABC):
         """Only what the final call takes counts."""
         self.node: Node | None = None
         self.caller: Node | None = None
+        self._decisions = 0
         self._decided: set[int] = set()
 
     @abstractmethod
@@ -175,10 +176,11 @@ class Trace(ABC):
     def _record(self, term: Term, tag: Hashable, role: Role, leads_to: str | None) -> None:
         if term.fixed:
             return
+        self._decisions += 1
+        if self._decisions > _MOST_DECISIONS:
+            raise Endless
         held = term if term.value else ~term
         if held.key in self._decided:
             return
-        if len(self._decided) > _MOST_DECISIONS:
-            raise Endless
         self._decided.add(held.key)
         self.constraints.append(Constraint(held, (self.caller, self.node, tag), term.value, role, leads_to))

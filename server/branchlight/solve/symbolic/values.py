@@ -177,7 +177,7 @@ class Str(Ref):
         if self.literal is not None and other.literal is not None:
             return Str.of(self.literal + other.literal)
         length = self.length + other.length
-        if self.length.fixed or self.depth > 0:
+        if self.length.fixed or self.depth > 4:
             # From here on the left part's length counts as fixed, which keeps a long chain cheap.
             head = self.characters
             if other.length.fixed or other.depth > 2:

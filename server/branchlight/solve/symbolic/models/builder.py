@@ -5,10 +5,10 @@ from branchlight.solve.symbolic.models.registry import model, over
 from branchlight.solve.symbolic.models.string import OUT_OF_RANGE, ZERO
 from branchlight.solve.symbolic.terms import Term, choose
 from branchlight.solve.symbolic.trace import Trace
-from branchlight.solve.symbolic.values import NULL, Array, Builder, Datum, NullRef, Ref, Str
+from branchlight.solve.symbolic.values import NULL, Builder, Datum, NullRef, Ref, Str
 
 OWNER = "java.lang.StringBuilder"
-_APPENDED = "boolean char int long float double String CharSequence Object char[]"
+_APPENDED = "boolean char int long float double String CharSequence Object"
 
 for _signature in (
     *("length()", "isEmpty()", "charAt(int)", "substring(int)", "substring(int,int)"),
@@ -26,11 +26,6 @@ def create(run: Trace, capacity: Term = ZERO) -> Builder:
     return Builder(OWNER, Str.of(""))
 
 
-def _text(run: Trace, value: Datum) -> Str:
-    characters = isinstance(value, Array) and value.class_ == "char[]"
-    return string.as_text(run, value) if characters else objects.text(run, value)
-
-
 def _splice(builder: Builder, begin: Term, end: Term, middle: Str) -> Builder:
     text = builder.content
     builder.content = text.slice(ZERO, begin).join(middle).join(text.slice(end, text.length))
@@ -39,9 +34,12 @@ def _splice(builder: Builder, begin: Term, end: Term, middle: Str) -> Builder:
 
 @model(OWNER, *over("append(#)", _APPENDED))
 def append(run: Trace, builder: Builder, value: Datum) -> Builder:
-    builder.content = builder.content.join(_text(run, value))
+    builder.content = builder.content.join(objects.text(run, value))
     run.size(builder.content.length)
     return builder
+
+
+model(OWNER, "append(char[])")(lambda run, builder, array: append(run, builder, string.as_text(run, array)))
 
 
 @model(OWNER, "append(CharSequence,int,int)")
@@ -54,7 +52,7 @@ def append_part(run: Trace, builder: Builder, source: Ref, begin: Term, end: Ter
 @model(OWNER, *over("insert(int,#)", "char int String"))
 def insert(run: Trace, builder: Builder, offset: Term, value: Datum) -> Builder:
     run.require(offset.between(0, builder.content.length), OUT_OF_RANGE)
-    return _splice(builder, offset, offset, _text(run, value))
+    return _splice(builder, offset, offset, objects.text(run, value))
 
 
 @model(OWNER, "delete(int,int)", "replace(int,int,String)")

@@ -42,7 +42,9 @@ def _ascii_ranges(name: str) -> list[tuple[int, int]]:
 def in_class(name: str, code: Term) -> Term:
     """Z3 sees the ASCII members. Any other character is looked up, once a run has it."""
     known = any_of(code.between(low, high) for low, high in _ascii_ranges(name))
-    return choose(code.between(0, 127), known, opaque("boolean", _CLASSES[name], code))
+    return known | (
+        opaque("boolean", lambda value: value > 127 and _CLASSES[name](value), code) & (code > 127)
+    )
 
 
 def _register(name: str) -> None:
@@ -54,12 +56,12 @@ for _name in _CLASSES:
 
 
 def _recased(code: Term, first: str, last: str, by: int, change: Callable[[str], str]) -> Term:
-    def look_up(value: int) -> int:
-        changed = change(chr(value)) if _category(value) != "Cn" else ""
-        return ord(changed) if len(changed) == 1 else value
+    def changed_bits(value: int) -> int:
+        changed = change(chr(value)) if value > 127 and _category(value) != "Cn" else ""
+        return (ord(changed) ^ value) if len(changed) == 1 else 0
 
     known = choose(code.between(ord(first), ord(last)), code + by, code)
-    return choose(code.between(0, 127), known, opaque(code.sort, look_up, code))
+    return choose(code > 127, code ^ opaque(code.sort, changed_bits, code), known)
 
 
 def upper(code: Term) -> Term:

@@ -7,7 +7,7 @@ from branchlight.solve.symbolic.models import character, objects
 from branchlight.solve.symbolic.models.registry import MODELS, model, over
 from branchlight.solve.symbolic.terms import FALSE, Term, all_of, any_of, choose, integer
 from branchlight.solve.symbolic.trace import NotModelled, Trace
-from branchlight.solve.symbolic.values import Array, Builder, Datum, Ref, Str
+from branchlight.solve.symbolic.values import Array, Builder, Datum, NullRef, Ref, Str
 
 OWNER = STRING.name
 OUT_OF_RANGE = "StringIndexOutOfBoundsException"
@@ -92,6 +92,8 @@ def substring(run: Trace, text: Str, begin: Term, end: Term | None = None) -> St
 
 @model(OWNER, "startsWith(String)", "startsWith(String,int)")
 def starts_with(run: Trace, text: Str, prefix: Ref, offset: Term = ZERO) -> Term:
+    if isinstance(prefix, NullRef) and run.decide(offset < 0, "offset"):
+        return FALSE
     part = as_text(run, prefix)
     if offset.fixed:
         return _occurs(text, part, offset.value) if offset.value >= 0 else FALSE
@@ -152,12 +154,13 @@ def equals_ignore_case(_run: Trace, text: Str, other: Ref) -> Term:
 
 @model(OWNER, "regionMatches(int,String,int,int)")
 def region_matches(run: Trace, text: Str, start: Term, other: Ref, other_start: Term, count: Term) -> Term:
+    def fits(whole: Str, begin: Term) -> Term:
+        return (begin >= 0) & (begin.to("long") + count.to("long") <= whole.length.to("long"))
+
+    if not run.decide(fits(text, start) & (other_start >= 0), "inside"):
+        return FALSE
     part = as_text(run, other)
-    inside = all_of(
-        (begin >= 0) & (begin.to("long") + count.to("long") <= whole.length.to("long"))
-        for whole, begin in ((text, start), (part, other_start))
-    )
-    if not run.decide(inside, "inside") or run.decide(count <= 0, "empty"):
+    if not run.decide(inside := fits(part, other_start), "other") or run.decide(count <= 0, "empty"):
         return inside
     return objects.same_text(text.slice(start, start + count), part.slice(other_start, other_start + count))
 
@@ -165,7 +168,8 @@ def region_matches(run: Trace, text: Str, start: Term, other: Ref, other_start: 
 @model(OWNER, "regionMatches(boolean,int,String,int,int)")
 def region_matches_case(run: Trace, text: Str, ignore: Term, start: Term, other: Ref, *rest: Term) -> Term:
     if run.decide(ignore, "case"):
-        text, other = _mapped(text, character.lower), _mapped(as_text(run, other), character.lower)
+        text = _mapped(text, character.lower)
+        other = _mapped(other, character.lower) if isinstance(other, Str) else other
     return region_matches(run, text, start, other, *rest)
 
 
