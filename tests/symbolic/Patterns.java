@@ -11,7 +11,7 @@ public class Patterns {
         return switch (shape) {
             case null -> 0;
             case Dot dot when dot.x() == 321 -> 1; //: dot.x() == 321 true -> kind(new(321, 0))
-            case Dot(int x, int y) when x > 9 && x < 5 -> y; //: x < 5 true -> never true: line 0 already requires `x > 9` //: shape case Dot(int x, int y) -> never taken: line 0 already requires `x > 9`, and line 0 already requires `x < 5`
+            case Dot(int x, int y) when x > 9 && x < 5 -> y; //: x < 5 true -> never true: line 0 already requires `x > 9`
             case Dot dot -> 2;
             case Line(Dot(var x, var y), Dot to) -> x + to.y() == 4000 ? 3 : 4;
         };

@@ -100,7 +100,7 @@ def shown(value: Value) -> str:
 def described(verdict: Candidate | Infeasible | Unknown | None) -> str:
     if isinstance(verdict, Candidate):
         receiver = shown(verdict.act.receiver) if verdict.act.receiver else "new()"
-        return f"{receiver}.".removeprefix("new().") + shown(verdict.act)
+        return shown(verdict.act) if receiver == "new()" else f"{receiver}.{shown(verdict.act)}"
     if isinstance(verdict, Unknown):
         return f"unknown: {verdict.reason}"
     return verdict.reason if verdict else "wrong"

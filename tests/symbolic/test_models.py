@@ -80,7 +80,7 @@ def test_every_model(lab: Lab, make_project: Callable[..., Project], monkeypatch
     generated = lab.subjects(make_project(sources), "Calls.java")["Calls"]
 
     models, compared, used = dict(MODELS), set(), set()
-    for name, function in models.items():
+    for name in models:
         monkeypatch.setitem(MODELS, name, lambda *given, name=name: used.add(name) or models[name](*given))
     rng, oracle, differences = Random(duel.SEED), Oracle(0), []
     for subject, each in ((library, 4 * CALLS), (generated, CALLS)):

@@ -55,7 +55,7 @@ public class Others {
     static int cast(Object thing) { return ((String) thing).length(); }
     static int ownNull(int n) { String text = n == 77 ? null : ""; return text.length(); }
     static int stream(java.io.Reader in) throws Exception { return in.read() == 5 ? 1 : 0; }
-    static int 𝔣(int n) { /* 🎂🎂 */ return n > 3 && n < 2 ? 1 : 0; }
+    static int wide(int n) { /* 🎂🎂 */ return n > 3 && n < 2 ? 1 : 0; }
 }
 """
 HARD = """package cases;
@@ -101,11 +101,11 @@ def test_no_trap_is_called_infeasible(lab: Lab, subjects: dict[str, Subject]) ->
     table, spring = GoalTable(subject), member(subject, "springAll")
     [run] = lab.run(subject, [Candidate(Call(spring.type, spring, None, ()))])
     taken = table.goals(run.hits)
-    traps = {n for n, line in enumerate(subject.file.text.content.split("\n"), 1) if ") trap();" in line}
-    assert traps == {goal.line for goal in taken} & traps
-    assert [
-        b for b in subject.file.branches if b.line in traps and b.outcome == "true" and b not in taken
-    ] == []
+    traps = [n for n, line in enumerate(subject.file.text.content.split("\n"), 1) if ") trap();" in line]
+    for line in traps:
+        last = [decision for decision in subject.file.decisions if decision.line == line][-1]
+        negated = subject.file.text.content[last.span.start - 1] == "!"
+        assert last.branches[negated] in taken, line
     lab.solver.start(subject, taken, 0)
     assert [p for p in lab.proposals() if isinstance(p.result, Infeasible)] == []
 
@@ -144,7 +144,7 @@ def test_flip_changes_only_the_literals(lab: Lab, subjects: dict[str, Subject]) 
     lab.solver.start(subject, [goal], 0)
     lab.proposals()
     lab.solver.flip(near, goal)
-    assert [described(p.result) for p in lab.proposals()] == ["new().add(0).add(10001).audit('Q30003')"]
+    assert [described(p.result) for p in lab.proposals()] == ["new().add(1).add(10000).audit('Q30003')"]
 
 
 def test_the_same_seed_gives_the_same_proposals(lab: Lab, subjects: dict[str, Subject]) -> None:

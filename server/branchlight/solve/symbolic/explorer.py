@@ -25,6 +25,7 @@ _WORK = (150_000, 2_000_000, 12_000_000)
 _RETRY_COSTS = (0, 9, 17)
 _ROUNDS = frozenset({0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32, 64})
 """The rounds of a loop at which a condition is worth flipping, besides its last."""
+_ROUNDS_OF_ENDLESS = 7
 _LONGEST_QUEUE = 24
 _DETOURS = 3
 
@@ -128,14 +129,16 @@ class Explorer:
     def _cost(self, turn: _Turn, new: bool, wanted: bool) -> float | None:
         if turn.detour:
             return 2 + turn.attempts / 2 if self._aims(turn) else None
-        if turn.example.role == "crash" and new:
+        if new and (turn.example.role == "crash" or (turn.example.role == "choice" and not wanted)):
             return 4.5 + 4 * turn.attempts
         if not wanted:
             return None
         if turn.example.leads_to and self._aims(turn):
             return 1 + turn.attempts + 3 * self._ledger.guesses(turn.example.leads_to)
         return (
-            (2 if new else 5) + (turn.example.role != "branch") * 2 + turn.attempts * (1.5 if new else 0.75)
+            (2 if new else 5)
+            + (turn.example.role in ("crash", "pin")) * 2
+            + turn.attempts * (1.5 if new else 0.75)
         )
 
     def _start(self) -> None:
@@ -209,8 +212,11 @@ class Explorer:
             if way not in self._taken:
                 self._taken.add(way)
                 self._fruitless /= 2
-            last = seen[way] + 1 == total[way] and outcome.ending != "endless"
-            if path.prefixes[index + 1] not in self._prefixes and (seen[way] in _ROUNDS or last):
+            if outcome.ending == "endless":
+                promising = seen[way] < _ROUNDS_OF_ENDLESS
+            else:
+                promising = seen[way] in _ROUNDS or seen[way] + 1 == total[way]
+            if path.prefixes[index + 1] not in self._prefixes and promising:
                 self._offer(self._turns.setdefault(other, _Turn(constraint)), _Flip(path, index))
             self._prefixes.add(path.prefixes[index + 1])
             seen[way] += 1

@@ -185,11 +185,8 @@ class _Inputs:
         examples = self._program.examples(type_)
         if not examples:
             raise Unsupported(f"needs a {simple_name(type_.name)}, which the solver cannot build")
-        choice = self._run.variable(f"{spot.name}#", "int", 0, (0, len(examples) - 1))
-        for k in range(len(examples) if len(examples) > 1 else 0):
-            if k != choice.value:
-                self._run.decide(choice.eq(k), (spot.name, k))
-        return self._value(examples[choice.value], replace(spot / f"#{choice.value}", open=True))
+        choice = self._run.choose(f"{spot.name}#", len(examples))
+        return self._value(examples[choice], replace(spot / f"#{choice}", open=True))
 
     def _literal(self, template: Literal, spot: _Spot) -> tuple[Datum, Value]:
         if isinstance(template.value, str):

@@ -189,6 +189,7 @@ class Interpreter(Expressions):
             if self.decide(tests[case], case, (case.way, None)):
                 return case
             matched = any(self.matches(pattern, value) for pattern in labels.patterns)
+            self.hit(case.way if matched else None)  # an arm is taken once it matches, guard or not
             if matched and (not case.get("guard") or self.test(case["guard"])):
                 return case
         return fallback

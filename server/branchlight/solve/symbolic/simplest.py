@@ -9,7 +9,8 @@ from branchlight.solve.symbolic.queries import Changes, Failure, Oracle, Query
 from branchlight.solve.symbolic.smt import Inexpressible, RelaxedScript, Script
 from branchlight.solve.symbolic.terms import Term, Variable, evaluator, ordered
 
-_SMALL = [0, *(sign * size for size in range(1, 17) for sign in (1, -1))]
+_LARGEST_SMALL = 16
+_SMALL = [0, *(sign * size for size in range(1, _LARGEST_SMALL + 1) for sign in (1, -1))]
 _LETTERS = [ord(letter) for letter in "abzAZ019 _-.,:/\n\t"]
 _PRINTABLE = (ord(" "), ord("~"))
 _EVALUATION_BUDGET = 40_000
@@ -31,6 +32,7 @@ class _Problem:
         self._variables = _variables(self._terms)
         self._evaluate = evaluator(conditions)
         self._allowance = 0
+        self._kept: dict[str, Variable] = {}
 
     def solve(self) -> Changes | Failure:
         if guessed := self._guess():
@@ -38,7 +40,7 @@ class _Problem:
         if sum(map(_weight, self._terms)) > self._work:
             return Failure.LIMIT  # merely reading such a formula would take Z3 longer
         reals = any(term.sort in FLOATS for term in self._terms)
-        if reals or any(_is_hard(term) for term in self._terms):
+        if reals or any(_is_hard(term) or (term.op == "add" and term.depth > 8) for term in self._terms):
             with contextlib.suppress(Inexpressible):
                 found = self._ask(RelaxedScript(self._conditions), self._work // 2)
                 if not isinstance(found, Failure):
@@ -98,7 +100,7 @@ class _Problem:
             return found
         query.work = work // 4
         if isinstance(script, RelaxedScript) or not any(term.sort in FLOATS for term in self._terms):
-            found = self._bisect(query, self._tidy(self._box(query, found)))
+            found = self._bisect(query, self._restore(query, self._tidy(self._box(query, found))))
         return self._tidy(found)
 
     def _mend(self, found: Changes) -> Changes | None:
@@ -125,13 +127,26 @@ class _Problem:
             variable for variable in self._variables if variable.sort in WIDTHS and variable.sort != "char"
         ]
         letters = [(variable, *_PRINTABLE) for variable in self._variables if variable.sort == "char"]
-        boxes = [[(variable, -size, size) for variable in numbers] + letters for size in (16, 1024)]
+        boxes = [
+            [(variable, -size, size) for variable in numbers] + letters for size in (_LARGEST_SMALL, 1024)
+        ]
         for box in [*boxes, letters, boxes[0][: len(numbers)]]:
             if all(low <= _value(variable, found) <= high for variable, low, high in box):
                 if box:
                     return found
             elif not isinstance(smaller := query.solve(box), Failure) and self._holds(smaller):
                 return smaller
+        return found
+
+    def _restore(self, query: Query, found: Changes) -> Changes:
+        """Where some number must be large, lets one of them be, and gives the others their old values."""
+        numbers = [v for v in self._variables if v.sort in WIDTHS and _small_enough(v) == _LARGEST_SMALL]
+        if len(numbers) > 1 and any(abs(_value(variable, found)) > _LARGEST_SMALL for variable in numbers):
+            for variable in [variable for variable in numbers if _is_plain(variable)][:4]:
+                kept = [(v, v.value, v.value) for v in [*self._kept.values(), variable]]
+                nearer = found if _value(variable, found) == variable.value else query.solve(kept)
+                if not isinstance(nearer, Failure) and self._holds(nearer):
+                    found, self._kept[variable.name] = nearer, variable
         return found
 
     def _bisect(self, query: Query, found: Changes) -> Changes:
@@ -143,6 +158,8 @@ class _Problem:
             return int(abs(_value(variable, found)))
 
         def kept(variable: Variable) -> tuple[Variable, int, int]:
+            if variable.name in self._kept:
+                return variable, variable.value, variable.value
             if variable.sort == "char":
                 return (
                     variable,
@@ -151,7 +168,7 @@ class _Problem:
             most = max(size(variable), _small_enough(variable))
             return variable, -most, most
 
-        for variable in sorted(whole, key=_small_enough):
+        for variable in sorted((v for v in whole if v.name not in self._kept), key=_small_enough):
             low, first = 0, True
             while left and size(variable) > max(low, _small_enough(variable)):
                 bound = size(variable) - 1 if first else (low + size(variable)) // 2
@@ -200,7 +217,13 @@ def _is_hard(term: Term) -> bool:
 
 def _small_enough(variable: Variable) -> int:
     """A length counts most, since each item is more to read."""
-    return 0 if variable.name.endswith(".length") else _PRINTABLE[1] if variable.sort == "char" else 16
+    return (
+        0
+        if variable.name.endswith(".length")
+        else _PRINTABLE[1]
+        if variable.sort == "char"
+        else _LARGEST_SMALL
+    )
 
 
 def _is_plain(variable: Variable) -> bool:

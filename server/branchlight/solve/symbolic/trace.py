@@ -20,8 +20,9 @@ _MOST_DECISIONS = 2000
 _MOST_STEPS = 25_000
 _DEEPEST_TERM = 300
 
-Role = Literal["branch", "crash", "pin"]
-"""`crash`: the other way throws. `pin`: it holds a value still, which the code does not ask for."""
+Role = Literal["branch", "choice", "crash", "pin"]
+"""`choice`: of a way to build an input. `crash`: the other way throws. `pin`: it holds a value still, which
+the code does not ask for."""
 
 
 class Thrown(Exception):
@@ -136,6 +137,14 @@ class Trace(ABC):
         self._record(term >= term.value, "lower", "pin", None)
         self._record(term <= term.value, "higher", "pin", None)
         return int(term.value)
+
+    def choose(self, name: str, count: int) -> int:
+        """One of several ways to build an input. Each of the others is one flip away."""
+        choice = self.variable(name, "int", 0, (0, count - 1))
+        for other in range(count):
+            if other != choice.value:
+                self._record(choice.eq(other), (name, other), "choice", None)
+        return int(choice.value)
 
     def size(self, term: Term) -> int:
         if term.value > MOST_ITEMS:

@@ -199,6 +199,7 @@ class Flow(Expressions):
             matched = self.fact(any_of(tests), "case", case) if tests else FALSE
             self.state, rest = self.state.when(matched), self.state.when(~matched)
             if guard := case.get("guard"):
+                self.reach(case.way, self.state, node)  # an arm is taken once it matches, guard or not
                 self.state, refused = self.split(guard)
                 rest = merge(rest, refused)
             entries[case], self.state = merge(self.state, entries[case]), rest
