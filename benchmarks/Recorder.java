@@ -80,6 +80,8 @@ public final class Recorder implements TestExecutionListener {
         if (source instanceof MethodSource) {
             return ((MethodSource) source).getClassName() + "#" + ((MethodSource) source).getMethodName();
         }
-        return source instanceof ClassSource ? ((ClassSource) source).getClassName() + "#" : "#";
+        // JUnit 4 reports a class that it cannot start as a test without a method, "initializationError".
+        String method = test.isTest() ? test.getDisplayName() : "";
+        return source instanceof ClassSource ? ((ClassSource) source).getClassName() + "#" + method : "#";
     }
 }

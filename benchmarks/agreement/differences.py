@@ -10,6 +10,7 @@ from branchlight.source.model import Method
 
 UNEXPLAINED = "UNEXPLAINED"
 
+_ELSE_IF = re.compile(r"\belse\s+if\b")
 _INITIALIZER = re.compile(r"(?<=[=\]])\s*\{(?=[^;]*$)")
 """The brace of an array initialiser that has not ended."""
 
@@ -124,6 +125,7 @@ class Comparison:
         span = text.line_span(line)
         starts = [method.span.start + site.span.start for site in method.sites.statements]
         starts += [method.name_span.start] if method.kind == "field" else []
+        starts += [found.start() for found in _ELSE_IF.finditer(self._code, method.span.start, span.end)]
         start = max((start for start in starts if start < span.start), default=span.start)
         before = _INITIALIZER.sub("(", self._code[start : span.start].rstrip())
         is_open = before.count("(") > before.count(")") or not before.endswith((";", "{", "}", ":"))

@@ -22,7 +22,8 @@ public class Driver {
         System.out.println(run(arguments[2], name));
         System.out.println(Arrays.toString(P.traced()));
         for (P.Miss miss : P.misses()) {
-            System.out.println(miss.id() + " " + miss.distance() + " " + shown(miss.left()) + " " + shown(miss.right()));
+            String sides = shown(miss.left()) + " " + shown(miss.right());
+            System.out.println(miss.id() + " " + miss.distance() + " " + sides);
         }
     }
 

@@ -25,7 +25,9 @@ final class Gaps {
         if (isNumber(a) && isNumber(b)) {
             return between(((Number) a).doubleValue(), ((Number) b).doubleValue());
         }
-        if (a instanceof Enum<?> x && b instanceof Enum<?> y && x.getDeclaringClass() == y.getDeclaringClass()) {
+        if (a instanceof Enum<?> x
+                && b instanceof Enum<?> y
+                && x.getDeclaringClass() == y.getDeclaringClass()) {
             return Math.abs(x.ordinal() - y.ordinal());
         }
         String x = text(a);
@@ -47,7 +49,7 @@ final class Gaps {
         return gap < FAR ? gap : FAR;
     }
 
-    /** From {@code text}, at {@code start}, to {@code part}: 1 for a missing character, less for a wrong one. */
+    /** From the text at {@code start} to the part: 1 for a missing character, less for a wrong one. */
     static double window(String text, int start, String part) {
         int shared = Math.max(0, Math.min(part.length(), text.length() - start));
         double sum = part.length() - shared;

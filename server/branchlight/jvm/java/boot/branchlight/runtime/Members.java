@@ -67,7 +67,8 @@ final class Members {
         Object nearest = null;
         try {
             int read = 0;
-            for (Object member : container instanceof Map<?, ?> map ? map.keySet() : (Collection<?>) container) {
+            Collection<?> all = container instanceof Map<?, ?> map ? map.keySet() : (Collection<?>) container;
+            for (Object member : all) {
                 double gap = Gaps.between(sought, member);
                 if (gap < least || gap == least && precedes(member, nearest)) {
                     least = gap;

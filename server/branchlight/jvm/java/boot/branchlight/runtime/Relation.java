@@ -67,7 +67,8 @@ enum Relation {
             return Gaps.between(text.toLowerCase(Locale.ROOT), part.toLowerCase(Locale.ROOT));
         }
         if (this == STARTS_WITH || this == ENDS_WITH) {
-            return Gaps.window(text, this == ENDS_WITH ? Math.max(0, text.length() - part.length()) : 0, part);
+            int start = this == ENDS_WITH ? Math.max(0, text.length() - part.length()) : 0;
+            return Gaps.window(text, start, part);
         }
         return this == MATCHES ? 1 : this == CONTAINS ? Gaps.search(text, part) : Gaps.between(text, part);
     }

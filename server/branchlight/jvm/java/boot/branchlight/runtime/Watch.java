@@ -7,8 +7,8 @@ import java.util.List;
 /**
  * The least distance to each watched probe.
  *
- * <p>It takes no lock. Threads that race, or a call that recurses between its two sides, can spoil a distance,
- * which is only a hint; they cannot spoil a hit.
+ * <p>It takes no lock. Threads that race, or a call that recurses between its two sides, can spoil a
+ * distance, which is only a hint; they cannot spoil a hit.
  */
 final class Watch {
     private static final double UNREACHED = Double.POSITIVE_INFINITY;
@@ -32,6 +32,11 @@ final class Watch {
         Goal(int id) {
             this.id = id;
         }
+    }
+
+    static {
+        // A class whose initialiser overflowed the stack, deep in the user's recursion, would fail for good.
+        Relation.MEMBER.gap(List.of("a"), "b", false);
     }
 
     Watch(BitSet ids, int count) {

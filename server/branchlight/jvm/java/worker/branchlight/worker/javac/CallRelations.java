@@ -58,8 +58,9 @@ final class CallRelations {
         if (owner.startsWith("java.lang.") && is(receiver, "java.lang.CharSequence")) {
             return OF_TEXT.get(name);
         }
-        boolean searches = name.equals("containsKey") && is(receiver, "java.util.Map")
-                || (name.equals("contains") || name.equals("indexOf")) && is(receiver, "java.util.Collection");
+        boolean searches = name.equals("containsKey")
+                ? is(receiver, "java.util.Map")
+                : (name.equals("contains") || name.equals("indexOf")) && is(receiver, "java.util.Collection");
         return searches && sides == 2 ? "MEMBER" : null;
     }
 

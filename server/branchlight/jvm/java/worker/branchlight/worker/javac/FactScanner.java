@@ -65,7 +65,7 @@ final class FactScanner extends TreePathScanner<Void, Void> {
         this.relations = new CallRelations(task);
         this.unit = unit;
         try {
-            // The public API has no value for an expression. Only javac's own folding is sure to agree with it.
+            // The public API has no value for an expression, and only javac's own folding is exact.
             constantValue = Class.forName("com.sun.tools.javac.code.Type").getMethod("constValue");
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
@@ -84,7 +84,9 @@ final class FactScanner extends TreePathScanner<Void, Void> {
 
     @Override
     public Void scan(Tree tree, Void nothing) {
-        if (tree instanceof ExpressionTree && kind(tree) == TypeKind.BOOLEAN && constant(tree) instanceof Integer n) {
+        if (tree instanceof ExpressionTree
+                && kind(tree) == TypeKind.BOOLEAN
+                && constant(tree) instanceof Integer n) {
             constants.add(row(tree, n != 0));
         }
         return super.scan(tree, nothing);
@@ -106,7 +108,8 @@ final class FactScanner extends TreePathScanner<Void, Void> {
         if (COMPARISONS.contains(tree.getKind())) {
             TypeKind left = kind(tree.getLeftOperand());
             TypeKind right = kind(tree.getRightOperand());
-            boolean equality = tree.getKind() == Tree.Kind.EQUAL_TO || tree.getKind() == Tree.Kind.NOT_EQUAL_TO;
+            boolean equality =
+                    tree.getKind() == Tree.Kind.EQUAL_TO || tree.getKind() == Tree.Kind.NOT_EQUAL_TO;
             if (equality && !left.isPrimitive() && !right.isPrimitive()) {
                 comparisons.add(row(tree, "identities"));
             } else if (isNumeric(tree.getLeftOperand()) && isNumeric(tree.getRightOperand())) {
@@ -150,7 +153,8 @@ final class FactScanner extends TreePathScanner<Void, Void> {
         List<Object> sides = new ArrayList<>();
         TypeMirror receiver = null;
         if (!method.getModifiers().contains(Modifier.STATIC)) {
-            if (!(call.getMethodSelect() instanceof MemberSelectTree select) || isSuper(select.getExpression())) {
+            if (!(call.getMethodSelect() instanceof MemberSelectTree select)
+                    || isSuper(select.getExpression())) {
                 return;
             }
             receiver = type(select.getExpression());
@@ -175,7 +179,8 @@ final class FactScanner extends TreePathScanner<Void, Void> {
         Set<Element> named = new HashSet<>();
         for (CaseTree arm : cases) {
             for (ExpressionTree label : arm.getExpressions()) {
-                if (element(label) instanceof VariableElement value && value.getKind() == ElementKind.ENUM_CONSTANT) {
+                if (element(label) instanceof VariableElement value
+                        && value.getKind() == ElementKind.ENUM_CONSTANT) {
                     named.add(value);
                     labels.add(row(label, value.getSimpleName().toString()));
                 } else if (constant(label) != null) {
@@ -187,13 +192,15 @@ final class FactScanner extends TreePathScanner<Void, Void> {
         boolean exhaustive = !named.isEmpty()
                 && types.asElement(types.erasure(type(selector))) instanceof TypeElement type
                 && type.getEnclosedElements().stream()
-                        .allMatch(member -> member.getKind() != ElementKind.ENUM_CONSTANT || named.contains(member));
+                        .filter(member -> member.getKind() == ElementKind.ENUM_CONSTANT)
+                        .allMatch(named::contains);
         switches.add(row(selector, primitiveName(selector), exhaustive, labels));
     }
 
     private boolean isSuper(ExpressionTree receiver) {
         return receiver.getKind() == Tree.Kind.IDENTIFIER && receiver.toString().equals("super")
-                || receiver instanceof MemberSelectTree select && select.getIdentifier().contentEquals("super");
+                || receiver instanceof MemberSelectTree select
+                        && select.getIdentifier().contentEquals("super");
     }
 
     private boolean isNumeric(ExpressionTree tree) {
