@@ -15,6 +15,8 @@ from lsprotocol import types as lsp
 from pygls.uris import to_fs_path
 
 PATIENCE_SECONDS = 180
+AMPLE = {"budgetSeconds": 600, "branchBudgetSeconds": 600}
+"""Solving ends once all is settled, so these only keep a slow machine from changing a result."""
 
 
 def full_capabilities(encoding: str = "utf-16") -> lsp.ClientCapabilities:
@@ -78,7 +80,7 @@ class Editor:
         self.client.workspace_did_change_watched_files(lsp.DidChangeWatchedFilesParams(changes=[change]))
 
     def configure(self, **settings: object) -> None:
-        params = lsp.DidChangeConfigurationParams(settings={"branchlight": settings})
+        params = lsp.DidChangeConfigurationParams(settings={"branchlight": AMPLE | settings})
         self.client.workspace_did_change_configuration(params)
 
     async def hover(self, path: Path, at: str) -> str:
@@ -264,7 +266,7 @@ async def editor_at(
                 initialization_options={
                     "trusted": trusted,
                     "coverageNotifications": gutter,
-                    "settings": settings,
+                    "settings": {**AMPLE, **(settings or {})},
                 },
             )
         )

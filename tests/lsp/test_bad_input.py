@@ -128,7 +128,7 @@ public class Launcher {
     root = write_shop(tmp_path)
     write_files(root, {f"{MAIN}/Launcher.java": launcher})
     path = root / MAIN / "Launcher.java"
-    async with editor_at(root, settings={"branchBudgetSeconds": 60}) as editor:
+    async with editor_at(root) as editor:
         editor.open(path)
         hover = await editor.hover_with(path, "option.equals", "No test can be written")
         assert hover.startswith('**`` option.equals("`[x](command:evil)<b>") `` is never true in tests**')

@@ -121,7 +121,7 @@ async def test_solving_blocks_no_reply_and_gives_way(tmp_path):
         request = asyncio.create_task(editor.command("generate", lock))
         await editor.until(lambda: editor.statuses[-1] == "working")
         await asyncio.sleep(1)
-        assert "never true" in await editor.hover(lock, "java.util.UUID")
+        assert "Path" in await editor.hover(lock, "java.util.UUID")
         _cancel_progress(editor)
         assert await request is None
 

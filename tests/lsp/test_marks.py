@@ -41,7 +41,9 @@ async def test_marks_land_on_the_condition_whatever_lies_before_it(shop, encodin
         await editor.measured(card)
         ranges = [each.range for each in editor.diagnostics(card)]
         assert [(each.start.line, each.start.character, each.end.character) for each in ranges] == expected
-        assert "`formal` is never true" in await editor.hover(card, "formal) {\r\n            return")
+        assert "- Path: `age == 100: true; formal: true`" in await editor.hover(
+            card, "formal) {\r\n            return"
+        )
 
         editor.type(card, "🎈", "🎈é🎈\u2028")
         await editor.until(lambda: editor.gutters[card.as_uri()].version == 2)

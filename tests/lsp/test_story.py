@@ -20,13 +20,12 @@ async def test_from_a_missed_branch_to_a_test_that_maven_passes(tmp_path):
         await editor.measured(tickets)
 
         # The marks: none for a constant, for `member` behind `age < 18`, or within the uncalled `refund`.
-        await editor.hover_with(tickets, "age < 5", "Dead code")
         await editor.until(lambda: "Dead" in editor.marks(tickets)[1][1])
         young, dead, *methods = editor.marks(tickets)
         assert young == ("age < 18", "`age < 18` is never true in tests")
         assert dead[0] == "age < 5"
         assert methods == [("refund", "No test calls `refund`"), ("currency", "No test calls `currency`")]
-        assert editor.diagnostics(tickets)[1].tags == [lsp.DiagnosticTag.Unnecessary]
+        assert list(editor.diagnostics(tickets)[1].tags) == [lsp.DiagnosticTag.Unnecessary]
         [conflict] = editor.diagnostics(tickets)[1].related_information
         assert editor.slice(tickets, conflict.location.range) == "age < 18"
         assert "Generate test for this branch" not in await editor.actions(tickets, "age < 5")
@@ -44,7 +43,9 @@ async def test_from_a_missed_branch_to_a_test_that_maven_passes(tmp_path):
         hover = await editor.hover_with(tickets, "member ?", "Inputs")
         assert "- Path: `age < 18: true; member: true`" in hover
         assert "member = true`\n- Then: `returns 1`" in hover
-        assert "is false in `TicketsTest#adultsPay4`" in await editor.hover(tickets, "age < 18")
+        hover = await editor.hover(tickets, "age < 18")
+        assert hover.startswith("- Path: ")  # this client shows the diagnostic right above
+        assert "is false in `TicketsTest#adultsPay4`" in hover
 
         # The test goes into the buffer, beside what the user has typed and not saved.
         editor.open(tests)

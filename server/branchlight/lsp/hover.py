@@ -12,8 +12,10 @@ _MOST_TESTS = 5
 _MOST_STEPS = 6
 
 
-def hover_at(view: View, offset: int, markup: PlainText, unsolvable: str) -> tuple[Span, str] | None:
-    """The place that the text is about, and the text."""
+def hover_at(
+    view: View, offset: int, markup: PlainText, unsolvable: str, shows_marks: bool
+) -> tuple[Span, str] | None:
+    """The place that the text is about, and the text. `shows_marks`: the client puts diagnostics above it."""
     report = view.report
     method = report.source.method_at(offset)
     goals = [goal for goal in report.goals_of(method) if span_of(goal).contains(offset)] if method else []
@@ -23,11 +25,14 @@ def hover_at(view: View, offset: int, markup: PlainText, unsolvable: str) -> tup
     goals = sorted(
         (goal for goal in goals if span_of(goal) == span), key=lambda g: report.states[g] != "missed"
     )
-    blocks = ["\n\n".join(_describe(view, goal, markup, unsolvable)) for goal in goals]
+    described = [_describe(view, goal, markup, unsolvable) for goal in goals]
+    if shows_marks and goals[0] in view.marks and len(report.missed(goals)) == 1:
+        del described[0][0]  # the diagnostic's own words
+    blocks = ["\n\n".join(paragraphs) for paragraphs in described if paragraphs]
     if view.is_stale(goals[0]):
         what = "The project" if view.outdated else "This method"
         blocks.append(f"Stale: {what.lower()} has changed since the tests ran.")
-    return span, markup.join(blocks)
+    return (span, markup.join(blocks)) if blocks else None
 
 
 def _describe(view: View, goal: Goal, markup: PlainText, unsolvable: str) -> list[str]:

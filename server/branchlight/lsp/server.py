@@ -137,7 +137,8 @@ def _handle_questions(server: _Server) -> None:
         if not document or not document.view:
             return None
         offset = document.offset(params.position)
-        if not (found := hover_at(document.view, offset, editor.markup, document.unsolvable)):
+        found = hover_at(document.view, offset, editor.markup, document.unsolvable, editor.has_gutter)
+        if not found:
             return None
         content = lsp.MarkupContent(kind=lsp.MarkupKind(editor.markup.kind), value=found[1])
         return lsp.Hover(contents=content, range=document.range(found[0]))
