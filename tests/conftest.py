@@ -1,16 +1,13 @@
 """Fixtures that every part's tests share: JDKs, and real Maven projects that are quick to make."""
 
 import functools
-import hashlib
 import os
-import shutil
-import subprocess
-import tempfile
 from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
 
 import pytest
 
+from branchlight.job import Job
+from branchlight.project.discover import load_project
 from branchlight.project.jdk import Jdk, find_jdk
 from branchlight.project.model import Framework, Module, Project
 from branchlight.project.settings import Settings
@@ -59,17 +56,17 @@ def make_project(tmp_path_factory: pytest.TempPathFactory, jdk: Jdk) -> Callable
         write_files(root, {"pom.xml": pom(framework, mockito, release)})
         write_files(root / "src/main/java", sources)
         write_files(root / "src/test/java", tests or {})
-        libraries, runner = _jars(framework, mockito)
+        jars = _read_by_maven(framework, mockito)
         module = Module(
             root=root,
             main_sources=(root / "src/main/java",),
             test_sources=(root / "src/test/java",),
             main_resources=(root / "src/main/resources",),
             test_resources=(root / "src/test/resources",),
-            test_classpath=libraries,
+            test_classpath=jars.test_classpath,
             release=release,
             framework=framework,
-            runner_classpath=runner,
+            runner_classpath=jars.runner_classpath,
             has_mockito=mockito,
         )
         return Project(root, "maven", jdk or default_jdk, (module,))
@@ -78,24 +75,8 @@ def make_project(tmp_path_factory: pytest.TempPathFactory, jdk: Jdk) -> Callable
 
 
 @functools.cache
-def _jars(framework: Framework | None, mockito: bool) -> tuple[tuple[Path, ...], tuple[Path, ...]]:
-    libraries = _resolve(pom(framework, mockito))
-    if not framework:
-        return libraries, ()
-    runner = ["org.junit.platform:junit-platform-launcher:1.14.5"]
-    if framework == "junit4":
-        runner.append("org.junit.vintage:junit-vintage-engine:5.14.5")
-    everything = _resolve(pom(framework, mockito, libraries=runner))
-    return libraries, tuple(jar for jar in everything if jar not in libraries)
-
-
-def _resolve(text: str) -> tuple[Path, ...]:
-    answer = TOOLS / "test-jars" / hashlib.sha256(text.encode()).hexdigest()[:16]
-    if not answer.is_file():
-        answer.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory() as folder:
-            write_files(Path(folder), {"pom.xml": text})
-            goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
-            command = [shutil.which("mvn") or "mvn", "-B", "-q", goal, f"-Dmdep.outputFile={answer}"]
-            subprocess.run(command, cwd=folder, check=True)
-    return tuple(Path(jar) for jar in answer.read_text().split(os.pathsep) if jar)
+def _read_by_maven(framework: Framework | None, mockito: bool) -> Module:
+    """In a lasting folder, so that the answer stays cached from one run to the next."""
+    root = TOOLS / "test-builds" / f"{framework}{'-mockito' if mockito else ''}"
+    write_files(root, {"pom.xml": pom(framework, mockito)})
+    return load_project(root, Settings(), Job()).modules[0]

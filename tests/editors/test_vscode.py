@@ -68,19 +68,21 @@ def a_marked_line_takes_a_breakpoint(editor: VsCode):
 def an_edit_makes_marks_stale_until_it_is_saved(editor: VsCode):
     editor.line("int full =").click()
     editor.page.keyboard.press("End")
-    editor.page.keyboard.insert_text("\n        full++;")
+    editor.page.keyboard.press("Enter")
+    editor.page.keyboard.insert_text("full++;")
     editor.expect_mark(CONDITION, f"{PARTIAL} grey")
     expect(editor.status).to_contain_text("(stale)")
     editor.screenshot("stale")
     editor.page.keyboard.press("Control+s")
     editor.expect_mark("full++;", COVERED)
-    editor.page.keyboard.press("Control+z")
+    editor.page.keyboard.press("Control+Shift+k")  # deletes the line
+    editor.expect_mark(CONDITION, f"{PARTIAL} grey")
     editor.page.keyboard.press("Control+s")
-    expect(editor.line("full++;")).to_have_count(0)
     editor.expect_mark(CONDITION, PARTIAL)
 
 
 def hover_shows_a_way_in(editor: VsCode):
+    editor.line("package railway;").click()
     editor.wait(lambda: "Inputs" in editor.hover(CONDITION, "age"))
     editor.screenshot("hover")
     text = editor.page.locator(".monaco-hover:visible").inner_text()
@@ -90,8 +92,8 @@ def hover_shows_a_way_in(editor: VsCode):
 
 def the_code_action_adds_a_test(editor: VsCode, railway: Path):
     editor.page.mouse.click(*editor.point_at(CONDITION, "age"))
-    editor.page.keyboard.press("Control+.")
-    expect(editor.page.locator(".action-widget .focused")).to_contain_text("Generate test for this branch")
+    editor.page.mouse.move(0, 0)
+    editor.wait(editor.quick_fix, "Generate test for this branch")
     editor.screenshot("action")
     editor.page.keyboard.press("Enter")
     expect(editor.page.locator(".tab.active.dirty")).to_contain_text("FaresTest.java")

@@ -43,7 +43,8 @@ _QUIET_CHROMIUM = [
 ]
 
 # Reads what is painted on a line, so that a mark which the editor does not draw is not seen.
-_MARK_OF_LINE = """line => {
+_MARK_OF_LINE = """([line]) => {
+    if (!line?.isConnected) return null;
     const top = line.getBoundingClientRect().top;
     const overlays = [...line.closest('.monaco-editor').querySelectorAll('.view-overlays .cdr')];
     const bar = overlays.filter(each => Math.abs(each.getBoundingClientRect().top - top) < 2)
@@ -71,7 +72,7 @@ class VsCode:
 
     def expect_mark(self, text: str, mark: str) -> None:
         """`mark` is the bar's style, then the symbol, then "grey": each if there is one."""
-        self.wait(lambda: self.line(text).evaluate(_MARK_OF_LINE), mark)
+        self.wait(lambda: self.line(text).evaluate_all(_MARK_OF_LINE), mark)
 
     def wait(self, read: Callable[[], object], expected: object = True) -> None:
         deadline = time.monotonic() + PATIENCE_SECONDS
@@ -83,8 +84,8 @@ class VsCode:
         return self.middle(self.line(text).get_by_text(word).first)
 
     def middle(self, element: Locator) -> tuple[float, float]:
-        box = element.bounding_box()
-        assert box
+        while not (box := element.bounding_box()):  # it was being drawn again
+            element.wait_for()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def hover(self, text: str, word: str) -> str:
@@ -93,6 +94,14 @@ class VsCode:
         self.page.mouse.move(*self.point_at(text, word), steps=3)
         self.page.wait_for_timeout(1500)
         return "\n".join(self.page.locator(".monaco-hover:visible").all_inner_texts())
+
+    def quick_fix(self) -> str:
+        """The preselected one. The editor drops a request that a move of the cursor overtakes."""
+        chosen = self.page.locator(".action-widget .focused .title")
+        if not chosen.count():
+            self.page.keyboard.press("Control+.")
+            self.page.wait_for_timeout(1500)
+        return "".join(chosen.all_inner_texts())
 
     def command(self, title: str) -> None:
         self.page.keyboard.press("F1")

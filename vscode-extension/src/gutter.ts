@@ -11,7 +11,7 @@ const LOOKS: Record<LineState, { border: string; width: number; symbol?: string 
 };
 
 /** The symbol is drawn over the indentation, and needs this many columns of it. */
-const SYMBOL_COLUMNS = 3;
+const SYMBOL_COLUMNS = 4;
 
 /**
  * The mark of one state, fresh or stale: a bar at the left edge of the text.
@@ -39,8 +39,8 @@ class Mark implements vscode.Disposable {
       overviewRulerLane: vscode.OverviewRulerLane.Left,
     });
     if (symbol) {
-      // The margins cancel the width, so that the code does not move.
-      const before = { contentText: symbol, color, width: "2ch", margin: "0 -3ch 0 1ch" };
+      // The margins cancel the width, so that the code does not move, and leave room for the light bulb.
+      const before = { contentText: symbol, color, width: "1.7ch", margin: "0 -4ch 0 2.3ch" };
       this.symbol = vscode.window.createTextEditorDecorationType({ rangeBehavior, before });
     }
   }
@@ -50,8 +50,8 @@ class Mark implements vscode.Disposable {
       .filter(({ line, state }) => state === this.state && line < editor.document.lineCount)
       .map(({ line }) => editor.document.lineAt(line));
     const start = (line: vscode.TextLine) => new vscode.Range(line.range.start, line.range.start);
-    const hasRoom = (line: vscode.TextLine) =>
-      line.text.startsWith("\t") || line.firstNonWhitespaceCharacterIndex >= SYMBOL_COLUMNS;
+    const tab = " ".repeat(Number(editor.options.tabSize));
+    const hasRoom = (line: vscode.TextLine) => line.text.replaceAll("\t", tab).search(/\S/) >= SYMBOL_COLUMNS;
     editor.setDecorations(this.bar, lines.map(start));
     if (this.symbol) {
       editor.setDecorations(this.symbol, lines.filter(hasRoom).map(start));

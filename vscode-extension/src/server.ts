@@ -1,4 +1,6 @@
 import * as os from "node:os";
+import * as readline from "node:readline";
+import type { Readable } from "node:stream";
 import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
@@ -110,6 +112,8 @@ export class Server {
       {
         documentSelector: [{ scheme: "file", language: "java" }],
         outputChannel: this.log,
+        // The server logs to standard error, which the client would show as so many errors.
+        stdioOptions: { stdout: logLines, stderr: logLines },
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         initializationOptions: () => ({
           trusted: vscode.workspace.isTrusted,
@@ -151,6 +155,12 @@ export class Server {
       }
     });
   }
+}
+
+function logLines(input: Readable, log: vscode.LogOutputChannel): void {
+  readline.createInterface({ input }).on("line", (line) => {
+    log.info(line);
+  });
 }
 
 function messageOf(error: unknown): string {
