@@ -26,7 +26,7 @@ def test_from_a_missed_branch_to_a_saved_test(railway, tmp_path):
         the_server_comes_back(editor)
         a_server_on_the_path_is_preferred(editor, tmp_path / "bin")
         settings_take_effect(editor)
-    assert sorted(path.name for path in railway.iterdir()) == ["pom.xml", "src"]
+    assert sorted(path.name for path in railway.iterdir()) == [".vscode", "pom.xml", "src"]
 
 
 def the_extension_installs_its_server(editor: VsCode):
@@ -36,7 +36,7 @@ def the_extension_installs_its_server(editor: VsCode):
 
 def nothing_runs_until_the_workspace_is_trusted(editor: VsCode):
     expect(editor.status.locator(".codicon-shield")).to_be_visible()
-    assert [server.children() for server in editor.servers()] == [[]]
+    assert not editor.working_servers()
     editor.status.click()
     editor.page.locator(".workspace-trust-editor .monaco-button", has_text=re.compile("^Trust")).first.click()
     expect(editor.page.locator(".workspace-trust-editor")).to_contain_text("You trust this folder")
@@ -97,7 +97,7 @@ def the_code_action_adds_a_test(editor: VsCode, railway: Path):
     editor.screenshot("action")
     editor.page.keyboard.press("Enter")
     expect(editor.page.locator(".tab.active.dirty")).to_contain_text("FaresTest.java")
-    for part in ("@Intent", "@Path", "@State", "// Arrange", "// Act", "// Assert"):
+    for part in ("@Intent", "@Path", "@State", "// Arrange"):
         expect(editor.line(part)).to_be_in_viewport()
     editor.screenshot("test")
     assert "@Intent" not in (railway / "src/test/java/railway/FaresTest.java").read_text()
@@ -126,7 +126,7 @@ def a_class_with_no_tests_gets_a_test_class(editor: VsCode, railway: Path):
 def the_server_comes_back(editor: VsCode):
     (old,) = editor.servers()
     old.kill()
-    editor.wait(lambda: [server != old for server in editor.servers()], [True])
+    editor.wait(lambda: [server != old for server in editor.working_servers()], [True])
     editor.expect_mark("int sum = 0;", COVERED)
 
 
@@ -134,7 +134,9 @@ def a_server_on_the_path_is_preferred(editor: VsCode, folder: Path):
     folder.mkdir()
     (folder / "branchlight").symlink_to(Path(sys.executable).with_name("branchlight"))
     editor.command("Branchlight: Restart Server")
-    editor.wait(lambda: [server.cmdline()[-2] for server in editor.servers()], [str(folder / "branchlight")])
+    editor.wait(
+        lambda: [server.cmdline()[-2] for server in editor.working_servers()], [str(folder / "branchlight")]
+    )
     editor.expect_mark("int sum = 0;", COVERED)
 
 

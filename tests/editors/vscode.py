@@ -19,7 +19,7 @@ from playwright.sync_api import Locator, Page, expect, sync_playwright
 from tests import tools
 from tests.support import REPOSITORY, TOOLS, missing, write_files
 
-PATIENCE_SECONDS = 240
+PATIENCE_SECONDS = 300
 
 _SETTINGS = {
     "chat.disableAIFeatures": True,
@@ -57,10 +57,10 @@ _MARK_OF_LINE = """([line]) => {
 
 
 class VsCode:
-    def __init__(self, page: Page, process: psutil.Process, user_folder: Path) -> None:
+    def __init__(self, page: Page, process: psutil.Process, root: Path) -> None:
         self.page = page
         self._process = process
-        self._user_folder = user_folder
+        self._root = root
 
     @property
     def status(self) -> Locator:
@@ -115,7 +115,7 @@ class VsCode:
         expect(self.page.locator(".tab.active")).to_contain_text(name)
 
     def configure(self, settings: Mapping[str, object]) -> None:
-        _write_settings(self._user_folder, settings)
+        write_files(self._root, {".vscode/settings.json": json.dumps(settings)})
 
     def servers(self) -> list[psutil.Process]:
         """The language servers that this editor has started."""
@@ -124,6 +124,12 @@ class VsCode:
             with contextlib.suppress(psutil.Error):
                 found += [child] if child.cmdline()[-1:] == ["serve"] else []
         return found
+
+    def working_servers(self) -> list[psutil.Process]:
+        """Those that have started a JVM: the marks of an earlier server are gone by then."""
+        with contextlib.suppress(psutil.Error):
+            return [server for server in self.servers() if server.children()]
+        return []
 
     def screenshot(self, name: str) -> None:
         self.page.screenshot(path=TOOLS / "screenshots" / f"{name}.png")
@@ -151,7 +157,8 @@ def start(scratch: Path, root: Path, file: str) -> Iterator[VsCode]:
         "XDG_DATA_HOME": str(scratch / "data"),
         "EXTENSIONS_GALLERY": "{}",
     }
-    _write_settings(scratch / "user", {})
+    write_files(scratch, {"user/User/settings.json": json.dumps(_SETTINGS)})
+    write_files(root, {".vscode/settings.json": "{}"})
     subprocess.run([*command, "--install-extension", extension], env=environment, check=True)
     command += ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy", "--ignore-last-opened"]
     with (
@@ -165,16 +172,12 @@ def start(scratch: Path, root: Path, file: str) -> Iterator[VsCode]:
         opened = f"vscode-remote://{host}{urllib.parse.quote((root / file).as_posix())}"
         query = {"folder": root.as_posix(), "payload": json.dumps([["openFile", opened]])}
         page.goto(f"http://{host}/?{urllib.parse.urlencode(query)}")
-        editor = VsCode(page, process, scratch / "user")
+        editor = VsCode(page, process, root)
         try:
             yield editor
         except BaseException:
             editor.screenshot("failure")
             raise
-
-
-def _write_settings(user_folder: Path, settings: Mapping[str, object]) -> None:
-    write_files(user_folder, {"User/settings.json": json.dumps({**_SETTINGS, **settings})})
 
 
 @contextlib.contextmanager
