@@ -133,7 +133,8 @@ class RandomProject:
         return f"C{self.rng.randrange(lowest, self.SIZE)}.m{self.rng.randrange(3)}({self.number()})"
 
     def body(self, owner):
-        limit = self.rng.choice([self.number(), f"C{self.rng.randrange(self.SIZE)}.K", "field", "field++"])
+        constant = f"C{self.rng.randrange(self.SIZE)}.K"
+        limit = self.rng.choice([self.number(), constant, constant, "field", "field++"])
         choice = f"n < {limit} ? {self.call(owner + 1)} : {self.number()}"
         return self.rng.choice(
             [
@@ -146,13 +147,14 @@ class RandomProject:
 
     def change(self):
         owner = self.rng.randrange(self.SIZE)
-        kind = self.rng.choice(["body"] * 5 + ["constant", "field", "test"])
+        kind = self.rng.choice(["body"] * 4 + ["constant", "constant", "field", "test"])
         if kind == "body":
             self.bodies[owner][self.rng.randrange(3)] = self.body(owner)
         elif kind == "test":
             self.calls[owner] = self.call(0)
         else:
-            (self.constants if kind == "constant" else self.fields)[owner] = self.number()
+            values = self.constants if kind == "constant" else self.fields
+            values[owner] = 9 if values[owner] < 3 else -1  # far enough to turn the comparisons
 
     def sources(self):
         return {
@@ -192,8 +194,8 @@ def test_incremental_coverage_equals_a_full_run(make_project, open_lab):
             names = rng.sample(sorted(model.sources()), rng.randint(1, model.SIZE))
         incremental = lab.measure(*names)
         rerun += len(incremental.rerun)
-        if step % 5 == 0:
+        if step % 2 == 0:
             assert everything(incremental) == everything(lab.measure(*names, again=True)), f"at edit {step}"
     fresh = open_lab(make_project(model.sources(), model.tests()))
     assert everything(incremental) == everything(fresh.measure(*names))
-    assert rerun < 50 * len(model.calls) / 2
+    assert rerun < 50 * len(model.calls) * 0.7
