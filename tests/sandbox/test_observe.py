@@ -80,6 +80,14 @@ def test_static_state_counts_only_where_it_shows(lab: Lab) -> None:
     assert (show(made.result), made.shared_state) == ('Statics(getSerial=?, getMode="on")', False)
 
 
+def test_what_the_search_did_to_static_state_is_remembered(lab: Lab) -> None:
+    fits = lab.call("lab.Statics.fits", 3)
+    lab.sandbox.load(lab.snapshot)
+    assert not lab.observe(fits)[0].shared_state
+    lab.run(lab.call("lab.Statics.setLimit", 0))
+    assert lab.observe(fits)[0].shared_state
+
+
 def test_each_observation_starts_from_fresh_static_state(lab: Lab) -> None:
     lab.run(lab.call("lab.Statics.cached", 2))
     missed = lab.probe("Statics", "CACHE.containsKey(key)", "false")

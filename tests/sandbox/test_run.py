@@ -154,6 +154,16 @@ def test_the_jvm_verifies_every_patched_class_of_real_libraries(lab: Lab) -> Non
     assert sum(run.ending == "returned" for run in runs) > 200
 
 
+def test_a_run_does_not_see_what_the_last_left_in_its_class(lab: Lab) -> None:
+    opening = lab.probe("TicketCounter", "issued == 1", "true")
+    missed = lab.probe("Statics", "CACHE.containsKey(key)", "false")
+    lab.sandbox.load(lab.snapshot)
+    tickets = lab.run(*[lab.call("cases.TicketCounter.next", True)] * 2)
+    lookups = lab.run(*[lab.call("lab.Statics.cached", 7)] * 2)
+    assert all(run.hits >> opening & 1 for run in tickets)
+    assert all(run.hits >> missed & 1 for run in lookups)
+
+
 def test_batches_can_be_collected_late_and_in_any_order(lab: Lab) -> None:
     calls = (lab.call("lab.Cart.empty"), lab.call("lab.Flaky.thrown"))
     first, second = (lab.sandbox.submit([Candidate(call)], 0) for call in calls)

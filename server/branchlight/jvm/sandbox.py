@@ -110,7 +110,7 @@ class Sandbox:
             jvm.use(snapshot, self._encoder)
 
     def run(self, candidates: Sequence[Candidate], watched: int, job: Job) -> list[Run]:
-        """Runs each once, in order. Static state is kept from one to the next, and between batches."""
+        """Runs each once. In between, only the called class's static state is put back, if it is small."""
         job.check()
         return self.collect(self.submit(candidates, watched), job)
 

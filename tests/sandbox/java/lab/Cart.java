@@ -42,6 +42,7 @@ public class Cart {
     public Cart add(String item) { items.add(item); return this; }
     public List<String> getItems() { return items; }
     public int getNextTicket() { return ++tickets; }
+    public Object getLogger() { return java.util.logging.Logger.getGlobal(); }
     public String getFirst() { return items.get(0); }
     public boolean isSaved() { return new File("cart.txt").delete(); }
     public int getForEver() { while (true) { } }

@@ -2,8 +2,6 @@ package branchlight.worker.sandbox;
 
 import branchlight.runtime.P;
 import branchlight.worker.guard.Agent;
-import branchlight.worker.guard.Attempt;
-import branchlight.worker.guard.Pace;
 import java.lang.reflect.Method;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -101,20 +99,8 @@ final class FreshRealm {
     }
 
     private void initialise(String name) {
-        Thread.currentThread().setContextClassLoader(realm);
-        P.drain();
-        Attempt attempt = Attempt.begin(Pace.CAREFUL);
-        boolean failed = false;
-        try {
-            Class.forName(name, true, realm);
-        } catch (ClassNotFoundException | Error e) {
-            failed = true;
-        }
-        attempt.settle();
-        attempt.end();
-        if (failed || attempt.effect() != null || attempt.stop() != null) {
-            failing.add(name); // left for the candidate that uses it, which is then to blame
-            realm.spoiled = true;
+        if (realm.initialise(name) == null) {
+            failing.add(name);
             return;
         }
         BitSet hits = P.drain();

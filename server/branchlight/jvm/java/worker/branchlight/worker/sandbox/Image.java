@@ -126,6 +126,12 @@ final class Image {
         return image.walk(mostObjects);
     }
 
+    /** Whether an object's state is the machinery's around it, as a logger's is, and not the project's. */
+    static boolean isMachinery(Class<?> type) {
+        return type.getName().equals("java.util.logging.Logger")
+                || TIED_LIBRARY.matcher(type.getName()).matches();
+    }
+
     /** The static fields of a class that can hold state. */
     static List<Field> statics(Class<?> type) {
         return STATICS.get(type);

@@ -136,7 +136,7 @@ final class Observer {
     }
 
     /** They are static state too, though they are kept in the thread. */
-    private static void forgetThreadLocals() throws ReflectiveOperationException {
+    static void forgetThreadLocals() throws ReflectiveOperationException {
         for (String name : List.of("threadLocals", "inheritableThreadLocals")) {
             Field field = Agent.open(Thread.class.getDeclaredField(name));
             field.set(Thread.currentThread(), null);

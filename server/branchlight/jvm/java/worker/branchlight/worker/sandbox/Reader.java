@@ -226,7 +226,7 @@ final class Reader {
                 continue;
             }
             Object[] result = untouched(value, image, () -> get(trial.realm.member(index), value));
-            if (result != null) {
+            if (result != null && (result[0] == null || !isMachinery(result[0]))) {
                 readingsLeft--;
                 getters.add(index);
                 results.add(result[0]);
@@ -240,6 +240,10 @@ final class Reader {
             readings.add(Arrays.asList(getters.get(i), read(results.get(i), declared, depth + 1)));
         }
         return readings;
+    }
+
+    private boolean isMachinery(Object value) {
+        return !trial.builder.stubs.contains(value) && Image.isMachinery(value.getClass());
     }
 
     private static Object get(Member getter, Object value) throws ReflectiveOperationException {

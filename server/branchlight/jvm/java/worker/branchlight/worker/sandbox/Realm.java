@@ -1,8 +1,10 @@
 package branchlight.worker.sandbox;
 
+import branchlight.runtime.P;
 import branchlight.worker.bytecode.Reference;
 import branchlight.worker.guard.Agent;
 import branchlight.worker.guard.Attempt;
+import branchlight.worker.guard.Pace;
 import java.io.IOException;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
@@ -63,6 +65,26 @@ final class Realm extends ClassLoader {
             members[at] = Attempt.excused(() -> find(session.members.get(at)));
         }
         return members[at];
+    }
+
+    /**
+     * Initialises a class between attempts. If that goes wrong it gives null and spoils the realm: the class
+     * is then best left to the candidate that uses it, which will be blamed.
+     */
+    Class<?> initialise(String name) {
+        Thread.currentThread().setContextClassLoader(this);
+        P.drain();
+        Attempt attempt = Attempt.begin(Pace.CAREFUL);
+        Class<?> type;
+        try {
+            type = Class.forName(name, true, this);
+        } catch (ClassNotFoundException | Error e) {
+            type = null;
+        }
+        attempt.settle();
+        attempt.end();
+        spoiled |= type == null || attempt.effect() != null || attempt.stop() != null;
+        return spoiled ? null : type;
     }
 
     Class<?> define(String name, byte[] classFile) {

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Runs candidates for the search: once each, measuring distances, with static state kept. */
+/** Runs candidates for the search: once each, measuring distances. */
 public final class Run implements Operation {
     @Override
     public Map<String, Object> run(Arguments request, Consumer<Map<String, Object>> events) throws Exception {
@@ -23,15 +23,15 @@ public final class Run implements Operation {
         Pace pace = Pace.searching(request.number("steps"));
         Batch batch = new Batch(candidates.size());
         return batch.run(() -> {
+            session.rewinder.rewind(); // observing uses these classes too
             for (int i = 0; i < candidates.size(); i++) {
                 batch.turnTo(i);
-                batch.answer(run(session.used(), pace, (List<?>) candidates.get(i)));
+                batch.answer(report(session.rewinder.run(pace, (List<?>) candidates.get(i))));
             }
         });
     }
 
-    private static Map<String, Object> run(Realm realm, Pace pace, List<?> candidate) {
-        Trial trial = Trial.run(realm, pace, candidate);
+    private static Map<String, Object> report(Trial trial) {
         List<Object> misses = new ArrayList<>();
         for (P.Miss miss : trial.misses) {
             misses.add(Arrays.asList(miss.id(), miss.distance(), miss.left(), miss.right()));

@@ -16,6 +16,7 @@ final class Session {
     /** The members that candidates name by their index. */
     final List<Reference> members = new ArrayList<>();
     final Observer observer = new Observer(this);
+    final Rewinder rewinder = new Rewinder(this);
     private Realm used;
 
     private Session(Arguments request) throws IOException, ReflectiveOperationException {
@@ -45,7 +46,7 @@ final class Session {
         }
     }
 
-    /** The classes whose static state is kept from one candidate to the next. */
+    /** The search's classes, most of whose static state is kept from one candidate to the next. */
     Realm used() {
         if (used == null || used.spoiled) {
             used = new Realm(this);
