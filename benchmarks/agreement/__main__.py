@@ -22,7 +22,7 @@ from branchlight.jvm.compiler import Compiler
 from branchlight.project.discover import load_project
 from branchlight.project.settings import Settings
 
-_LANG = "org.apache.commons:commons-lang3:3.7"
+_LANG = "org.apache.commons:commons-lang3:3.12.0"
 _LIBRARIES = {
     "cli": ("commons-cli:commons-cli:1.4", []),
     "codec": ("commons-codec:commons-codec:1.11", [_LANG]),
