@@ -7,6 +7,7 @@ from random import Random
 from branchlight.jvm.candidate import (
     Call,
     Candidate,
+    Constant,
     Items,
     Literal,
     Null,
@@ -17,7 +18,6 @@ from branchlight.jvm.candidate import (
     TempPath,
     Value,
 )
-from branchlight.jvm.types import Member
 from branchlight.solve.search.generics import Generics
 from branchlight.solve.search.literals import Literals
 from branchlight.solve.search.seeds import Seeds
@@ -70,7 +70,9 @@ class Mutator:
         else:
             receiver = act.receiver
         methods = [member for member in self._values.methods_of(receiver.type) if member.kind == "method"]
-        member = self._generics.fit(self._prefer(methods, focus.leading, 0.9)) if methods else None
+        if self._rng.random() < 0.9:
+            methods = [member for member in methods if member.name in focus.leading] or methods
+        member = self._generics.fit(self._rng.choice(methods)) if methods else None
         if not member:
             return None
         return Candidate(Call(member.type, member, receiver, self._values.arguments(member)), candidate.setup)
@@ -86,10 +88,10 @@ class Mutator:
                     candidate, _RECEIVER, prepare(act.receiver, (Step(act.member, without_aliases(act)),))
                 )
             if roll < (0.27 if focus.changing else 0.17):
-                new = self._with_step(act.receiver, spots, focus)
+                new = self._with_step(act.receiver, spots)
                 return put(candidate, _RECEIVER, new) if new else None
         place = self._choose(spots)
-        new = self._change(candidate, place, spots, focus)
+        new = self._change(candidate, place, spots)
         return self.replace(candidate, place, new, spots) if new else None
 
     def replace(self, candidate: Candidate, place: Place, new: Value, spots: Sequence[Place]) -> Candidate:
@@ -107,9 +109,7 @@ class Mutator:
                 break
         return place
 
-    def _change(
-        self, candidate: Candidate, place: Place, spots: Sequence[Place], focus: Focus
-    ) -> Value | None:
+    def _change(self, candidate: Candidate, place: Place, spots: Sequence[Place]) -> Value | None:
         rng, value = self._rng, place.value
         roll = rng.random()
         if roll < 0.035 and place.nullable:
@@ -132,8 +132,8 @@ class Mutator:
             return prepare(value.value, (*value.steps[:at], *again, *value.steps[at + 1 :])[:_MOST_STEPS])
         if (
             roll < 0.6
-            and isinstance(value, Call | Prepared)
-            and (new := self._with_step(value, spots, focus))
+            and isinstance(value, Call | Prepared | Constant)
+            and (new := self._with_step(value, spots))
         ):
             return new
         return self._values.build(place.slot, place.name, min(len(place.route) - 2, 2))
@@ -171,14 +171,15 @@ class Mutator:
             return Items(value.type, items + items[at:])
         return resized(value, rng.choice((4, 5, 8, 9, 16, 17, 33)))
 
-    def _with_step(self, value: Value, spots: Sequence[Place], focus: Focus) -> Value | None:
+    def _with_step(self, value: Value, spots: Sequence[Place]) -> Value | None:
         rng = self._rng
-        actions = self._values.actions_of(value.type)
-        if not actions or not isinstance(value, Call | Prepared):
+        if not isinstance(value, Call | Prepared | Constant) or not (
+            step := self._values.step(value.type, 1)
+        ):
             return None
-        step = self._values.step([self._prefer(actions, focus.changing, 0.6)], 1)
-        if not step:
-            return None
+        if isinstance(value, Constant):  # shared with every other test, so only a changed copy will do
+            copies = step.member.type == value.type and step.member.name.startswith("with")
+            return Call(value.type, step.member, value, step.arguments) if copies else None
         if rng.random() < 0.4:
             step = self._echo(step, spots)
         if not isinstance(value, Prepared):
@@ -194,8 +195,3 @@ class Mutator:
             if alike and self._rng.random() < 0.7:
                 arguments[index] = self._rng.choice(alike)
         return Step(step.member, tuple(arguments))
-
-    def _prefer(self, members: Sequence[Member], names: frozenset[str], chance: float) -> Member:
-        if names and self._rng.random() < chance:
-            members = [member for member in members if member.name in names] or members
-        return self._rng.choice(members)

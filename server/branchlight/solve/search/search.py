@@ -172,7 +172,7 @@ class Search:
         if pursuit.probe not in self._focus:
             self._focus[pursuit.probe] = self._shop.focus(self._table.goal_of[pursuit.probe])
         focus = self._focus[pursuit.probe]
-        self._shop.seeds.method = focus.seeds
+        self._shop.seeds.method, self._shop.values.preferred = focus.seeds, focus.changing
         route = self._route(method)
         roll = rng.random()
         child = None

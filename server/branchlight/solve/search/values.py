@@ -100,6 +100,8 @@ class Values:
         self._methods: dict[JType, list[Member]] = {}
         self._actions: dict[JType, list[Member]] = {}
         self._stand_ins: dict[tuple[JType, bool], list[JType]] = {}
+        self.preferred: frozenset[str] = frozenset()
+        """The names of the methods most likely to bring about the goal in hand."""
         self.used: list[Producer] = []
         """The producers drawn on since this was last cleared, to be credited or blamed for the run."""
 
@@ -219,9 +221,15 @@ class Values:
                 self._actions[type_] = [m for m in members if m not in readings and m.name not in idle]
         return self._actions[type_]
 
-    def step(self, choices: Sequence[Member], depth: int) -> Step | None:
-        member = self._generics.fit(self._rng.choice(choices)) if choices else None
+    def step(self, type_: JType, depth: int) -> Step | None:
+        actions = self.actions_of(type_)
+        if self._rng.random() < 0.6:
+            actions = self.preferred_actions(type_) or actions
+        member = self._generics.fit(self._rng.choice(actions)) if actions else None
         return Step(member, self.arguments(member, depth)) if member else None
+
+    def preferred_actions(self, type_: JType) -> list[Member]:
+        return [member for member in self.actions_of(type_) if member.name in self.preferred]
 
     def after(self, value: Value, step: Step) -> Value:
         """The value once the step is taken. A fluent call is chained, since it may give a changed copy."""
@@ -255,8 +263,10 @@ class Values:
                 continue
             self.used.append(producer)
             chance = 0.45 if depth == 0 else 0.2 if depth == 1 else 0.08
+            if self.preferred_actions(value.type):
+                chance = 0.5
             while isinstance(value, Call) and self._rng.random() < chance:
-                if not (step := self.step(self.actions_of(value.type), depth + 1)):
+                if not (step := self.step(value.type, depth + 1)):
                     break
                 value = self.after(value, step)
             return value

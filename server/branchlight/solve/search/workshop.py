@@ -1,5 +1,6 @@
 """Puts together, for one subject, the parts that make and change candidates."""
 
+import re
 from random import Random
 
 from branchlight.solve.outline import Outline
@@ -15,6 +16,8 @@ from branchlight.solve.subject import Subject
 from branchlight.source.model import Branch, Method
 
 _MOST_NEIGHBOURS = 60
+_ASSIGNMENT = re.compile(r"(\w+)\s*=(?!=)([^;]{1,200});")
+_PROPERTY = re.compile(r"\.(get|is|has|)([A-Za-z]\w*)")
 
 
 class Workshop:
@@ -47,19 +50,36 @@ class Workshop:
         text = self._outline.text(method)
         if method not in self._method_seeds:
             self._method_seeds[method] = seeds.scan(f"{method.javadoc or ''}\n{text}", self._rng)
-        changers = self._outline.changers(goal.decision.condition) if isinstance(goal, Branch) else []
-        changers = changers or self._outline.changers(text)
+        condition = _with_definitions(goal.decision.condition, text) if isinstance(goal, Branch) else ""
+        changers = self._outline.changers(condition) or self._outline.changers(text)
+        own_names = (
+            caller.name
+            for changer in changers
+            for caller, depth in self._outline.leading_to(changer).items()
+            if depth <= 2
+        )
         return Focus(
             self._method_seeds[method],
             leading=frozenset(caller.name for caller in self._outline.leading_to(method)),
-            changing=frozenset(
-                caller.name
-                for changer in changers
-                for caller, depth in self._outline.leading_to(changer).items()
-                if depth <= 2
-            ),
+            changing=frozenset(own_names) | _setters(condition or text),
             hidden=method.local or "->" in text or ("." in method.owner and method not in self.entries.own),
         )
+
+
+def _with_definitions(condition: str, method: str) -> str:
+    """The condition, and what the method assigns to the variables in it."""
+    names = set(re.findall(r"\w+", condition))
+    return " ".join([condition, *(value for name, value in _ASSIGNMENT.findall(method) if name in names)])
+
+
+def _setters(java: str) -> frozenset[str]:
+    """What is likely to change the properties that the text reads: for `getSize()`, `setSize` and so on."""
+    names = set()
+    for prefix, rest in _PROPERTY.findall(java):
+        title = rest[0].upper() + rest[1:]
+        names |= {prefix + rest, rest[0].lower() + rest[1:]}
+        names |= {verb + stem for verb in ("set", "with", "add") for stem in (title, title.removesuffix("s"))}
+    return frozenset(names)
 
 
 def _neighbours(subject: Subject, outline: Outline, mentions: list[str], rng: Random) -> seeds.Seeds:
