@@ -148,7 +148,8 @@ def _is_reading(member: Member, fields: set[str]) -> bool:
         return False
     name = member.name
     prefixed = any(name.startswith(p) and name[len(p) : len(p) + 1].isupper() for p in _READING_PREFIXES)
-    return name not in _NOT_READINGS and (prefixed or name in fields or name in _READING_NAMES)
+    converts = JType(member.type.name).primitive is not None and name.endswith(("Value", "HashCode"))
+    return name not in _NOT_READINGS and (prefixed or converts or name in fields or name in _READING_NAMES)
 
 
 def _type_parameters(data: Mapping[str, Any]) -> tuple[TypeParameter, ...]:

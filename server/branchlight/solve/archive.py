@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
-from branchlight.jvm.candidate import Candidate
+from branchlight.jvm.candidate import Candidate, Null
 from branchlight.jvm.outcome import Run
 from branchlight.solve.findings import Trouble, Troubles
 from branchlight.solve.goals import GoalTable, bits
 from branchlight.solve.outline import Outline
 from branchlight.solve.simplicity import price
+from branchlight.solve.tree import walk
 
 _THROWS = 3.0
 _OTHER_METHOD = 3.5
@@ -31,7 +33,7 @@ def grade(run: Run) -> Grade:
     return Grade.CRASH if run.ending == "threw" else Grade.UNUSABLE
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Attempt:
     candidate: Candidate
     run: Run
@@ -39,6 +41,10 @@ class Attempt:
     price: float
     hits: int
     """The goals that it is credited with."""
+
+    @cached_property
+    def has_null(self) -> bool:
+        return any(isinstance(node, Null) for node in walk(self.candidate))
 
 
 class Archive:
@@ -55,6 +61,8 @@ class Archive:
         """The goals that have a clean candidate."""
         self.usable = 0
         """Those that have one which a test could be made of."""
+        self.nullish = 0
+        """Those whose best candidate passes a null, which may be needless."""
         self.taken = 0
         """Those that have any."""
 
@@ -144,6 +152,7 @@ class Archive:
             spares[min(len(spares), _SPARES - 1) :] = [earlier]
         self.best[probe], self._ranks[probe] = attempt, rank
         self.taken |= 1 << probe
+        self.nullish = self.nullish & ~(1 << probe) | attempt.has_null << probe
         if attempt.grade == Grade.CLEAN:
             self.clean |= 1 << probe
         if attempt.grade != Grade.UNUSABLE:

@@ -132,6 +132,7 @@ class _Portfolio:
             idle = self._listen()
             settled = archive.clean | self._infeasible
             missing = self._wanted & ~settled & ~self._confirmer.settled
+            missing |= search.frontier.worth_retouching(archive) & ~self._confirmer.settled
             if search.evaluations - checked >= _CHECK_EVERY:
                 checked = search.evaluations
                 self._witnesses = len(archive.cover(self._wanted & ~self._confirmer.settled))
@@ -141,7 +142,7 @@ class _Portfolio:
             in_time = self._clock.may_search(self._witnesses, search.evaluations) or not search.evaluations
             going = bool(missing) and in_time
             watched = search.frontier.relevant(missing) & ~settled
-            bred = search.breed(self._batch_size, watched * self._worth_breeding(missing)) if going else []
+            bred = search.breed(self._batch_size, watched, self._worth_breeding(missing)) if going else []
             if not running and not bred:
                 if idle or not going:
                     return

@@ -45,7 +45,7 @@ def price(node: Node) -> float:
     total = _PRICES.get(type(node), 0.0)
     if type(node) is Items:
         total += 1.5 if node.frozen or node.type.dimensions else 1.9
-    elif type(node) is Call and node.member.deprecated:
+    elif isinstance(node, Call | Step) and (node.member.deprecated or "java.io.Piped" in node.member.owner):
         total += 3
     for child in children(node):
         total += price(child)

@@ -1,17 +1,19 @@
 """The simpler candidates that are worth trying in place of one, the boldest first."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from types import UnionType
 from typing import TypeVar
 
 from branchlight.jvm.candidate import (
     Call,
     Candidate,
+    ClassLiteral,
+    Constant,
     Items,
     Literal,
     Null,
     Prepared,
-    Same,
     Stub,
     TempPath,
     Value,
@@ -37,14 +39,18 @@ class Simplifier:
     def simpler(self, candidate: Candidate, resume: int = 0) -> Iterator[tuple[Candidate, int]]:
         """Each comes with the point at which to resume if it holds, so that what has failed is tried last."""
         spots = places(candidate)
-        work = [(False, place) for place in spots if not isinstance(place.value, Literal | Null | Same)]
-        work += [(True, place) for place in spots if isinstance(place.value, Literal)]
-        work += [(False, place) for place in spots if isinstance(place.value, Null)]
+        passes: list[tuple[type | UnionType, Callable[[Place], Iterator[Value]]]] = [
+            (Prepared, _fewer_steps),
+            (Call | Prepared | Items | Stub | TempPath | Constant | ClassLiteral, self._values_for),
+            (Literal, _literals),
+            (Null, self._values_for),
+        ]
+        work = [(place, vary) for kind, vary in passes for place in spots if isinstance(place.value, kind)]
         for offset in range(len(work)):
             point = (resume + offset) % len(work)
-            is_literal, place = work[point]
+            place, vary = work[point]
             limit = price(place.value)
-            for new in _literals(place) if is_literal else self._values_for(place):
+            for new in vary(place):
                 if price(new) < limit:
                     changed = put(candidate, place.route, new)
                     if (in_step := with_length_in_step(changed, place, new, spots)) is not changed:
@@ -53,8 +59,6 @@ class Simplifier:
 
     def _values_for(self, place: Place) -> Iterator[Value]:
         value = place.value
-        if isinstance(value, Prepared):
-            yield from (prepare(value.value, steps) for steps in _cuts(value.steps))
         if place.slot == OBJECT:
             yield Literal(STRING, "a")
         elif isinstance(value, Null) and (place.slot.primitive or place.slot == STRING):
@@ -81,6 +85,11 @@ class Simplifier:
             yield TempPath(value.type, value.name)
         if place.nullable:
             yield Null(place.slot)
+
+
+def _fewer_steps(place: Place) -> Iterator[Value]:
+    assert isinstance(place.value, Prepared)
+    return (prepare(place.value.value, steps) for steps in _cuts(place.value.steps))
 
 
 def _can_freeze(items: Items, size: int) -> bool:

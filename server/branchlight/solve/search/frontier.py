@@ -6,6 +6,7 @@ from functools import cached_property
 from random import Random
 
 from branchlight.jvm.candidate import Candidate
+from branchlight.solve.archive import Archive
 from branchlight.solve.goals import GoalTable, bits
 from branchlight.solve.outline import Outline
 from branchlight.solve.results import Goal
@@ -16,6 +17,7 @@ from branchlight.source.model import Branch, SourceFile
 from branchlight.source.paths import guards
 
 _POPULATION = 8
+_RETOUCHES = 25
 _PATIENCE = 150
 """After this many fruitless tries a goal gets half the attention."""
 
@@ -50,6 +52,7 @@ class Pursuit:
     worst: float = math.inf
     """The distance that a newcomer must match."""
     fruitless: int = 0
+    retouches: int = 0
     flips: int = 0
     flipped_at: float = math.inf
     """The distance at which the symbolic solver was last asked to finish the job."""
@@ -97,7 +100,7 @@ class Frontier:
             mask |= self._leading[method]
         return mask
 
-    def weights(self, unsettled: int, taken: int, usable: int) -> dict[int, float]:
+    def weights(self, unsettled: int, archive: Archive) -> dict[int, float]:
         weights = {}
         on_the_way = self._wanted
         for probe in bits(unsettled & self._wanted):
@@ -106,16 +109,23 @@ class Frontier:
             pursuit = self.pursuits[probe]
             if pursuit.population:
                 weight = 1.0
-            elif self._behind(probe) & ~taken:
+            elif self._behind(probe) & ~archive.taken:
                 continue
             else:
                 weight = 0.7
-            if usable >> probe & 1:  # a crash takes it, and a better test would be nice to have
+            if archive.usable >> probe & 1:  # a crash takes it, and a better test would be nice to have
                 weight *= 0.4 if self._wanted >> probe & 1 else 0.1
             if not on_the_way >> probe & 1:
                 weight *= 0.25
             weights[probe] = weight / (1 + pursuit.fruitless / _PATIENCE)
+        for probe in bits(self.worth_retouching(archive)):
+            weights[probe] = 0.15
         return weights
+
+    def worth_retouching(self, archive: Archive) -> int:
+        """The goals that are taken, but with a null that a few more tries may do without."""
+        nullish = bits(archive.nullish & archive.clean & self._wanted)
+        return sum(1 << probe for probe in nullish if self.pursuits[probe].retouches < _RETOUCHES)
 
     def _behind(self, probe: int) -> int:
         """The goals that must be taken on the way to this one."""

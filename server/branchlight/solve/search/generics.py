@@ -25,6 +25,10 @@ def has_variable(type_: JType) -> bool:
     return type_.variable or any(map(has_variable, type_.arguments))
 
 
+def _mentions(type_: JType, variable: str) -> bool:
+    return type_.name == variable or any(_mentions(argument, variable) for argument in type_.arguments)
+
+
 def _erase_variables(type_: JType) -> JType:
     if type_.variable:
         return JType(OBJECT.name, dimensions=type_.dimensions, wildcard=type_.wildcard and "extends")
@@ -53,6 +57,11 @@ class Generics:
             info = self._catalog.describe(owner.name if owner else member.owner)
             variables = (info.type_parameters if info else ()) + variables
         bindings = self._solve(member.type, wanted, variables)
+        if bindings is not None and not wanted:
+            # Nothing passed in decides these, so the result could be of any type within the bound.
+            for own in member.type_parameters:
+                if not any(_mentions(parameter.type, own.name) for parameter in member.parameters):
+                    bindings[own.name] = _erase_variables(own.bounds[0].substitute(bindings))
         if bindings is None:
             return None, None
         key = id(member), tuple(bindings.items())
@@ -119,6 +128,8 @@ class Generics:
         view = self._catalog.ancestry(upper_bound(given)).get(wanted.name)
         if view is None:
             return wanted == OBJECT
+        if wanted.arguments and not view.arguments:  # raw, and a test would have to suppress the warning
+            return False
         pairs = zip(view.arguments, wanted.arguments, strict=False)
         return all(self._match_argument(have, want, bindings) for have, want in pairs)
 

@@ -18,6 +18,7 @@ Sample = tuple[str | int, ...]
 class Recipe:
     spelling: str
     samples: tuple[Sample, ...] = ()
+    weight: float = 1
 
     @cached_property
     def parts(self) -> tuple[str, str, tuple[str, ...]]:
@@ -32,6 +33,11 @@ class Recipe:
 
 def _of(spelling: str, *samples: Sample | str) -> Recipe:
     return Recipe(spelling, tuple(sample if isinstance(sample, tuple) else (sample,) for sample in samples))
+
+
+def _broken(name: str) -> Recipe:
+    """An unconnected pipe: a stream whose every use throws an IOException."""
+    return Recipe(f"java.io.Piped{name}()", weight=0.06)
 
 
 def _fields(owner: str, names: str) -> list[Recipe]:
@@ -60,7 +66,11 @@ UTF_8 = _of("java.nio.charset.StandardCharsets.UTF_8")
 RECIPES: dict[str, list[Recipe]] = {
     "java.lang.StringBuilder": [_of("java.lang.StringBuilder()"), _of("java.lang.StringBuilder(String)")],
     "java.lang.StringBuffer": [_of("java.lang.StringBuffer()"), _of("java.lang.StringBuffer(String)")],
-    "java.lang.Appendable": [_of("java.lang.StringBuilder()"), _of("java.io.StringWriter()")],
+    "java.lang.Appendable": [
+        _of("java.lang.StringBuilder()"),
+        _of("java.io.StringWriter()"),
+        _broken("Writer"),
+    ],
     "java.lang.Readable": [_STRING_READER],
     "java.lang.Throwable": [*_EXCEPTIONS, _of("java.io.IOException(String)"), _of("java.lang.Error(String)")],
     "java.lang.Exception": [*_EXCEPTIONS, _of("java.io.IOException(String)")],
@@ -73,15 +83,15 @@ RECIPES: dict[str, list[Recipe]] = {
     "java.lang.reflect.Constructor": [_of("java.lang.Class.getConstructor(Class[])")],
     "java.lang.reflect.Field": [_of("java.lang.Class.getField(String)", "MAX_VALUE", "TYPE")],
     "java.lang.reflect.Type": [_of("java.lang.Class.getGenericSuperclass()")],
-    "java.io.Reader": [_STRING_READER],
+    "java.io.Reader": [_STRING_READER, _broken("Reader")],
     "java.io.StringReader": [_STRING_READER],
     "java.io.BufferedReader": [_of("java.io.BufferedReader(Reader)")],
-    "java.io.Writer": [_of("java.io.StringWriter()")],
+    "java.io.Writer": [_of("java.io.StringWriter()"), _broken("Writer")],
     "java.io.StringWriter": [_of("java.io.StringWriter()")],
     "java.io.PrintWriter": [_of("java.io.PrintWriter(Writer)")],
     "java.io.PrintStream": [_of("java.io.PrintStream(OutputStream)")],
-    "java.io.InputStream": [_BYTES_IN],
-    "java.io.OutputStream": [_of("java.io.ByteArrayOutputStream()")],
+    "java.io.InputStream": [_BYTES_IN, _broken("InputStream")],
+    "java.io.OutputStream": [_of("java.io.ByteArrayOutputStream()"), _broken("OutputStream")],
     "java.io.ByteArrayOutputStream": [_of("java.io.ByteArrayOutputStream()")],
     "java.io.DataInput": [_of("java.io.DataInputStream(InputStream)")],
     "java.io.DataOutput": [_of("java.io.DataOutputStream(OutputStream)")],

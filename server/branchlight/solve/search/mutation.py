@@ -1,5 +1,6 @@
 """Small random changes to a candidate that keep it well typed."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
@@ -18,6 +19,7 @@ from branchlight.jvm.candidate import (
     TempPath,
     Value,
 )
+from branchlight.jvm.types import STRING, JType
 from branchlight.solve.search.generics import Generics
 from branchlight.solve.search.literals import Literals
 from branchlight.solve.search.seeds import Seeds
@@ -27,6 +29,7 @@ from branchlight.solve.tree import Place, item_slots, places, prepare, put, with
 
 _RECEIVER = (0, 0)
 _MOST_STEPS = 12
+_WORD = re.compile(r"\w+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,8 @@ class Focus:
     """The names of the methods that lead to it."""
     changing: frozenset[str]
     """The names of the methods that change what it reads."""
+    types: tuple[JType, ...]
+    """Those that its condition tests for."""
     hidden: bool
     """It may lie in an object or a lambda that a method hands out, and that must then be used."""
 
@@ -77,6 +82,12 @@ class Mutator:
             return None
         return Candidate(Call(member.type, member, receiver, self._values.arguments(member)), candidate.setup)
 
+    def without_nulls(self, candidate: Candidate, spots: Sequence[Place]) -> Candidate | None:
+        nulls = [place for place in spots if isinstance(place.value, Null)]
+        place = self._rng.choice(nulls) if nulls else None
+        new = self._values.build(place.slot, place.name, 2) if place else None
+        return put(candidate, place.route, new) if place and new else None
+
     def _once(self, candidate: Candidate, spots: Sequence[Place], focus: Focus) -> Candidate | None:
         rng, act = self._rng, candidate.act
         roll = rng.random()
@@ -90,6 +101,10 @@ class Mutator:
             if roll < (0.27 if focus.changing else 0.17):
                 new = self._with_step(act.receiver, spots)
                 return put(candidate, _RECEIVER, new) if new else None
+        if focus.types and rng.random() < 0.4:
+            place = rng.choice(spots)
+            if new := self._values.build_as(rng.choice(focus.types), place.slot, place.name, 0):
+                return put(candidate, place.route, new)
         place = self._choose(spots)
         new = self._change(candidate, place, spots)
         return self.replace(candidate, place, new, spots) if new else None
@@ -116,6 +131,8 @@ class Mutator:
             return Null(place.slot)
         if roll < 0.12 and (twin := self._twin(candidate, place, spots)):
             return twin
+        if roll < 0.2 and (quoting := self._quote(value, spots)):
+            return quoting
         if roll < (0.85 if value.type != place.slot else 1.0) and isinstance(value, Literal):
             return self._literals.vary(value, place.name)
         if roll < 0.85 and isinstance(value, Items):
@@ -155,6 +172,23 @@ class Mutator:
                 return other.value
         return None
 
+    def _word(self, spots: Sequence[Place]) -> str | None:
+        """A word out of one of the candidate's strings."""
+        texts = [
+            text for p in spots if isinstance(p.value, Literal) and isinstance(text := p.value.value, str)
+        ]
+        words = _WORD.findall(self._rng.choice(texts)[:200]) if texts else []
+        return self._rng.choice(words) if words else None
+
+    def _quote(self, value: Value, spots: Sequence[Place]) -> Value | None:
+        """The string with one of its words replaced by a word that another input holds."""
+        if not isinstance(value, Literal) or not isinstance(text := value.value, str):
+            return None
+        words = list(_WORD.finditer(text[:200]))
+        start, end = self._rng.choice(words).span() if words else (len(text), len(text))
+        word = self._word(spots)
+        return Literal(STRING, text[:start] + word + text[end:]) if word else None
+
     def _change_items(self, value: Items, name: str) -> Value | None:
         rng, items = self._rng, value.items
         slots = item_slots(value.type)
@@ -192,6 +226,8 @@ class Mutator:
         arguments = list(step.arguments)
         for index, parameter in enumerate(step.member.parameters):
             alike = [p.value for p in spots if p.slot == parameter.type and not isinstance(p.value, Same)]
-            if alike and self._rng.random() < 0.7:
+            if parameter.type == STRING and self._rng.random() < 0.4 and (word := self._word(spots)):
+                arguments[index] = Literal(STRING, word)
+            elif alike and self._rng.random() < 0.7:
                 arguments[index] = self._rng.choice(alike)
         return Step(step.member, tuple(arguments))

@@ -91,9 +91,9 @@ class Producers:
         if not info:
             return []
         if name in RECIPES:
-            resolved = [(self.resolve(recipe), recipe.samples) for recipe in RECIPES[name]]
-            found = [self.for_member(member, 10, samples) for member, samples in resolved if member]
-            return _share(found, 30) + (self._subtypes(info, 2) if info.abstract else [])
+            resolved = [(self.resolve(recipe), recipe) for recipe in RECIPES[name]]
+            found = [self.for_member(member, r.weight, r.samples) for member, r in resolved if member]
+            return _share(found, 40) + (self._subtypes(info, 2) if info.abstract else [])
         reachable = self._catalog.accessible(info, self._package)
         found = self._constructors(info) if reachable else []
         if info.kind != "enum":

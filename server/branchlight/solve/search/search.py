@@ -69,6 +69,7 @@ class Search:
         self._urgent: deque[Candidate] = deque()
         self._signatures: set[int] = set()
         self._promoted = 0
+        self._retouching = 0
         self._corpus: list[Parent] = []
         self._visitors: dict[Method, list[Parent]] = {}
         self._focus: dict[int, Focus] = {}
@@ -82,17 +83,19 @@ class Search:
         """Runs another solver's candidate next. If it misses, it may still be a good parent."""
         self._urgent.appendleft(Candidate(candidate.act, candidate.setup or self._setup))
 
-    def breed(self, size: int, unsettled: int) -> list[Trial]:
-        """At most `size`, and none if nothing can be called."""
+    def breed(self, size: int, unsettled: int, afresh: bool) -> list[Trial]:
+        """At most `size`, and none if nothing can be called. Unless `afresh`, only what was suggested."""
         trials = [Trial(self._urgent.popleft()) for _ in range(min(len(self._urgent), (size + 1) // 2))]
-        if not unsettled:
+        if not afresh:
             return trials
-        weights = self.frontier.weights(unsettled, self._archive.taken, self._archive.usable)
+        weights = self.frontier.weights(unsettled, self._archive)
+        self._retouching = sum(1 << probe for probe in weights)
         if not weights:
             return trials
         for probe in self._rng.choices(list(weights), list(weights.values()), k=size - len(trials)):
             pursuit = self.frontier.pursuits[probe]
             pursuit.fruitless += 1
+            pursuit.retouches += self._archive.clean >> probe & 1
             self._shop.values.used = []
             if trial := self._try_for(pursuit):
                 trial.producers = self._shop.values.used
@@ -111,7 +114,9 @@ class Search:
             trial.entry.producer.tried += 1
             trial.entry.producer.worked += 1 if novel else 0.3 if run.hits else 0
         before = self._archive.taken
-        gained = self._archive.offer(trial.candidate, run, run.hits if novel else 0)
+        gained = self._archive.offer(
+            trial.candidate, run, run.hits if novel else run.hits & self._archive.nullish & self._retouching
+        )
         if gained or self._archive.taken != before:
             self.last_progress = self.evaluations
         if early := run.arranged & self._table.everything & ~self._archive.usable & ~self._promoted:
@@ -176,7 +181,10 @@ class Search:
         route = self._route(method)
         roll = rng.random()
         child = None
-        if roll < 0.07 and self._corpus:
+        if self._archive.clean >> pursuit.probe & 1:
+            best = Parent(self._archive.best[pursuit.probe].candidate)
+            child = self._shop.mutator.without_nulls(best.candidate, best.places) if roll < 0.5 else None
+        elif roll < 0.07 and self._corpus:
             child = self._shop.mutator.redirect(rng.choice(self._corpus).candidate, focus)
         elif roll < 0.78 and pursuit.population:
             child = self._nearer(pursuit.choose(rng), focus)

@@ -1,5 +1,6 @@
 """Values worth trying: those that the code, its comments and its tests mention, and those met at run time."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -22,6 +23,16 @@ _TYPE_USE = re.compile(
     r"instanceof\s+(?:final\s+)?([\w.]+(?:\[\])*)|([\w.]+(?:\[\])*)\.class\b"
     r"|\(([A-Z][\w.]*(?:\[\])*|[a-z]+(?:\[\])+)\)\s*[\w(]|case\s+([A-Z][\w.]*)(?:\s+\w|\()"
 )
+_NAMED = {
+    "NaN": math.nan,
+    "Infinite": math.inf,
+    "POSITIVE_INFINITY": math.inf,
+    "NEGATIVE_INFINITY": -math.inf,
+    "Integer.MAX_VALUE": 2**31 - 1,
+    "Integer.MIN_VALUE": -(2**31),
+    "Long.MAX_VALUE": 2**63 - 1,
+    "Long.MIN_VALUE": -(2**63),
+}
 _REGEX_SAMPLES = 6
 _MOST_LEARNED = 400
 
@@ -69,6 +80,9 @@ def code_units(text: str) -> str:
 def scan(java: str, rng: Random, into: Seeds | None = None) -> Seeds:
     """The literals in Java text. Comments are read too, for the examples in Javadoc."""
     seeds = into or Seeds()
+    for word, value in _NAMED.items():
+        if word in java:
+            seeds.add(value)
     for token in _TOKEN.finditer(java):
         kind = token.lastgroup or ""
         text = token[kind]

@@ -1,5 +1,6 @@
 """Making a random value of any type, the way that a person would build it."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from random import Random
@@ -23,11 +24,12 @@ from branchlight.solve.search import jdk_recipes
 from branchlight.solve.search.generics import INTEGER, Generics, has_variable
 from branchlight.solve.search.jdk_recipes import STEP_NAMES, Sample, is_jdk
 from branchlight.solve.search.literals import Literals
-from branchlight.solve.search.producers import Producer, Producers, pick
+from branchlight.solve.search.producers import Producer, Producers, generic_type, pick
 from branchlight.solve.search.sizes import fit_to_size, size_of
 from branchlight.solve.simplicity import price
 from branchlight.solve.tree import item_slots, prepare
 
+_QUESTION = re.compile(r"(get|is|has|can|contains|to|equals|hashCode|compareTo|size|length)([A-Z]\w*)?")
 _DEEPEST = 5
 _POOL_SIZE = 24
 _LIST, _SET, _MAP, _CLASS = "java.util.List", "java.util.Set", "java.util.Map", "java.lang.Class"
@@ -36,7 +38,7 @@ _CONTAINERS = {
     _SET: (_SET,),
     _MAP: (_MAP,),
     "java.util.Collection": (_LIST, _LIST, _SET),
-    "java.lang.Iterable": (_LIST,),
+    "java.lang.Iterable": (_LIST, _LIST, _LIST, _SET),
 }
 _BOXES = [JType(box) for box in BOXES.values()]
 _COMMON_OBJECTS = [
@@ -122,6 +124,9 @@ class Values:
             return None
         if slot.dimensions:
             return self._array(slot, name, depth)
+        narrower = self._mentioned and slot.name not in _WIDE and rng.random() < 0.3
+        if narrower and (value := self.build_as(rng.choice(self._mentioned), slot, name, depth + 1)):
+            return value
         if slot.name in _CONTAINERS:
             concrete = self._generics.concrete(slot)
             return self._items(JType(rng.choice(_CONTAINERS[slot.name]), concrete.arguments), name, depth)
@@ -136,6 +141,17 @@ class Values:
         if slot.name == "java.lang.annotation.Annotation":
             return self._annotation()
         return self._object(slot, name, depth) or (rng.choice(proven) if proven else None)
+
+    def build_as(self, wanted: JType, slot: JType, name: str, depth: int) -> Value | None:
+        """A value of a class that the code tests for, if that class is narrower than the slot."""
+        info = None if wanted.dimensions else self._catalog.describe(wanted.name)
+        if wanted.name == slot.name or slot.primitive or not self._catalog.accessible(wanted, self._package):
+            return None
+        if info:
+            actual = self._generics.subtype_for(generic_type(info), slot)
+        else:
+            actual = wanted if self._generics.fits(wanted, slot) else None
+        return self.build(actual, name, depth) if actual else None
 
     def remember(self, slot: JType, value: Value) -> None:
         """Keeps a value that was built without an error, to be used again."""
@@ -156,7 +172,9 @@ class Values:
                     Items(JType(_CONTAINERS[slot.name][0], self._generics.concrete(slot).arguments), ())
                 )
             elif slot.name not in _WIDE and not slot.primitive and slot != STRING:
-                bare = [p for p in self._producers.of(slot.name) if p.member and not p.needs]
+                bare = [
+                    p for p in self._producers.of(slot.name) if p.member and not p.needs and p.weight >= 1
+                ]
                 bare.sort(key=lambda producer: len(producer.member.parameters if producer.member else ()))
                 found += filter(None, (self.produce(producer, slot) for producer in bare[:2]))
             self._plainest[slot] = sorted(dict.fromkeys(found), key=price)[:2]
@@ -216,9 +234,7 @@ class Values:
             if is_jdk(type_.name):
                 self._actions[type_] = [member for member in members if member.name in STEP_NAMES]
             else:
-                readings = {m for m in self._catalog.getters(type_.name) if m.kind == "method"}
-                idle = ("equals", "hashCode", "compareTo", "clone")
-                self._actions[type_] = [m for m in members if m not in readings and m.name not in idle]
+                self._actions[type_] = [member for member in members if not _only_asks(member, type_)]
         return self._actions[type_]
 
     def step(self, type_: JType, depth: int) -> Step | None:
@@ -358,6 +374,13 @@ class Values:
         assert getter and has_variable(getter.type)
         on, which = (ClassLiteral(JType(_CLASS, (type_,)), type_) for type_ in (holder, annotation))
         return Call(annotation, specialise(getter, {getter.type.name: annotation}), on, (which,))
+
+
+def _only_asks(member: Member, owner: JType) -> bool:
+    """Judged by name. One that does act can still become a step, after it has been a final call."""
+    if member.kind == "field" or member.type.name in ("void", owner.name):
+        return member.name == "clone"
+    return bool(_QUESTION.fullmatch(member.name)) and "Next" not in member.name
 
 
 def _from_sample(member: Member, sample: Sample) -> tuple[Value, ...]:

@@ -29,7 +29,8 @@ class Workshop:
         catalog, package, java = subject.catalog, subject.file.package, subject.file.text.content
         skims = [skim for info in outline.classes if (skim := catalog.index.skim(info.name))]
         mentions = list(dict.fromkeys(name for skim in skims for name in skim.mentions))
-        tested = seeds.tested_types(java, [*mentions, *(info.name for info in outline.classes)])
+        self._known_types = [*mentions, *(info.name for info in outline.classes)]
+        tested = seeds.tested_types(java, self._known_types)
         catalog.prefetch(type_.name for type_ in tested)
 
         own = seeds.scan(java, rng)
@@ -62,6 +63,9 @@ class Workshop:
             self._method_seeds[method],
             leading=frozenset(caller.name for caller in self._outline.leading_to(method)),
             changing=frozenset(own_names) | _setters(condition or text),
+            types=tuple(
+                seeds.tested_types(condition, self._known_types) if "instanceof" in condition else ()
+            ),
             hidden=method.local or "->" in text or ("." in method.owner and method not in self.entries.own),
         )
 
