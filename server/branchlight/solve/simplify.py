@@ -146,11 +146,9 @@ def _smaller(value: int) -> Iterator[int]:
     if size > 20:
         digits = len(str(size))
         yield from (sign * 10**power for power in sorted({1, 2, 3, 4, digits // 2, digits - 1, digits}))
-        yield from (
-            sign * (size // unit + up) * unit
-            for unit in (10 ** (digits - 1), 10 ** (digits - 2))
-            for up in (0, 1)
-        )
+        leading, second = 10 ** (digits - 1), 10 ** (digits - 2)
+        yield from (sign * first * leading for first in (2, 3, 5, size // leading, size // leading + 1))
+        yield from (sign * (size // second + up) * second for up in (0, 1))
     if size > 1_000_000:
         yield from sorted(named for named in NAMED_NUMBERS if named * sign > 0)
     step = size // 2
