@@ -51,6 +51,12 @@ class Editor:
             lsp.WORKSPACE_CODE_LENS_REFRESH: lambda params: None,
             lsp.WORKSPACE_INLAY_HINT_REFRESH: lambda params: None,
         }
+        # lsprotocol takes a code action that holds a command for a command.
+        converter = client.protocol._converter
+        converter.register_structure_hook(
+            lsp.Command | lsp.CodeAction,
+            lambda raw, _: converter.structure(raw, lsp.CodeAction if "kind" in raw else lsp.Command),
+        )
         for method, handler in handlers.items():
             client.feature(method)(handler)
 

@@ -56,8 +56,8 @@ async def test_set_up_faults_are_told_one_by_one_until_all_are_mended(tmp_path):
         assert editor.messages == []
 
 
-async def test_faults_in_the_code_and_the_tests(tmp_path):
-    root = write_shop(tmp_path)
+async def test_faults_in_the_code_and_the_tests(folder):
+    root = write_shop(folder)
     tickets, stock = root / MAIN / "Tickets.java", root / MAIN / "Stock.java"
     tests = root / TEST / "TicketsTest.java"
     async with editor_at(root, settings={"testTimeoutSeconds": 5}) as editor:
@@ -113,7 +113,7 @@ async def test_faults_in_the_code_and_the_tests(tmp_path):
     assert (tickets.read_text(), tests.read_text()) == (TICKETS, TICKETS_TEST)
 
 
-async def test_a_stopped_call_is_a_finding_and_its_text_stays_text(tmp_path):
+async def test_a_stopped_call_is_a_finding_and_its_text_stays_text(folder):
     launcher = """package shop;
 
 public class Launcher {
@@ -125,7 +125,7 @@ public class Launcher {
     }
 }
 """
-    root = write_shop(tmp_path)
+    root = write_shop(folder)
     write_files(root, {f"{MAIN}/Launcher.java": launcher})
     path = root / MAIN / "Launcher.java"
     async with editor_at(root) as editor:
@@ -137,5 +137,5 @@ public class Launcher {
         )
         assert editor.slice(path, finding.range) == "System.exit(3);"
         assert "command:evil" in finding.message
-        assert await editor.command("generate", path) is not None
+        assert await editor.command("generate", path), editor.messages
         assert "evil" not in editor.buffers[root / TEST / "LauncherTest.java"].split("@Test")[-1]

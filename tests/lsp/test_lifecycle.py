@@ -23,8 +23,8 @@ public class Lock {
 """
 
 
-async def test_nothing_runs_until_the_project_is_trusted_and_the_answer_is_remembered(tmp_path):
-    root = write_shop(tmp_path)
+async def test_nothing_runs_until_the_project_is_trusted_and_the_answer_is_remembered(folder):
+    root = write_shop(folder)
     tickets = root / MAIN / "Tickets.java"
     async with editor_at(root, trusted=None) as editor:
         editor.answer = "Not now"
@@ -83,9 +83,9 @@ async def test_projects_are_apart_and_the_clients_trust_ends_at_its_workspace(tm
         assert dict(editor.marks(tickets))["refund"] == "No test calls `refund` (stale)"
 
 
-async def test_a_test_that_writes_among_its_resources_does_not_restart_its_own_run(tmp_path):
+async def test_a_test_that_writes_among_its_resources_does_not_restart_its_own_run(folder):
     write = 'new java.io.FileOutputStream("src/test/resources/runs", true).write(1); Thread.sleep(1500);'
-    root = write_shop(tmp_path, {f"{TEST}/TicketsTest.java": with_test(write), "src/test/resources/runs": ""})
+    root = write_shop(folder, {f"{TEST}/TicketsTest.java": with_test(write), "src/test/resources/runs": ""})
     tickets, runs = root / MAIN / "Tickets.java", root / "src/test/resources/runs"
     async with editor_at(root) as editor:
         editor.open(tickets)
@@ -101,8 +101,8 @@ async def test_a_test_that_writes_among_its_resources_does_not_restart_its_own_r
         await editor.until(lambda: not editor.processes())
 
 
-async def test_solving_blocks_no_reply_and_gives_way(tmp_path):
-    root = write_shop(tmp_path, {f"{MAIN}/Lock.java": HARD})
+async def test_solving_blocks_no_reply_and_gives_way(folder):
+    root = write_shop(folder, {f"{MAIN}/Lock.java": HARD})
     lock = root / MAIN / "Lock.java"
     settings = {"runOnSave": False, "branchBudgetSeconds": 3600, "budgetSeconds": 3600}
     async with editor_at(root, settings=settings) as editor:
@@ -135,11 +135,8 @@ async def test_solving_blocks_no_reply_and_gives_way(tmp_path):
 
 
 @pytest.mark.parametrize("end", ["terminate", "kill", "hang up"])
-async def test_no_process_outlives_a_server_that_is_not_shut_down(tmp_path_factory, end):
-    root = write_shop(
-        tmp_path_factory.getbasetemp() / "endless", {f"{TEST}/TicketsTest.java": with_test(ENDLESS)}
-    )
-    (root / "started").unlink(missing_ok=True)
+async def test_no_process_outlives_a_server_that_is_not_shut_down(folder, end):
+    root = write_shop(folder, {f"{TEST}/TicketsTest.java": with_test(ENDLESS)})
     async with editor_at(root, settings={"testTimeoutSeconds": 3600}) as editor:
         editor.open(root / MAIN / "Tickets.java")
         await editor.until((root / "started").exists)

@@ -84,8 +84,8 @@ async def test_marks_follow_edits_and_only_the_edited_method_goes_stale(shop):
         await editor.until(lambda: not editor.diagnostics(tickets))
 
 
-async def test_a_client_with_no_capabilities_gets_plain_text_hints_and_a_file(tmp_path):
-    root = write_shop(tmp_path)
+async def test_a_client_with_no_capabilities_gets_plain_text_hints_and_a_file(folder):
+    root = write_shop(folder)
     stock = root / MAIN / "Stock.java"
     async with editor_at(root, gutter=False, capabilities=lsp.ClientCapabilities()) as editor:
         editor.open(stock)

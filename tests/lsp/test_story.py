@@ -10,8 +10,8 @@ from tests.lsp.editor import editor_at
 from tests.shop import MAIN, TEST, TICKETS_TEST, contents, write_shop
 
 
-async def test_from_a_missed_branch_to_a_test_that_maven_passes(tmp_path):
-    root = write_shop(tmp_path)
+async def test_from_a_missed_branch_to_a_test_that_maven_passes(folder):
+    root = write_shop(folder)
     tickets, tests = root / MAIN / "Tickets.java", root / TEST / "TicketsTest.java"
     stock, stock_tests = root / MAIN / "Stock.java", root / TEST / "StockTest.java"
     untouched = contents(root)
