@@ -61,10 +61,8 @@ local function generate(action, test_file)
   wait_for(test_file .. " to be shown", function()
     return vim.fs.basename(vim.api.nvim_buf_get_name(0)) == test_file
   end)
-  assert(vim.bo.modified, "the new test is left for the user to save")
 end
 
-vim.o.lines, vim.o.columns = 60, 120
 vim.cmd("filetype on")
 
 -- Opening a file marks the very condition, with a sign and a hint.
@@ -90,13 +88,16 @@ wait_for("inputs in the hover", function()
   return reply and reply.result and reply.result.contents.value:find("Inputs")
 end)
 vim.lsp.buf.hover()
-wait_for("the hover on screen", function()
-  return screen():find("Path: .*age < 18: true.*Inputs: .*age = %-?%d+.*Then: .*returns %d+")
+local window = wait_for("the hover's window", function()
+  return vim.b[fares].lsp_floating_preview
 end)
-vim.cmd.fclose()
+local hover = text_of(vim.api.nvim_win_get_buf(window))
+assert(hover:find("Path: .*age < 18: true.*Inputs: .*age = %-?%d+.*Then: .*returns %d+"), hover)
+vim.api.nvim_win_close(window, true)
 
 -- The code action adds to the existing class, and saving that takes the mark away.
 generate("Generate test for this branch", "FaresTest.java")
+assert(vim.bo.modified, "the new test is left for the user to save")
 for _, part in ipairs({ "@Intent", "@Path", "@State", "// Arrange", "// Act", "// Assert" }) do
   assert(text_of(0):find(part, 1, true), part .. " is missing from\n" .. text_of(0))
 end
@@ -106,12 +107,11 @@ wait_for("the mark to go", function()
   return diagnostic(fares, "`age >= 65` is never true in tests") and not diagnostic(fares, UNDER_18)
 end)
 
--- A class with no tests gets a new test class.
+-- A class with no tests gets a new test class, which for Neovim the server writes itself.
 vim.cmd.edit("src/main/java/railway/TicketNumbers.java")
 local numbers = vim.api.nvim_get_current_buf()
 go_to(numbers, "No test calls `isValid`")
 generate("Generate tests for method", "TicketNumbersTest.java")
-vim.cmd.write()
 wait_for("all marks to go", function()
   return #vim.diagnostic.get(numbers) == 0
 end)

@@ -304,3 +304,12 @@ def test_the_root_is_the_outermost_build_that_lists_the_module(tmp_path, poms, r
         tmp_path, {f"{folder}/pom.xml": f"<project>{body}</project>" for folder, body in poms.items()}
     )
     assert find_root(tmp_path / "a/src/main/java/A.java") == (tmp_path / root).resolve()
+
+
+@pytest.mark.parametrize("encoding", ["GBK", "UTF-16", "utf-8-sig"])
+def test_a_pom_is_read_as_leniently_as_maven_reads_it(tmp_path, encoding):
+    text = f"""<?xml version="1.0" encoding="{encoding.removesuffix("-sig")}"?>
+        <project xmlns="http://maven.apache.org/POM/4.0.0"><name>S&oslash;ren</name>
+        <properties><a:b:jar/></properties><modules><module>模块</module></modules></project>"""
+    write_files(tmp_path, {"pom.xml": text.encode(encoding), "模块/pom.xml": "<project/>"})
+    assert find_root(tmp_path / "模块") == tmp_path.resolve()

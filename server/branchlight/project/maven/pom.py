@@ -4,8 +4,8 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
 
 UNRESOLVED = re.compile(r"[$@]\{([^}]*)\}")
 
@@ -22,11 +22,17 @@ class Artifact:
 
 
 def read_xml(path: Path) -> Element:
-    """Without namespaces, which a pom.xml may or may not have."""
-    root = ElementTree.parse(path).getroot()
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
-    return root
+    """As leniently as Maven: any encoding, HTML's entities, and no meaning in a namespace or a colon."""
+    content = path.read_bytes()
+    declared = re.match(rb"""<\?xml[^>]*encoding=["']([\w.-]+)""", content)
+    builder = TreeBuilder()
+    parser = expat.ParserCreate()
+    parser.UseForeignDTD(True)  # an unknown entity is then skipped; nothing is fetched
+    parser.StartElementHandler = builder.start
+    parser.EndElementHandler = builder.end
+    parser.CharacterDataHandler = builder.data
+    parser.Parse(content.decode(declared[1].decode(), "replace") if declared else content, True)
+    return builder.close()
 
 
 def text_of(element: Element | None) -> str:

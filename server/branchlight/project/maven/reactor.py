@@ -1,7 +1,8 @@
 """Finds the top of a multi-module build from its pom.xml files alone."""
 
 from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element
+from xml.parsers.expat import ExpatError
 
 from branchlight.project.maven.pom import read_xml, text_of
 
@@ -32,5 +33,5 @@ def _folder(base: Path, reference: str) -> Path:
 def _read(folder: Path) -> Element:
     try:
         return read_xml(folder / "pom.xml")
-    except (OSError, ParseError, ValueError, LookupError):
+    except (OSError, ExpatError, ValueError, LookupError):
         return Element("project")  # Maven says what is wrong with it, if it matters
