@@ -1,5 +1,10 @@
 """A project to edit and measure."""
 
+import hashlib
+import os
+import shutil
+import subprocess
+import tempfile
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -12,8 +17,7 @@ from branchlight.jvm.build import Build, Snapshot
 from branchlight.jvm.compiler import Compiler
 from branchlight.project.model import Project
 from branchlight.project.settings import Settings
-from tests.conftest import _resolve
-from tests.support import pom, write_files
+from tests.support import TOOLS, pom, write_files
 
 JUPITER = """
 import static org.junit.jupiter.api.Assertions.*;
@@ -24,7 +28,17 @@ import org.junit.jupiter.params.provider.*;
 
 
 def jars(*coordinates: str) -> tuple[Path, ...]:
-    return _resolve(pom(None, libraries=coordinates))
+    """These libraries and all that they need. Maven is asked once."""
+    text = pom(None, libraries=coordinates)
+    answer = TOOLS / "test-jars" / hashlib.sha256(text.encode()).hexdigest()[:16]
+    if not answer.is_file():
+        answer.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory() as folder:
+            write_files(Path(folder), {"pom.xml": text})
+            goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
+            command = [shutil.which("mvn") or "mvn", "-B", "-q", goal, f"-Dmdep.outputFile={answer}"]
+            subprocess.run(command, cwd=folder, check=True)
+    return tuple(Path(jar) for jar in answer.read_text().split(os.pathsep) if jar)
 
 
 def jupiter(name: str, body: str) -> dict[str, str]:

@@ -121,6 +121,7 @@ def test_tests_run_as_the_build_runs_them(make_project, open_lab):
             @Test void argument() { assertEquals("1", System.getProperty("argued")); }
             @Test void variable() { assertEquals("v", System.getenv("GIVEN")); }
             @Test void resource() { assertNotNull(Pick.class.getResource("/data.txt")); }
+            @Test void system() { assertNotNull(ClassLoader.getSystemResourceAsStream("data.txt")); }
             @Test void service() {
                 assertTrue(java.util.ServiceLoader.load(p.Plug.class).findFirst().isPresent()); }
             @Test void jdkService() { assertNotNull(java.util.random.RandomGenerator.getDefault()); }
@@ -138,7 +139,7 @@ def test_tests_run_as_the_build_runs_them(make_project, open_lab):
     )
     write_files(lab.module.test_resources[0], {"data.txt": ""})
     coverage = lab.measure("Pick.java", "module-info.java")
-    assert (messages(coverage), coverage.tests) == ([], 8)
+    assert (messages(coverage), coverage.tests) == ([], 9)
 
 
 def test_one_test_class_does_not_steer_the_next(make_project, open_lab):

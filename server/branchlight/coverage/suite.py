@@ -111,6 +111,7 @@ class Suite:
         properties = {"basedir": str(module.root), **module.system_properties}
         return [
             "-ea",
+            "-Djava.system.class.loader=branchlight.worker.junit.SystemLoader",
             *(["--enable-preview"] if "--enable-preview" in module.compiler_arguments else []),
             *(option for option in module.test_jvm_arguments if not _UNWANTED_OPTION.fullmatch(option)),
             *(f"-D{name}={value}" for name, value in properties.items()),

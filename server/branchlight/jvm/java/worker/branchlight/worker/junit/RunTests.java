@@ -56,6 +56,7 @@ public final class RunTests implements Operation {
             libraries = new LibraryLoader(jars, request.string("resources"));
         }
         ProjectLoader project = new ProjectLoader(request.paths("classes"), libraries);
+        SystemLoader.serve(project, libraries);
         Calls junit = new Calls(libraries);
         Reporter reporter = new Reporter(junit, project, events);
         Globals globals = new Globals();
