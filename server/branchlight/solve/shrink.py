@@ -16,6 +16,7 @@ from branchlight.solve.simplify import Simplifier
 _BATCH = 240
 _MOST_AT_ONCE = 12
 _MOST_TROUBLES = 30
+_MOST_STEPS = 120
 
 
 class Shrinker:
@@ -25,10 +26,11 @@ class Shrinker:
         self._runner = runner
         self._variants: dict[Attempt, Iterator[tuple[Candidate, int]]] = {}
         self._resume: dict[int, tuple[Candidate, int]] = {}
+        self._steps = 0
         self._finished: set[Attempt] = set()
 
     def step(self, wanted: int) -> bool:
-        """Tries one batch. False when nothing is left to try."""
+        """Tries one batch. False when nothing is left to try, or enough has been."""
         live = [attempt for attempt in self._needed(wanted) if attempt not in self._finished]
         share = max(2, min(_MOST_AT_ONCE, _BATCH // max(1, len(live))))
         batch: list[tuple[Candidate, int]] = []
@@ -44,7 +46,8 @@ class Shrinker:
         for variant, run in zip(batch, self._runner.run(candidates), strict=True):
             self._resume[id(variant[0])] = variant
             self._archive.offer(variant[0], run, compete=wanted)
-        return bool(live)
+        self._steps += 1
+        return bool(live) and self._steps % _MOST_STEPS != 0
 
     def _needed(self, wanted: int) -> list[Attempt]:
         archive = self._archive

@@ -25,6 +25,7 @@ from branchlight.solve.tree import Node, children
 NAMED_NUMBERS = frozenset(bound for bits in (31, 63) for bound in (2**bits - 1, -(2**bits)))
 """Those that Java writes by name."""
 
+_LINE = 60
 _PRICES: dict[type, float] = {
     ClassLiteral: 1.2,
     Constant: 1.3,
@@ -55,8 +56,7 @@ def price(node: Node) -> float:
 def _literal_price(literal: Literal) -> float:
     value = literal.value
     if isinstance(value, str):
-        plain = value.isascii() and value.isprintable()
-        return 0.05 * len(value) + (0 if plain else sum(0.1 for unit in value if not " " <= unit <= "~"))
+        return _string_price(value)
     if isinstance(value, float):
         if not math.isfinite(value):
             return 0.4
@@ -67,6 +67,16 @@ def _literal_price(literal: Literal) -> float:
         return 0.75
     digits = len(str(abs(value)).rstrip("0"))
     return 0.06 * digits + 0.03 * math.log1p(abs(value)) + (0.02 if value < 0 else 0)
+
+
+def _string_price(text: str) -> float:
+    """Past a line's worth, length matters little; and one character repeated is written in a few words."""
+    head = text[:_LINE]
+    odd = 0 if head.isascii() and head.isprintable() else sum(not " " <= unit <= "~" for unit in head)
+    total = 0.05 * len(head) + 0.1 * odd
+    if len(text) > _LINE:
+        total += math.log2(len(text) / _LINE) * (0.3 if text == text[0] * len(text) else 4)
+    return total
 
 
 def _char_price(unit: int) -> float:

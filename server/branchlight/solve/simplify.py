@@ -1,7 +1,10 @@
 """The simpler candidates that are worth trying in place of one, the boldest first."""
 
 import math
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from types import UnionType
 from typing import TypeVar
 
@@ -29,6 +32,7 @@ from branchlight.solve.tree import Place, item_slots, places, prepare, put, walk
 
 _T = TypeVar("_T")
 _MOST_CUTS = 12
+_ODD = re.compile("[^ -~]")
 
 
 class Simplifier:
@@ -120,8 +124,12 @@ def _literals(place: Place) -> Iterator[Value]:
         yield from (Literal(type_, "".join(kept)) for kept in _cuts(value))
         if len(value) > 1:
             yield Literal(type_, "a")
-        odd = [at for at, unit in enumerate(value) if not " " <= unit <= "~"]
-        yield from (Literal(type_, f"{value[:at]}a{value[at + 1 :]}") for at in odd[:_MOST_CUTS])
+        if len(value) > _MOST_CUTS:
+            commonest = Counter(value).most_common(1)[0][0]
+            yield from (Literal(type_, unit * len(value)) for unit in dict.fromkeys(("a", commonest)))
+        yield Literal(type_, _ODD.sub("a", value))
+        odd = [found.start() for found in islice(_ODD.finditer(value), _MOST_CUTS)]
+        yield from (Literal(type_, f"{value[:at]}a{value[at + 1 :]}") for at in odd)
     elif type_.primitive == "char":
         yield from (Literal(type_, ord(unit)) for unit in "abz0A ")
     elif isinstance(value, float):
