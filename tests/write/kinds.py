@@ -13,6 +13,7 @@ SOURCES = {path.relative_to(FOLDER).as_posix(): path.read_bytes() for path in FO
 BOX, STORE, SIZE = of("kinds.Kinds$Box", STRING), of("kinds.Kinds$Store"), of("kinds.Kinds$Size")
 NAMES = of("java.util.List", STRING)
 PARSER = of("java.util.function.Function", STRING, of("java.lang.Integer"))
+LISTENER = of("java.util.function.IntConsumer")
 SUPPLIER = of("java.util.function.Supplier", STRING)
 
 CASES: dict[str, Callable[[Desk], Call]] = {
@@ -63,6 +64,9 @@ CASES: dict[str, Callable[[Desk], Call]] = {
     "state that the method never touches": lambda d: d.call(d.new(), "announce"),
     "a raw constant": lambda d: d.call(None, "supply", d.constant(d.type, "NOTHING")),
     "a result bound wrongly": lambda d: d.call(None, "setting", "a", T=STRING),
+    "arrays that spell": lambda d: d.call(None, "encode", list("word")),
+    "a callback": lambda d: d.call(None, "countTo", 2, d.stub(LISTENER)),
+    "a silent callback": lambda d: d.call(None, "countTo", 0, d.stub(LISTENER)),
     "a hidden type": lambda d: d.call(None, "corners", d.call(of("kinds.other.Shapes"), "square")),
     "a cast argument": lambda d: d.call(None, "pick(Ljava/lang/Object", d.call(None, "pad", 1)),
 }
@@ -70,5 +74,7 @@ CASES: dict[str, Callable[[Desk], Call]] = {
 MOCK_CASES: dict[str, Callable[[Desk], Call]] = {
     "a mock": lambda d: d.call(None, "lookUp", d.stub(STORE, mock=True, isOpen=True, find="a")),
     "a generic mock": lambda d: d.call(None, "supply", d.stub(SUPPLIER, mock=True, get="a")),
+    "a mock left alone": lambda d: d.call(None, "record", d.stub(STORE, mock=True), ""),
+    "a mock given null": lambda d: d.call(None, "record", d.stub(STORE, mock=True), None),
     "a verified mock": lambda d: d.call(None, "record", d.stub(STORE, mock=True), "k"),
 }

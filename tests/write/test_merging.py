@@ -147,7 +147,8 @@ def test_the_file_keeps_its_bytes_and_habits(desk, path):
         "package shop; class TicketsTest {}",
         "package shop;\nimport static org.junit.jupiter.api.Assertions.*;\n"
         "import org.junit.jupiter.api.*;\n"
-        "class TicketsTest {\n  enum Test { A }\n  void fareIs2WhenAgeIsUnder18() {} // }\n\n}\nclass Other {}\n",
+        "class TicketsTest {\n  enum Test { A }\n"
+        "  void fareIs2WhenAgeIsUnder18() {} // }\n\n}\nclass Other {}\n",
     ],
     ids=["empty", "one line", "clashes"],
 )

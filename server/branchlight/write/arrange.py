@@ -1,5 +1,6 @@
 """Writes a candidate's values as Java: nested where that reads well, in variables where it must."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -23,11 +24,12 @@ from branchlight.write import containers, stubs, temp_files
 from branchlight.write.block import Block, Expression, Manner
 from branchlight.write.layout import JOINT, assignment, call, flat
 from branchlight.write.static_types import ANY, bound, erased, erased_parameters, has_variable
-from branchlight.write.words import name_after, name_for
+from branchlight.write.words import name_after, name_for, shorten
 
 RECEIVER = -1
 
 _LONGEST_NESTED = 90
+_LONGEST_INPUT, _LONGEST_INPUTS = 120, 280
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +45,13 @@ class Arrangement:
     inputs: str
 
 
-def arrange(block: Block, candidate: Candidate, called_stubs: Collection[int] = ()) -> Arrangement:
-    """Adds the Arrange statements to the block. Each argument gets a variable, named after its parameter."""
+def arrange(block: Block, candidate: Candidate, watched_stubs: Collection[int] = ()) -> Arrangement:
+    """Adds the Arrange statements to the block. Each argument gets a variable, named after its parameter.
+
+    A watched mock gets a variable too, and a watched callback puts what it is given in a list.
+    """
     act = candidate.act
-    arranger = Arranger(block, called_stubs)
+    arranger = Arranger(block, watched_stubs)
     names = [block.reserve(name_for(act.member, at, value.type)) for at, value in enumerate(act.arguments)]
     for value, name in zip(act.arguments, names, strict=True):
         if isinstance(value, TempPath) and not value.name:
@@ -65,16 +70,31 @@ def arrange(block: Block, candidate: Candidate, called_stubs: Collection[int] = 
         if isinstance(value, Same):
             variables[at] = variables[value.index]
             block.summary.append(f"{name} = {variables[at].code}")
+        elif isinstance(value, Stub) and (recorder := arranger.recorder(value, name)):
+            variables[at], variables[received_by(at)] = recorder
         else:
             variables[at] = arranger.variable(
                 value, name, _as_parameter(block, value, act.member.parameters[at].type)
             )
-    inputs = ", ".join(block.summary) or "none"
+    inputs = _summarise(block.summary)
     arguments = [variables[at] for at in range(len(names))]
     arranged = len(block.thrown)
     code = arranger.invocation(act.member, variables.get(RECEIVER), arguments)
     block.thrown, throws = block.thrown[:arranged], block.thrown[arranged:]
     return Arrangement(code, throws, variables, arranger.stubs, inputs)
+
+
+def _summarise(statements: Sequence[str]) -> str:
+    """Of a long arrangement the end is kept, since the arguments are there."""
+    kept = [shorten(statement, _LONGEST_INPUT) for statement in statements]
+    while len(", ".join(kept)) > _LONGEST_INPUTS:
+        kept.pop(0)
+    return ", ".join(["..."] * (len(kept) < len(statements)) + kept) or "none"
+
+
+def received_by(argument: int) -> int:
+    """The index, among the variables, of the list that a callback fills."""
+    return -10 - argument
 
 
 def _as_parameter(block: Block, value: Value, parameter: JType) -> JType | None:
@@ -120,11 +140,11 @@ def parts_of_candidate(candidate: Candidate) -> Iterator[Value]:
 class Arranger:
     """Visits values in building order, each once, because that is how an observation counts stubs."""
 
-    def __init__(self, block: Block, called_stubs: Collection[int] = ()) -> None:
+    def __init__(self, block: Block, watched_stubs: Collection[int] = ()) -> None:
         self.block = block
         self.variables: dict[int, Expression] = {}
         self.stubs: dict[int, Expression] = {}
-        self._called_stubs = called_stubs
+        self._watched_stubs = watched_stubs
         self._stub_count = 0
         self._folder = temp_files.TempFolder(block)
 
@@ -156,10 +176,22 @@ class Arranger:
             block.warnings.add("unchecked")
         return block.declare(type_, name, self._expression(value).code)
 
+    def recorder(self, stub: Stub, name: str) -> tuple[Expression, Expression] | None:
+        """If the stub is a watched callback: its variable, and the list that it fills."""
+        if self._stub_count not in self._watched_stubs:
+            return None
+        variables = stubs.declare_recorder(self.block, stub, self._declared_type(stub), name)
+        self._stub_count += bool(variables)
+        return variables
+
     def nested(self, value: Value, name: str) -> Expression:
         """The value for use within a larger expression. It gets a variable called `name` if it needs one."""
         if isinstance(value, Same):
             return self.variables[value.index]
+        if re.fullmatch(r"value|item|element|answer|[a-z]\d?", name) and not value.type.name.startswith(
+            "java."
+        ):
+            name = name_after(value.type)
         if self._needs_variable(value):
             return self.named(value, name)
         expression = self._expression(value)
@@ -310,7 +342,7 @@ class Arranger:
         if isinstance(value, Prepared) or self.block.manner != Manner.NATURAL:
             return True
         if isinstance(value, Stub):
-            called = value.mock and self._stub_count in self._called_stubs
+            called = value.mock and self._stub_count in self._watched_stubs
             return called or stubs.needs_variable(self.block, value)
         if isinstance(value, TempPath):
             return value.content is not None

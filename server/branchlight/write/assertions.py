@@ -112,20 +112,19 @@ class Assertions:
             zip(called.arguments, erased_parameters(method), strict=True)
         ):
             if value is None or (method.varargs and at == len(called.arguments) - 1):
-                arguments.append(any_argument(block, mock.type, method, at))
+                arguments.append(any_argument(block, mock.type, method, at, maybe_null=not called.times))
                 continue
             given = self.value(value)
-            if given.type and not block.types.selects(
-                method,
-                block.types.rivals(mock.type, method),
-                [
-                    given.type if place == at else other
-                    for place, other in enumerate(erased_parameters(method))
-                ],
-            ):
+            types = [
+                given.type if place == at else each for place, each in enumerate(erased_parameters(method))
+            ]
+            if not block.types.selects(method, block.types.rivals(mock.type, method), types):
                 given = block.cast(given, parameter)
             arguments.append(given.code if exact else call(matcher(block, "eq"), given.code))
-        times = [f"{block.scope.static_method(MOCKITO, 'times')}({called.times})"] if called.times > 1 else []
+        times = []
+        if called.times != 1:
+            name, count = ("times", str(called.times)) if called.times else ("never", "")
+            times.append(f"{block.scope.static_method(MOCKITO, name)}({count})")
         verify = call(block.scope.static_method(MOCKITO, "verify"), mock.code, *times)
         return call(f"{verify}{JOINT}.{method.name}", *arguments)
 

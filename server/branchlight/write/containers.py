@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from branchlight.jvm.candidate import Items, Literal, Null, Value
-from branchlight.jvm.types import JType
+from branchlight.jvm.types import STRING, JType
 from branchlight.write.block import Block, Expression, Manner
 from branchlight.write.layout import call, listed
 from branchlight.write.static_types import erased
@@ -29,6 +29,15 @@ def needs_variable(items: Items) -> bool:
     return not items.type.dimensions and _kind(items) == _MAP and len(items.items) > 2 and not items.frozen
 
 
+def as_text(items: Items) -> str | None:
+    """Bytes or chars that spell something."""
+    if items.type.erased_name not in ("byte[]", "char[]") or len(items.items) < 4:
+        return None
+    codes = [int(item.value) for item in items.items if isinstance(item, Literal)]
+    spelt = len(codes) == len(items.items) and all(32 <= code < 127 or code in (9, 10, 13) for code in codes)
+    return "".join(map(chr, codes)) if spelt and max(codes) > 32 else None
+
+
 def declared_type(block: Block, items: Items, type_: JType, changed: bool) -> JType:
     if type_.dimensions:
         return block.types.readable(type_)
@@ -39,7 +48,7 @@ def declared_type(block: Block, items: Items, type_: JType, changed: bool) -> JT
 
 def declare(arranger: Arranger, items: Items, type_: JType, name: str) -> Expression:
     block = arranger.block
-    if type_.dimensions and not _is_blank(items) and not type_.arguments:
+    if type_.dimensions and not (_is_blank(items) or as_text(items) or type_.arguments):
         return block.declare(type_, name, _initialiser(arranger, items))
     if not needs_variable(items):
         return block.declare(type_, name, expression(arranger, items).code)
@@ -52,6 +61,12 @@ def declare(arranger: Arranger, items: Items, type_: JType, name: str) -> Expres
 
 def expression(arranger: Arranger, items: Items) -> Expression:
     block = arranger.block
+    if text := as_text(items):
+        string = block.literal(Literal(STRING, text)).enclosed
+        if items.type.name == "char":
+            return Expression(f"{string}.toCharArray()", items.type)
+        utf8 = block.static("java.nio.charset.StandardCharsets", "UTF_8")
+        return Expression(call(f"{string}.getBytes", utf8), items.type)
     if items.type.dimensions:
         if _is_blank(items):
             element = block.scope.type(replace(_array_type(block, items.type), dimensions=0))

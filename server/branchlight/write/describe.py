@@ -6,8 +6,7 @@ from branchlight.jvm.candidate import Candidate
 from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
 from branchlight.write.arrange import arrange
-from branchlight.write.row import LONGEST_INPUTS, plain_block, row_for
-from branchlight.write.words import shorten
+from branchlight.write.row import plain_block, row_for
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,4 +27,4 @@ def describe(subject: Subject, witness: Witness) -> Description:
 
 
 def describe_inputs(subject: Subject, candidate: Candidate) -> str:
-    return shorten(arrange(plain_block(subject), candidate).inputs, LONGEST_INPUTS)
+    return arrange(plain_block(subject), candidate).inputs

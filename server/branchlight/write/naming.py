@@ -14,6 +14,7 @@ from branchlight.write.words import camel, is_verb, words
 _LONGEST = 72
 _LONGEST_REASON = 36
 _LOOSE_END = re.compile("is|not|and|or|at|plus|minus|times|over|under|with|does|by|has|no|least|most")
+_PLAIN_RESULT = re.compile(r'returns (null|-?[\d_.]+[Lf]?|[\w.]+\.[A-Z]\w*|"([A-Za-z ]{3,})?")')
 _INFINITIVES = {"is": "be", "does": "", "empties": "empty"}
 
 
@@ -44,9 +45,7 @@ class _Namer:
         )
         self._outcome = _fit(words(row.outcome.name), 28)
         is_noun = member.kind == "method" and self._actor and not is_verb(self._actor[0])
-        if is_noun and re.match(
-            r'returns (null$|-?\d|[\w.]+\.[A-Z]\w*$|"([A-Za-z ]{3,})?"$)', row.outcome.prose
-        ):
+        if is_noun and _PLAIN_RESULT.fullmatch(row.outcome.prose):
             self._outcome[0] = "is"
         reasons = [parts for reason in row.reasons if (parts := _fit(words(reason.name), _LONGEST_REASON))]
         self._first = reasons.pop(0) if row.conditional and reasons else []

@@ -1,18 +1,19 @@
 """Chooses, from all that a run showed, the few things worth asserting."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from branchlight.jvm.candidate import ClassLiteral, Constant, Items, Literal, Null, Same, Stub, Value
+from branchlight.jvm.candidate import Call, ClassLiteral, Constant, Items, Literal, Null, Same, Stub, Value
 from branchlight.jvm.outcome import Seen, SeenItems, SeenNull, SeenObject, SeenSame, SeenText, Thrown
 from branchlight.jvm.types import OBJECT, STRING, JType, Member
 from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
-from branchlight.write.arrange import RECEIVER, parts_of_candidate
+from branchlight.write.arrange import RECEIVER, parts_of_candidate, received_by
+from branchlight.write.containers import as_text
 from branchlight.write.documented import ThrowsTags, method_called
 from branchlight.write.expectation import RESULT, Called, Check, Expectation, Place
+from branchlight.write.interactions import Interactions
 from branchlight.write.literals import quoted
 from branchlight.write.static_types import StaticTypes, descriptor_types, erased, upper_bound
 from branchlight.write.words import property_words
@@ -23,10 +24,9 @@ _LONGEST_TEXT = 200
 _LONGEST_MESSAGE = 120
 _CAUSE = re.compile(r"\w\.\w+(Exception|Error)\b")
 """A message that quotes another exception has that one's wording."""
-_WRITE = re.compile(
-    r"(\w+)(?:\[.*?\])*\s*(?:[-+*/%|&^]?=(?!=)|\+\+|--)|(?:\+\+|--|\bset|\b(?:fill|sort|swap)\()(\w+)"
-    r"|(\w+)\.(?:add|put|set|remove|clear|append|write|print|push|pop|offer|poll|insert|delete|sort|close)"
-)
+_ASSIGNED = r"\s*(?:[-+*/%|&^]?=(?!=)|\+\+|--)"
+_MUTATED = r"\.(?:add|put|set|remove|clear|append|write|print|push|pop|offer|poll|insert|delete|sort|close)"
+_WRITE = re.compile(rf"(\w+)(?:(?:\[.*?\])*{_ASSIGNED}|{_MUTATED})|(?:\+\+|--|\bset)(\w+)")
 _INT = JType("int")
 _INTERFACES = {
     "list": "java.util.List",
@@ -50,6 +50,7 @@ class _Oracle:
         self._given = {
             part.value for part in parts_of_candidate(witness.candidate) if isinstance(part, Literal)
         }
+        self._mocks = Interactions(subject, witness, self._plain)
         self._method = method_called(subject, witness.candidate.act.member)
         self._body = subject.file.text.slice(self._method.span).lower() if self._method else ""
 
@@ -64,11 +65,23 @@ class _Oracle:
             checks += self._best(list(self._checks(Place(RESULT, result), observation.result)))
             if act.member.kind == "constructor":
                 checks = [check for check in checks if isinstance(check, Check) and check.claim != "not null"]
-        effects: list[Check | Called] = [*self._calls(), *self._best(list(self._changes()))]
-        if checks and effects:
+        calls: list[Check | Called] = [*self._mocks.calls(), *self._received()]
+        changes = self._best(list(self._changes()))
+        if checks and (calls or changes):
             checks = checks[: _MOST_CHECKS - 1]
-            effects = effects[: _MOST_CHECKS - len(checks)]
-        return Expectation(tuple([*checks, *effects][:_MOST_CHECKS] or self._unchanged()), result)
+        checks += calls
+        checks += changes[: max(0, _MOST_CHECKS - len(checks))]
+        return Expectation(tuple(checks or self._unchanged() or self._mocks.omissions(self._body)), result)
+
+    def _received(self) -> Iterator[Check]:
+        """What the callbacks were given."""
+        for at, argument in enumerate(self._witness.candidate.act.arguments):
+            if type_ := self._variables.get(received_by(at)):
+                items = self._mocks.given_to(argument)
+                checks = list(
+                    self._checks(Place(received_by(at), type_), SeenItems("list", type_, len(items), items))
+                )
+                yield from (replace(check, changed=bool(items)) for check in self._best(checks)[:2])
 
     def _result_type(self, seen: Seen) -> JType:
         """A type variable that only the result mentions can have been given any type, and a wrong one."""
@@ -100,7 +113,7 @@ class _Oracle:
         match seen:
             case Literal(value=str(text)) if len(text) > _LONGEST_TEXT:
                 yield from self._checks(place, SeenText(text[:40], len(text)))
-            case Literal() | Constant() if value := self._plain(seen):
+            case Literal() | Constant() | SeenObject() if value := self._plain(seen):
                 yield Check(place, "equals", value)
             case SeenNull():
                 yield Check(place, "null")
@@ -134,12 +147,22 @@ class _Oracle:
                 return Null(OBJECT)
             case SeenItems(kind="array" | "list" | "set" | "map") if seen.items is not None:
                 return self._plain_items(seen.kind, seen.type, seen.items)
+            case SeenObject() if seen.type.name.startswith(("java.math.Big", "java.time.")):
+                return self._parsed(seen)
         return None
+
+    def _parsed(self, seen: SeenObject) -> Call | None:
+        """`new BigDecimal("1.50")`, `LocalDate.parse("2024-02-29")`."""
+        text = next((value for getter, value in seen.readings if getter.name == "toString"), None)
+        makers = ("<init>(Ljava/lang/String;)", "parse(Ljava/lang/CharSequence;)")
+        members = self._subject.catalog.members(seen.type)
+        maker = next((each for each in members if (each.name + each.descriptor).startswith(makers)), None)
+        return Call(seen.type, maker, None, (text,)) if maker and isinstance(text, Literal) else None
 
     def _plain_items(self, kind: str, type_: JType, seen: tuple[Seen, ...]) -> Items | None:
         items = [value for item in seen if (value := self._plain(item))]
         leaves = sum(len(item.items) or 1 if isinstance(item, Items) else 1 for item in items)
-        if len(items) < len(seen) or leaves > _MOST_ITEMS:
+        if len(items) < len(seen) or (leaves > _MOST_ITEMS and not as_text(Items(type_, tuple(items)))):
             return None
         if kind == "array":
             inner = [item for item in items if isinstance(item, Items) and not item.type.dimensions]
@@ -194,7 +217,7 @@ class _Oracle:
             yield Check(
                 place.then(".isPresent()", JType("boolean")), "equals", Literal(JType("boolean"), True)
             )
-        elif isinstance(value := self._plain(seen.items[0]), Literal | Constant):
+        elif isinstance(value := self._plain(seen.items[0]), Literal | Constant | Call):
             yield Check(place, "holds", value)
         elif place.type.name == "java.util.Optional":
             yield from self._checks(
@@ -215,7 +238,11 @@ class _Oracle:
         narrower = self._types.can_name(actual) and not self._types.is_subtype(erased(place.type), actual)
         # Which of its classes the JDK hands out is not a promise.
         info = self._subject.catalog.describe(actual.name)
-        if found and info and info.visibility != "public":
+        declared = self._subject.catalog.describe(place.type.name)
+        # Where the getters tell enough, which class implements an open interface is a detail.
+        is_open = declared and declared.kind == "interface" and not declared.permitted
+        told = any(not isinstance(check.place.route[len(place.route)], JType) for check in found)
+        if (told and is_open) or (found and info and info.visibility != "public"):
             narrower = False
         if narrower and not (actual.name.startswith("java.") and place.type != OBJECT):
             yield Check(place, "instance", ClassLiteral(JType("java.lang.Class"), actual))
@@ -277,7 +304,7 @@ class _Oracle:
         checks = list(self._checks(place, seen))
         if isinstance(seen, SeenObject) and not seen.type.name.startswith("java."):
             for getter, value in seen.readings:
-                if getter.name == "toString":
+                if getter.name == "toString" and _is_text(value):
                     checks += (
                         check for check in self._read(place, seen, getter, value) if check not in checks
                     )
@@ -295,7 +322,9 @@ class _Oracle:
         if place.root != RECEIVER:
             argument = self._witness.candidate.act.arguments[place.root]
             fixed = isinstance(argument, Literal | Null) or (isinstance(argument, Items) and argument.frozen)
-            return not fixed and member.parameters[place.root].name.lower() in written
+            name = re.escape(member.parameters[place.root].name.lower())
+            write = rf"(?<![.\w]){name}((\[.*?\]|\.\w+)+{_ASSIGNED}|{_MUTATED})|(fill|sort|swap)\({name}\b"
+            return bool(name and not fixed and re.search(write, self._body))
         members = self._subject.catalog.members(JType(member.owner))
         fields = written & {each.name.lower() for each in members if each.kind == "field" and not each.static}
         readable = {"".join(property_words(each.name)) for each in members if each.kind == "method"}
@@ -321,37 +350,12 @@ class _Oracle:
         if check.claim == "not null":
             return -1
         weight = 0.0 if check.claim in ("null", "empty", "absent") or _is_default(check.value) else 2.0
+        weight += isinstance(check.value, Items)
         weight -= 0.5 * (isinstance(check.value, Literal) and check.value.value is True)
         about = check.place.about.replace(" ", "")
         weight += 1.5 * bool(about and re.search(rf"(\b|set){re.escape(about)}\b", self._body))
         weight += isinstance(check.value, Literal) and check.value.value in self._given and weight >= 2
         return weight - 0.4 * (len(route) - 1) - (".toString()" in route)
-
-    def _calls(self) -> list[Called]:
-        """What was told to a mock. What was asked of it shows in the result."""
-        stubs = [part for part in parts_of_candidate(self._witness.candidate) if isinstance(part, Stub)]
-        told: dict[tuple[int, Member], Counter[tuple[Value | None, ...]]] = {}
-        for at, method, arguments in self._witness.observation.stub_calls:
-            answered = any(answer.method.name == method.name for answer in stubs[at].answers)
-            command = method.type.name == "void" or not (answered or _is_query(method))
-            if stubs[at].mock and command and method.owner != OBJECT.name:
-                told.setdefault((at, method), Counter())[tuple(map(self._matched, arguments))] += 1
-        calls = []
-        for (at, method), counts in told.items():
-            if len(counts) > 1 and any(None in arguments for arguments in counts):
-                calls.append(Called(at, method, (None,) * len(method.parameters), counts.total()))
-            else:
-                calls.append(Called(at, method, *next(iter(counts.items()))))
-        return calls[:2]
-
-    def _matched(self, seen: Seen) -> Value | None:
-        if isinstance(seen, SeenSame):
-            return Same(OBJECT, seen.index)
-        return self._plain(seen) if isinstance(seen, Literal | Constant) else None
-
-
-def _is_query(method: Member) -> bool:
-    return bool(re.match(r"(get|is|has|find|exists|contains|count|size|length)(?![a-z])", method.name))
 
 
 def _is_text(seen: Seen) -> bool:

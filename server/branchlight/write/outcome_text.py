@@ -5,9 +5,10 @@ import re
 from collections.abc import Mapping
 
 from branchlight.jvm.candidate import Call, ClassLiteral, Items, Literal, Same, Value
-from branchlight.jvm.types import JType
-from branchlight.write.arrange import RECEIVER, Arrangement, Arranger
+from branchlight.jvm.types import STRING, JType
+from branchlight.write.arrange import RECEIVER, Arrangement, Arranger, received_by
 from branchlight.write.block import Block
+from branchlight.write.containers import as_text
 from branchlight.write.expectation import RESULT, Called, Check, Expectation, Place
 from branchlight.write.layout import flat
 from branchlight.write.phrases import Phrase, plain, say_value
@@ -60,12 +61,14 @@ class OutcomeText:
             return Phrase("does not throw", "does not throw")
         effect = self._effects[0]
         if isinstance(effect, Called):
-            return Phrase(
-                f"calls {self._stubs[effect.stub].code}.{effect.method.name}", f"calls {effect.method.name}"
-            )
-        return (
-            self._sets(effect) if effect.changed else plain(f"leaves {self._about(effect.place)} unchanged")
-        )
+            verb, method = "calls" if effect.times else "does not call", effect.method.name
+            return Phrase(f"{verb} {self._stubs[effect.stub].code}.{method}", f"{verb} {method}")
+        for at in range(len(self._act.arguments)):
+            if effect.place.root == received_by(at):
+                return plain(f"{'calls' if effect.changed else 'does not call'} {self._names[at]}")
+        if effect.changed:
+            return self._sets(effect)
+        return plain(f"leaves {self._about(effect.place)} unchanged")
 
     def _sets(self, check: Check) -> Phrase:
         about, member = self._about(check.place), self._act.member
@@ -121,6 +124,11 @@ class OutcomeText:
 
     def _scalar(self, value: Value | None, limit: int) -> Phrase:
         code = self._value(value)
+        if isinstance(value, Call):
+            text = self._value(value.arguments[0]).strip('"')
+            return Phrase(
+                text, say_value(text).name if re.fullmatch(r"-?[\d.]{1,6}", text) else simple_name(value.type)
+            )
         if not isinstance(value, Literal):
             return Phrase(code, say_value(code.removesuffix(".INSTANCE")).name)
         name = say_value(code).name
@@ -142,7 +150,8 @@ class OutcomeText:
             return self._statement(check, "is" if check.changed else "is still")
         arguments = ", ".join(self._value(each) if each else "..." for each in check.arguments)
         times = f" {check.times} times" if check.times > 1 else ""
-        return f"calls {self._stubs[check.stub].code}.{check.method.name}({arguments}){times}"
+        verb = "calls" if check.times else "does not call"
+        return f"{verb} {self._stubs[check.stub].code}.{check.method.name}({arguments}){times}"
 
     def _statement(self, check: Check, verb: str = "is") -> str:
         place = (self._names.get(check.place.root, "") + _moves(check.place)).lstrip(".")
@@ -155,6 +164,8 @@ class OutcomeText:
 
     def _value(self, value: Value | None) -> str:
         assert value
+        if isinstance(value, Items) and (text := as_text(value)):
+            return f"the {value.type.name}s of {self._value(Literal(STRING, text))}"
         if isinstance(value, Items):
             items = [self._value(item) for item in value.items]
             if value.type.name == "java.util.Map":

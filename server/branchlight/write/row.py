@@ -4,7 +4,7 @@ import math
 from collections.abc import Container
 from dataclasses import dataclass
 
-from branchlight.jvm.candidate import Constant, Items, Literal, Null
+from branchlight.jvm.candidate import Constant, Items, Literal, Null, Stub
 from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
 from branchlight.source.model import Branch
@@ -17,9 +17,7 @@ from branchlight.write.outcome_text import OutcomeText, simple_name
 from branchlight.write.path_text import branches_taken, path_text
 from branchlight.write.phrases import Phrase, plain, say_branch, say_value
 from branchlight.write.scope import Scope
-from branchlight.write.words import shorten
 
-LONGEST_INPUTS = 240
 _NULL_POINTER = "java.lang.NullPointerException"
 _CRASH_NOTE = " This pins an undocumented crash, which may be a bug."
 
@@ -41,14 +39,20 @@ def plain_block(subject: Subject) -> Block:
     return Block(subject, Scope(subject), "junit5", Manner.NATURAL)
 
 
-def called_stubs(witness: Witness) -> set[int]:
-    return {at for at, _, _ in witness.observation.stub_calls}
+def watched_stubs(witness: Witness) -> set[int]:
+    """Those that were called; and all, where there is no result and so what was not called may tell."""
+    observation = witness.observation
+    if observation.thrown:
+        return set()
+    if observation.result is None:
+        return set(range(sum(isinstance(part, Stub) for part in parts_of_candidate(witness.candidate))))
+    return {at for at, _, _ in observation.stub_calls}
 
 
 def row_for(subject: Subject, witness: Witness, expectation: Expectation | None = None) -> Row:
     """With what the witness's run showed, unless an expectation is given."""
     block, act = plain_block(subject), witness.candidate.act
-    arrangement = arrange(block, witness.candidate, called_stubs(witness))
+    arrangement = arrange(block, witness.candidate, watched_stubs(witness))
     declared = {at: variable.type for at, variable in arrangement.variables.items()}
     expectation = expectation or expectation_of(subject, witness, declared)
     text = OutcomeText(block, act, arrangement, expectation)
@@ -59,7 +63,7 @@ def row_for(subject: Subject, witness: Witness, expectation: Expectation | None 
     comment = Comment(
         f"{actor} {outcome.prose}{when}.{_CRASH_NOTE * expectation.crash}",
         path_text(witness),
-        shorten(arrangement.inputs, LONGEST_INPUTS),
+        arrangement.inputs,
         text.full(),
         expectation.origin,
     )

@@ -1,9 +1,14 @@
 """What names mean in the test file, and the imports that new code needs."""
 
+import re
+
 from branchlight.jvm.types import OBJECT, JType
 from branchlight.solve.subject import Subject
 from branchlight.write.layout import Line
 from branchlight.write.testfile import Import, Outline
+
+_VAGUE = re.compile("Builder|Entry|Type|Kind|Context|Factory|Feature|Mode|Value|Key|Impl|Default|Test|Rule")
+_FAMILIAR_PACKAGES = ("java.lang", "java.util", "java.io", "java.nio.file", "org.junit.jupiter.api.function")
 
 
 class Scope:
@@ -34,11 +39,23 @@ class Scope:
         full = f"{package}.{nested}".lstrip(".")
         if self._classes.get(simple := nested.rpartition(".")[2]) == full:
             return simple
+        if simple != nested and self._stands_alone(package, simple):
+            self._classes[simple] = full
+            self.imports.append(Import(full))
+            return simple
         top = nested.partition(".")[0]
         wanted = f"{package}.{top}".lstrip(".")
         if top not in self._classes and self._can_claim(package, top):
             self._classes[top] = wanted
         return nested if self._classes.get(top) == wanted else full
+
+    def _stands_alone(self, package: str, simple: str) -> bool:
+        """Whether a nested class is clear without its outer one: `Order`, but not `Builder` or `List`."""
+        if not package or simple in self._classes or simple in self.outline.used or _VAGUE.fullmatch(simple):
+            return False
+        names = [f"{home}.{simple}".lstrip(".") for home in (self._package, *_FAMILIAR_PACKAGES)]
+        self._catalog.prefetch(names)
+        return not any(map(self._catalog.describe, names))
 
     def _can_claim(self, package: str, simple: str) -> bool:
         if package == self._package:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from branchlight.jvm.candidate import Call, ClassLiteral, Constant, Items, Literal, Null, Stub, Value
-from branchlight.jvm.types import OBJECT, JType, Member
+from branchlight.jvm.types import BOXES, OBJECT, VOID, JType, Member
 from branchlight.write.block import Block, Expression, Manner
 from branchlight.write.layout import JOINT, Line, call, flat, listed
 from branchlight.write.static_types import bound, descriptor_types, erased_parameters
@@ -45,13 +45,28 @@ def declare(arranger: Arranger, stub: Stub, type_: JType, name: str) -> Expressi
     return _declare_fake(arranger, stub, type_, name)
 
 
-def any_argument(block: Block, mock: JType, method: Member, at: int) -> str:
+def declare_recorder(
+    block: Block, stub: Stub, type_: JType, name: str
+) -> tuple[Expression, Expression] | None:
+    """A callback with one parameter, and the list of what it is given. None for any other stub."""
+    method = None if stub.mock else _function(block, stub, type_)
+    if not method or method.type != VOID or len(method.parameters) != 1:
+        return None
+    item = block.types.nameable(bound(method.parameters[0].type))
+    item = JType(BOXES[item.name]) if item.is_primitive else item
+    created = f"new {block.scope.class_name('java.util.ArrayList')}<>()"
+    received = block.declare(JType("java.util.List", (item,)), block.reserve("received"), created)
+    block.summary.pop()
+    return block.declare(type_, name, f"{received.code}::add"), received
+
+
+def any_argument(block: Block, mock: JType, method: Member, at: int, maybe_null: bool = True) -> str:
     parameter = erased_parameters(method)[at]
     if parameter.is_primitive:
         return f"{matcher(block, 'any' + parameter.name.capitalize())}()"
     varargs = method.varargs and at == len(method.parameters) - 1
     if (varargs or block.types.rivals(mock, method)) and block.types.can_name(parameter):
-        return f"{matcher(block, 'nullable')}({block.class_literal(parameter)})"  # any(X.class) rejects null
+        return f"{matcher(block, 'nullable' if maybe_null else 'any')}({block.class_literal(parameter)})"
     return f"{matcher(block, 'any')}()"
 
 

@@ -91,7 +91,8 @@ def name_for(member: Member, at: int, actual: JType | None = None) -> str:
         return parameter.name
     if member.name.startswith("set") and len(member.parameters) == 1:
         return camel(property_words(member.name))
-    return name_after(actual or parameter.type)
+    vague = parameter.type.variable or parameter.type.name == OBJECT.name
+    return name_after(actual if actual and vague else parameter.type)
 
 
 def with_article(noun: str) -> str:

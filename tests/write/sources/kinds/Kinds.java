@@ -193,7 +193,9 @@ public class Kinds {
     }
 
     public static void record(Store store, String key) {
-        store.save(key, 7);
+        if (!"".equals(key)) {
+            store.save(key, 7);
+        }
     }
 
     public static int read(Path file) throws IOException {
@@ -224,6 +226,16 @@ public class Kinds {
     }
 
     public static void idle() {}
+
+    public static void countTo(int last, java.util.function.IntConsumer listener) {
+        for (int n = 1; n <= last; n++) {
+            listener.accept(n);
+        }
+    }
+
+    public static byte[] encode(char[] letters) {
+        return new String(letters).getBytes(java.nio.charset.StandardCharsets.UTF_8);
+    }
 
     public void announce() {
         System.out.println(total);
