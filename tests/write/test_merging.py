@@ -241,3 +241,8 @@ def test_one_bad_test_does_not_sink_the_others(desk, child):
     weakened, whole = written.tests
     assert weakened.asserts_nothing and "Expected: does not throw" in weakened.source
     assert code_of(whole.source).endswith("assertEquals(2, fare);")
+
+
+def test_a_helper_named_like_a_test_is_left_alone(desk, child, path):
+    helper = path.with_stem("TestTickets")
+    assert desk.write(child, {helper: Text("package shop;\nclass TestTickets {}\n")}).path != helper

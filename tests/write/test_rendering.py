@@ -13,10 +13,13 @@ from pathlib import Path
 
 import pytest
 
+from branchlight.job import Job
+from branchlight.project.discover import load_project
+from branchlight.project.settings import Settings
 from branchlight.source.files import write_text
 from branchlight.write.block import Manner
 from branchlight.write.layout import WIDTH
-from tests.coverage.lab import jars
+from tests.support import TOOLS, pom, write_files
 from tests.write.desk import code_of
 from tests.write.kinds import CASES, MOCK_CASES, SOURCES
 
@@ -34,6 +37,14 @@ class OtherTests {
   }
 }
 """
+
+
+def with_libraries(framework, *libraries):
+    """The class paths of a build with these. Its folder stays, so that Maven is asked only once."""
+    root = TOOLS / "poms" / re.sub(r"\W", "-", " ".join(libraries))
+    write_files(root, {"pom.xml": pom(framework, libraries=libraries)})
+    module = load_project(root, Settings(), Job()).modules[0]
+    return {"test_classpath": module.test_classpath, "runner_classpath": module.runner_classpath}
 
 
 def write_all(open_desk, project, cases=CASES, **changes):
@@ -101,24 +112,20 @@ def test_junit4_at_level_8(open_desk, make_project):
 def test_junit4_before_assert_throws(open_desk, make_project):
     project = make_project(SOURCES, framework="junit4")
     cases = {"exception": CASES["a deliberate exception"]}
-    _, written = write_all(open_desk, project, cases, test_classpath=jars("junit:junit:4.12"))
+    _, written = write_all(open_desk, project, cases, **with_libraries(None, "junit:junit:4.12"))
     assert "@Test(expected = IllegalArgumentException.class)" in written.tests[0].source
     assert "message" not in written.tests[0].source
 
 
 def test_testng(open_desk, make_project):
-    runner = jars(
-        "org.junit.platform:junit-platform-launcher:1.14.5", "org.junit.support:testng-engine:1.0.6"
-    )
-    runner = tuple(jar for jar in runner if jar.parent.parent.name != "testng")
-    _, written = write_all(open_desk, make_project(SOURCES, framework="testng"), runner_classpath=runner)
+    _, written = write_all(open_desk, make_project(SOURCES, framework="testng"))
     check("testng.txt", CASES, written)
 
 
 def test_assertj_and_the_neighbours_habits(open_desk, make_project):
     project = make_project(SOURCES, {"kinds/OtherTests.java": ASSERTJ_NEIGHBOUR})
-    libraries = (*project.modules[0].test_classpath, *jars("org.assertj:assertj-core:3.27.7"))
-    _, written = write_all(open_desk, project, test_classpath=libraries)
+    libraries = with_libraries("junit5", "org.assertj:assertj-core:3.27.7")
+    _, written = write_all(open_desk, project, **libraries)
     assert written.path.name == "KindsTests.java"
     assert "\n  @Test\n  void fare_is2_whenAgeIsUnder18() {\n    // Arrange" in written.new_text.content
     check("assertj.txt", CASES, written)

@@ -55,7 +55,7 @@ def test_primitive(kind, value, code):
         ("é\u2028", 17, '"é\\u2028"'),
         ("ü", 17, r'"\u00FC"'),
         ("x" + "ab" * 50_000, 17, '"x" + "ab".repeat(50000)'),
-        ("a" * 20, 8, 'String.join("", Collections.nCopies(20, "a"))'),
+        ("a" * 60, 8, 'String.join("", Collections.nCopies(60, "a"))'),
     ],
     ids=lambda value: ascii(value)[:20],
 )

@@ -71,7 +71,7 @@ def conventions_for(module: Module, file: SourceFile, open_texts: Mapping[Path, 
         (
             path
             for path in _places(module, file, neighbours, unsaved)
-            if not (text := read(path)) or not _NO_PLACE_FOR_PLAIN_TESTS.search(text.content)
+            if not (text := read(path)) or _takes_plain_tests(path, text.content)
         ),
         None,
     )
@@ -96,6 +96,11 @@ def conventions_for(module: Module, file: SourceFile, open_texts: Mapping[Path, 
         indent=next(indents, "    "),
         newline=next((text.newline for text in laid_out if text.line_count > 1), "\n"),
     )
+
+
+def _takes_plain_tests(path: Path, content: str) -> bool:
+    is_helper = path.stem.startswith("Test") and "class" in content and "@Test" not in content
+    return not is_helper and not _NO_PLACE_FOR_PLAIN_TESTS.search(content)
 
 
 def _places(

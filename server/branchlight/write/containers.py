@@ -68,7 +68,7 @@ def expression(arranger: Arranger, items: Items) -> Expression:
         utf8 = block.static("java.nio.charset.StandardCharsets", "UTF_8")
         return Expression(call(f"{string}.getBytes", utf8), items.type)
     if items.type.dimensions:
-        if _is_blank(items):
+        if _is_blank(items) or not items.items:
             element = block.scope.type(replace(_array_type(block, items.type), dimensions=0))
             code = f"new {element}[{len(items.items)}]" + "[]" * (items.type.dimensions - 1)
             return Expression(code, items.type, operand=False)

@@ -116,7 +116,7 @@ def string(text: str, release: int, name: ClassName, plain: Container[str] = "")
     pieces: list[str] = []
     done = 0
     for run in _RUN.finditer(text):
-        if len(run[0]) < _SHORTEST_RUN:
+        if len(run[0]) < _SHORTEST_RUN * (1 if release >= 11 else 3):  # without `repeat` it takes many words
             continue
         pieces += _pieces(text[done : run.start()], plain)
         unit, count = quoted(run[1], plain), primitive("int", len(run[0]) // len(run[1]), name)

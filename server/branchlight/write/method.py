@@ -9,7 +9,7 @@ from branchlight.write.arrange import Arrangement, Arranger, arrange
 from branchlight.write.assertions import AssertJ, assertions_for
 from branchlight.write.block import Block, Manner
 from branchlight.write.expectation import RESULT, Called, Check
-from branchlight.write.layout import WIDTH, Line, listed, wrap
+from branchlight.write.layout import SPACE, WIDTH, Line, listed, wrap
 from branchlight.write.row import Row, row_for, watched_stubs
 from branchlight.write.scope import Scope
 from branchlight.write.static_types import descriptor_types, erased
@@ -56,7 +56,7 @@ def render(subject: Subject, draft: Draft, name: str, scope: Scope, conventions:
         head.append(Line(f"@SuppressWarnings({'{' + names + '}' if len(block.warnings) > 1 else names})"))
     thrown = block.types.throws_clause(block.thrown)
     access = "" if conventions.framework == "junit5" else "public "
-    closing = f") throws {scope.type(thrown)} {{" if thrown else ") {"
+    closing = f"){SPACE}throws {scope.type(thrown)} {{" if thrown else ") {"
     head.append(Line(listed(f"{access}void {name}(", block.parameters, closing)))
 
     indent = conventions.indent
