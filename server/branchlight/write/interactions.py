@@ -53,9 +53,7 @@ class Interactions:
 
     def given_to(self, callback: Value) -> tuple[Seen, ...]:
         calls = self._observation.stub_calls
-        return tuple(
-            given[0] for at, method, given in calls if self._stubs[at] is callback and method.abstract
-        )
+        return tuple(given[0] for at, _, given in calls if self._stubs[at] is callback and len(given) == 1)
 
     def _matched(self, seen: Seen) -> Value | None:
         if isinstance(seen, SeenSame):

@@ -98,7 +98,8 @@ def _reasons(
         about.insert(0, next(iter(taken)))
     elif own and not _is_routine(own[0], taken) and own[0].decision != about[0].decision:
         about.append(own[0])  # what the method decided last may be why the outcome is what it is
-    causes = [say(branch) for branch in about]
+    # "i is at least n" is true of every loop that ends.
+    causes = [say(b) for b in about if b.decision.kind == "foreach" or not _is_routine(b, taken)]
     nulls = [phrase for phrase in inputs if phrase.prose.endswith(" is null")]
     if expectation.thrown and len(nulls) == 1 and (expectation.thrown.name == _NULL_POINTER or not causes):
         causes.insert(0, nulls[0])
