@@ -106,12 +106,11 @@ class VsCode:
     def command(self, title: str) -> None:
         self.page.keyboard.press("F1")
         self.page.locator(".quick-input-box input").fill(f">{title}")
-        self.page.locator(".quick-input-list .monaco-list-row", has_text=title).first.click()
+        expect(self.page.locator(".quick-input-list .monaco-list-row.focused")).to_contain_text(title)
+        self.page.keyboard.press("Enter")
 
     def open(self, name: str) -> None:
-        self.page.keyboard.press("Control+p")
-        self.page.locator(".quick-input-box input").fill(name)
-        self.page.locator(".quick-input-list .monaco-list-row", has_text=name).first.click()
+        self.page.locator(".explorer-folders-view").get_by_text(name, exact=True).dblclick()
         expect(self.page.locator(".tab.active")).to_contain_text(name)
 
     def configure(self, settings: Mapping[str, object]) -> None:

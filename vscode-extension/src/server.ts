@@ -16,6 +16,9 @@ import { type Coverage, COVERAGE_NOTIFICATION, type Status, STATUS_NOTIFICATION 
 import { SECTION, serverSettings } from "./settings";
 import type { StatusItem } from "./status";
 
+/** The server ends its JVMs before it answers, which on a busy machine outlasts the default of two seconds. */
+const STOP_MILLISECONDS = 10_000;
+
 /** The life of the server process. The language client itself starts it again after a crash. */
 export class Server {
   private client: LanguageClient | undefined;
@@ -49,7 +52,7 @@ export class Server {
     this.client = undefined;
     this.store.clear();
     try {
-      await client?.dispose();
+      await client?.dispose(STOP_MILLISECONDS);
     } catch (error) {
       this.log.warn(`The server did not stop in good order: ${messageOf(error)}`);
     }
