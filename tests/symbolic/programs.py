@@ -139,7 +139,8 @@ class _Method:
         relation = rng.choice(["<", "<=", ">", ">=", "==", "!="])
         if depth and rng.random() < 0.4:
             operator = rng.choice(["&&", "&&", "||", "||", "&", "^", "=="])
-            return f"{rng.choice(['', '', '!'])}(({self._condition(depth - 1)}) {operator} ({self._condition(depth - 1)}))"
+            negation, left, right = rng.choice(["", "", "!"]), *(self._condition(depth - 1) for _ in range(2))
+            return f"{negation}(({left}) {operator} ({right}))"
         references = [name for name, type_ in self._variables.items() if type_[0].isupper() or "[" in type_]
         forms = [
             f"{rng.choice(self._named(*_NUMBERS))} {relation} {rng.randint(-1, 4)}",

@@ -40,7 +40,7 @@ public class Numbers {
 
     static int real(double price, double rate) {
         if (price > 99.5) { //: price > 99.5 true -> real(100.0, 0.0)
-            return price * rate / 4 == 75 ? 1 : 2; //: price * rate / 4 == 75 true -> real(300.0, 1.0)
+            return price * rate / 4 == 75 ? 1 : 2; //: price * rate / 4 == 75 true -> real(100.0, 3.0)
         }
         return price > 0.25 && price < 0.3 ? 3 : 4;
     }

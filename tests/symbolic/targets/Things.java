@@ -42,7 +42,7 @@ public class Things {
 
         final int cents;
 
-        Coin(int cents) {
+        Coin(int cents) { //: Coin -> unknown: no method that a test can call leads here
             this.cents = cents;
         }
     }

@@ -156,7 +156,7 @@ class Calls(Trace):
     def initialise(self, declaration: Declaration) -> None:
         """Runs the instance initialisers, which follow the call of the superclass's constructor."""
         for member in declaration.node.all("members"):
-            if member.kind == "BLOCK" and not _is_static_block(member):
+            if member.kind == "BLOCK" and not member.value:
                 self.execute(member)
             elif (
                 member.kind == "VARIABLE"
@@ -216,10 +216,9 @@ class Calls(Trace):
 
     def _override(self, receiver: Ref, symbol: Symbol) -> Node | None:
         class_ = receiver.class_
-        if isinstance(receiver, EnumRef) and (declaration := self.program.declaration(class_)):
-            bodies = [inner for inner in declaration.node.walk() if inner.kind == "METHOD"]
-            if any(body.symbol.name == symbol.name for body in bodies):
-                class_ = self._enum_creation(class_, self.pin(receiver.ordinal)).symbol.owner
+        enum = self.program.declaration(class_) if isinstance(receiver, EnumRef) else None
+        if isinstance(receiver, EnumRef) and enum and symbol.name in enum.method_names:
+            class_ = self._enum_creation(class_, self.pin(receiver.ordinal)).symbol.owner
         return self.program.override(class_, symbol) if isinstance(receiver, Instance | EnumRef) else None
 
     def _run(self, method: Node, this: Instance | None, arguments: list[Datum]) -> Datum:
@@ -299,12 +298,9 @@ class Calls(Trace):
         with self._in_class_initialiser():
             if value := variable.get("initializer"):
                 self._statics[field.identity] = self.convert(self.evaluate(value), field.type)
-            blocks = [member for member in declaration.node.all("members") if _is_static_block(member)]
-            if field.owner not in self._initialised and any(
-                node.symbol is variable.symbol for block in blocks for node in block.walk()
-            ):
+            if field.owner not in self._initialised and variable.symbol in declaration.in_static_blocks:
                 self._initialised.add(field.owner)
-                for block in blocks:
+                for block in declaration.static_blocks:
                     self.execute(block)
         return self._statics[field.identity]
 
@@ -321,10 +317,6 @@ class Calls(Trace):
                 yield
         finally:
             self.acting = acting
-
-
-def _is_static_block(member: Node) -> bool:
-    return member.kind == "BLOCK" and bool(member.value)
 
 
 def _family(receiver: Ref) -> str:

@@ -40,6 +40,7 @@ class Entries:
         for declaration, method in self._methods:
             self._by_name.setdefault(method.symbol.name, []).append((declaration, method))
         self._acts: dict[Node, Call | None] = {}
+        self._assignments: dict[Node, set[Symbol]] = {}
         self._uses: dict[Node, list[Symbol]] = {}
 
     def leading_to(self, goals: set[str]) -> list[Entry]:
@@ -67,6 +68,11 @@ class Entries:
         if code not in self._uses:
             self._uses[code] = list(dict.fromkeys(node.symbol for node in code.walk() if node.symbol.owner))
         return self._uses[code]
+
+    def _assigned(self, method: Node) -> set[Symbol]:
+        if method not in self._assignments:
+            self._assignments[method] = set(method.assigned())
+        return self._assignments[method]
 
     def _reach(self, declaration: Declaration, method: Node, *, hidden_only: bool) -> list[Node]:
         """The code of this file that the method can run."""
@@ -99,7 +105,7 @@ class Entries:
         mutators = [
             other.symbol
             for owner, other in self._methods
-            if owner is declaration and other.symbol.name != "<init>" and set(other.assigned()) & set(read)
+            if owner is declaration and other.symbol.name != "<init>" and self._assigned(other) & set(read)
         ]
         found = (
             self._program.host.step(declaration.name, symbol.name, symbol.descriptor)

@@ -175,6 +175,7 @@ class Explorer:
             if found is Failure.IMPOSSIBLE:
                 self._impossible.add(key)
                 if aimed and kept is earlier:
+                    self._ledger.blocked.add(turn.example.leads_to or "")
                     detours = self._turns.setdefault((turn, True), _Turn(turn.example, detour=True))
                     for index in tied[-_DETOURS:]:
                         self._offer(detours, _Flip(path, index))

@@ -331,9 +331,10 @@ class Expressions(Calls):
 @functools.cache
 def _handler(class_: type, kind: str) -> Callable[[Expressions, Node], Datum]:
     """The method that is named after the kind of node."""
-    handler: Callable[[Expressions, Node], Datum] | None
-    if not (handler := getattr(class_, _SHARED_HANDLERS.get(kind, f"_{kind.lower()}"), None)):
+    name = _SHARED_HANDLERS.get(kind, f"_{kind.lower()}")
+    if not hasattr(class_, name):
         raise Unsupported("holds code that the solver cannot read")
+    handler: Callable[[Expressions, Node], Datum] = getattr(class_, name)
     return handler
 
 

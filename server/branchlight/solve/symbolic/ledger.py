@@ -24,6 +24,11 @@ class Ledger:
         """Grows whenever the answer of `wants` or `guesses` changes."""
         self._say = say
         self._methods = {goal: body.key for body in outline.bodies for goal in body.goals}
+        self._siblings = {
+            way.key: fork.ways for body in outline.bodies for fork in body.forks for way in fork.ways
+        }
+        self.blocked: set[str] = set()
+        """The goals whose decision a run came to, and could not be steered through."""
         self._sure: set[str] = set()
         self._guesses: Counter[str] = Counter()
         self._said: set[tuple[str, Candidate]] = set()
@@ -34,6 +39,10 @@ class Ledger:
 
     def wants(self, goal: str) -> bool:
         return goal in self.open and goal not in self._sure and self._guesses[goal] < _MOST_GUESSES
+
+    def is_near(self, goal: str) -> bool:
+        """Whether another way out of its decision seems to be reachable."""
+        return any(way.key != goal and not self.wants(way.key) for way in self._siblings.get(goal, ()))
 
     def guesses(self, goal: str) -> int:
         return self._guesses[goal]

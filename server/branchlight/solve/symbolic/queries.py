@@ -13,6 +13,7 @@ from branchlight.solve.symbolic.terms import Term, Variable
 _SAFETY_MILLISECONDS = 20_000
 """Some of Z3's procedures do not count their steps. This ends those, and only those."""
 _LARGEST_MEGABYTES = 1024
+_PREPARE = ("simplify", "propagate-values", "solve-eqs", "elim-uncnstr")
 _STEPS_PER_TERM = 200
 _STEPS_PER_CHECK = 4000
 
@@ -38,9 +39,12 @@ class Oracle:
     def query(self, script: Script, conditions: Sequence[Term], work: int) -> "Query":
         if isinstance(script, RelaxedScript):
             solver = z3.SimpleSolver(self._context)
-        elif any(term.sort in FLOATS or term.op.startswith("call ") for term in script.names):
-            steps = ("simplify", "propagate-values", "solve-eqs", "elim-uncnstr", "fpa2bv", "simplify")
-            solver = z3.Then(*steps, "ackermannize_bv", "qfbv", ctx=self._context).solver()
+        elif any(term.sort in FLOATS for term in script.names):
+            solver = z3.Then(
+                *_PREPARE, "fpa2bv", "simplify", "ackermannize_bv", "qfbv", ctx=self._context
+            ).solver()
+        elif any(term.op.startswith("call ") for term in script.names):
+            solver = z3.Then(*_PREPARE, "smt", ctx=self._context).solver()
         else:
             solver = z3.SolverFor("QF_BV", ctx=self._context)
         solver.set(random_seed=self._seed, timeout=_SAFETY_MILLISECONDS)

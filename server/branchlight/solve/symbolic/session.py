@@ -15,10 +15,7 @@ from branchlight.solve.symbolic.queries import Oracle
 
 _GIVE_UP = 22
 """A task that costs more is not promising."""
-_PROOF_WORK = ((3.2, 200_000), (13, 4_000_000))
-"""The cost and the work limit of each attempt at a proof."""
-_LATE = 8
-"""Added for a goal that has a candidate, which has probably just not been run yet."""
+_PROOF_WORK = (200_000, 4_000_000)
 _ENDLESS = 7
 """The cost of proposing a candidate that may hang the JVM."""
 _FLIP_URGENCY = 1.5
@@ -34,6 +31,8 @@ class Session:
         self._prover = Prover(self._program, self._oracle)
         self._proofs = dict.fromkeys(self._ledger.open, 0)
         """The attempt that each goal is at."""
+        self._proving = 0
+        """The work that has gone into proofs which were not found."""
         self._explorers: dict[Explorer, Entry] = {}
         self._offers: dict[Explorer, Task | None] = {}
         self._version = self._ledger.version
@@ -53,11 +52,10 @@ class Session:
         if self._version != self._ledger.version:
             self._version = self._ledger.version
             self._offers.clear()
-        tasks: list[Task] = [
-            (_PROOF_WORK[attempt][0] + _LATE * bool(self._ledger.guesses(goal)), partial(self._prove, goal))
-            for goal, attempt in self._proofs.items()
-            if goal in self._ledger.open
-        ]
+        tasks: list[Task] = []
+        if provable := [goal for goal in self._proofs if goal in self._ledger.open]:
+            goal = min(provable, key=self._proof_cost)
+            tasks.append((self._proof_cost(goal) + min(self._proving / 1e6, 4), partial(self._prove, goal)))
         if self._ledger.endless:
             tasks.append((_ENDLESS, self._ledger.propose_endless))
         for explorer in self._explorers:
@@ -80,9 +78,18 @@ class Session:
             self._ledger.note_fault(self._explorers.pop(explorer).goals)
             raise
 
+    def _proof_cost(self, goal: str) -> float:
+        """Most goals are reachable, so a proof is tried early only where the runs suggest one."""
+        ledger = self._ledger
+        if ledger.guesses(goal) and not ledger.wants(goal):
+            return 17  # its candidate has probably just not been run yet
+        suspicion = 3 if goal in ledger.blocked else 5 if ledger.is_near(goal) else 10
+        return suspicion + 7 * self._proofs[goal]
+
     def _prove(self, goal: str) -> None:
-        attempt = self._proofs.pop(goal)
-        proof = self._prover.prove(goal, _PROOF_WORK[attempt][1])
+        attempt, before = self._proofs.pop(goal), self._oracle.steps
+        proof = self._prover.prove(goal, _PROOF_WORK[attempt])
+        self._proving += 0 if proof else self._oracle.steps - before
         if proof is None and attempt + 1 < len(_PROOF_WORK) and self._ledger.wants(goal):
             self._proofs[goal] = attempt + 1
         elif proof:

@@ -187,6 +187,8 @@ class _Problem:
     def _tidy(self, found: Changes) -> Changes:
         """Gives each variable in turn the first simple value that does as well."""
         self._allowance = _EVALUATION_BUDGET
+        if self._holds(shorter := {name: v for name, v in found.items() if not _is_past_end(name, found)}):
+            found = shorter
         changed = [v for v in self._variables if str(found.get(v.name, v.value)) != str(v.value)]
         for variable in changed:
             if _is_plain(variable):
@@ -224,6 +226,12 @@ def _small_enough(variable: Variable) -> int:
         if variable.sort == "char"
         else _LARGEST_SMALL
     )
+
+
+def _is_past_end(name: str, changes: Changes) -> bool:
+    """Whether it names a character, as in `text[7]`, that its string is now too short to have."""
+    string, _, index = name.removesuffix("]").rpartition("[")
+    return index.isdigit() and bool(int(index) >= changes.get(f"{string}.length", math.inf))
 
 
 def _is_plain(variable: Variable) -> bool:

@@ -178,6 +178,19 @@ class Declaration:
         methods = self.methods.get(symbol.name, ())
         return next((method for method in methods if method.symbol.parameters == symbol.parameters), None)
 
+    @cached_property
+    def method_names(self) -> set[str]:
+        """Those of its enum constants' bodies too."""
+        return {node.symbol.name for node in self.node.walk() if node.kind == "METHOD"}
+
+    @cached_property
+    def static_blocks(self) -> list[Node]:
+        return [member for member in self.node.all("members") if member.kind == "BLOCK" and member.value]
+
+    @cached_property
+    def in_static_blocks(self) -> set[Symbol]:
+        return {node.symbol for block in self.static_blocks for node in block.walk()}
+
     @property
     def components(self) -> list[Symbol]:
         """The instance fields, in order."""

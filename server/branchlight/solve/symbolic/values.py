@@ -155,10 +155,10 @@ class Str(Ref):
         """The places that a condition on the whole string speaks of."""
         return range(self.length.value + (0 if self.length.fixed else extra + SLACK))
 
-    def at(self, index: Term) -> Term:
+    def at(self, index: Term, extra: int = 0) -> Term:
         if index.fixed:
             return self[index.value]
-        places = self.window()
+        places = self.window(extra)
         if len(places) > 128:
             places = range(max(0, index.value - SLACK), index.value + SLACK)
         found = _NUL
@@ -171,7 +171,7 @@ class Str(Ref):
             return Str.of(self.literal[begin.value : end.value])
         if self.depth > 2:
             return Str.of_characters(self.characters[begin.value : end.value], end - begin)
-        return Str(end - begin, lambda k: self.at(begin + k), self.depth + 1)
+        return Str(end - begin, lambda k: self.at(begin + k, k), self.depth + 1)
 
     def join(self, other: Str) -> Str:
         if self.literal is not None and other.literal is not None:

@@ -13,6 +13,7 @@ OWNER = STRING.name
 OUT_OF_RANGE = "StringIndexOutOfBoundsException"
 ZERO = integer(0)
 _LONGEST_FORMULA = 6000
+_MOVABLE_SEPARATORS = 3
 
 
 def as_text(run: Trace, value: Datum) -> Str:
@@ -209,14 +210,16 @@ def to_char_array(_run: Trace, text: Str) -> Array:
 def _pieces(run: Trace, text: Str, separator: Str, most: int) -> list[Str]:
     """What lies between the occurrences of a separator that is not empty."""
     pieces: list[Str] = []
-    begin = 0
+    begin = ZERO
     while len(pieces) + 1 != most:
-        found = index_of(run, text, separator, integer(begin))
+        found = index_of(run, text, separator, begin)
         if not run.decide(found >= 0, "separator"):
             break
-        pieces.append(text.slice(integer(begin), integer(run.pin(found))))
-        begin = found.value + run.pin(separator.length)
-    return [*pieces, text.slice(integer(begin), text.length)]
+        if len(pieces) >= _MOVABLE_SEPARATORS:
+            found = integer(run.pin(found))
+        pieces.append(text.slice(begin, found))
+        begin = found + separator.length
+    return [*pieces, text.slice(begin, text.length)]
 
 
 @model(OWNER, "replace(CharSequence,CharSequence)")

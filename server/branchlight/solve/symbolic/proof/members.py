@@ -100,6 +100,7 @@ class Members(Formulas, ABC):
         members = declaration.node.all("members") if declaration else []
         early = [member for member in members if member.kind != "METHOD" or member.symbol.name == "<init>"]
         runs_code = any(_runs_code(node, symbol.owner) for member in early for node in member.walk())
+        runs_code |= not declaration and not symbol.owner.startswith("java.")
         made = self.named_object(f"{symbol.owner}.{symbol.name}")
         own = self._initialising and self.scopes[0].class_.startswith(symbol.owner)
         return choose(self.fresh("boolean"), made, integer(0)) if runs_code or own else made
