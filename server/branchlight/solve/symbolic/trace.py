@@ -109,8 +109,8 @@ class Trace(ABC):
         if goal and self.acting:
             self.hits[goal] = None
 
-    def tick(self) -> None:
-        self.steps += 1
+    def tick(self, steps: int = 1) -> None:
+        self.steps += steps
         if self.steps > _MOST_STEPS:
             raise Endless
 
@@ -149,6 +149,7 @@ class Trace(ABC):
     def size(self, term: Term) -> int:
         if term.value > MOST_ITEMS:
             raise Endless
+        self.tick(max(0, term.value) // 16)
         return int(term.value)
 
     def present(self, value: Datum) -> Ref:

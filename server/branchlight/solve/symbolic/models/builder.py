@@ -4,7 +4,7 @@ from branchlight.solve.symbolic.models import objects, string
 from branchlight.solve.symbolic.models.registry import model, over
 from branchlight.solve.symbolic.models.string import OUT_OF_RANGE, ZERO
 from branchlight.solve.symbolic.terms import Term, choose
-from branchlight.solve.symbolic.trace import Trace
+from branchlight.solve.symbolic.trace import NotModelled, Trace
 from branchlight.solve.symbolic.values import NULL, Builder, Datum, NullRef, Ref, Str
 
 OWNER = "java.lang.StringBuilder"
@@ -88,7 +88,8 @@ def set_length(run: Trace, builder: Builder, length: Term) -> Datum:
 
 @model(OWNER, "reverse()")
 def reverse(run: Trace, builder: Builder) -> Builder:
-    """Does not keep surrogate pairs in order."""
+    if any(0xD800 <= unit.value <= 0xDFFF for unit in builder.content.characters):
+        raise NotModelled  # a surrogate pair keeps its order
     run.pin(builder.content.length)
     builder.content = Str.of_characters(builder.content.characters[::-1])
     return builder

@@ -36,10 +36,11 @@ def _occurs(text: Str, part: Str, place: int) -> Term:
     return all_of([fits, *((part.length <= k) | text[place + k].eq(part[k]) for k in part.window())])
 
 
-def _places(text: Str, part: Str) -> range:
+def _places(run: Trace, text: Str, part: Str) -> range:
     places = range(len(text.window()) + 1)
     if len(places) * len(part.window()) > _LONGEST_FORMULA:
         raise NotModelled
+    run.tick(len(places))
     return places
 
 
@@ -98,7 +99,7 @@ def starts_with(run: Trace, text: Str, prefix: Ref, offset: Term = ZERO) -> Term
     part = as_text(run, prefix)
     if offset.fixed:
         return _occurs(text, part, offset.value) if offset.value >= 0 else FALSE
-    return any_of(offset.eq(k) & _occurs(text, part, k) for k in _places(text, part))
+    return any_of(offset.eq(k) & _occurs(text, part, k) for k in _places(run, text, part))
 
 
 @model(OWNER, "endsWith(String)")
@@ -109,13 +110,13 @@ def ends_with(run: Trace, text: Str, suffix: Ref) -> Term:
 @model(OWNER, "contains(CharSequence)")
 def contains(run: Trace, text: Str, sought: Ref) -> Term:
     part = as_text(run, sought)
-    return any_of(_occurs(text, part, k) for k in _places(text, part))
+    return any_of(_occurs(text, part, k) for k in _places(run, text, part))
 
 
 @model(OWNER, *over("indexOf(#)", "int String"), *over("indexOf(#,int)", "int String"))
 def index_of(run: Trace, text: Str, sought: Datum, start: Term = ZERO) -> Term:
     part, found = _sought(run, sought), integer(-1)
-    for k in reversed(_places(text, part)):
+    for k in reversed(_places(run, text, part)):
         allowed = (start <= k) | (text.length.eq(k) if not isinstance(sought, Term) else FALSE)
         if not allowed.fixed or allowed.value:
             found = choose(allowed & _occurs(text, part, k), integer(k), found)
@@ -125,7 +126,7 @@ def index_of(run: Trace, text: Str, sought: Datum, start: Term = ZERO) -> Term:
 @model(OWNER, *over("lastIndexOf(#)", "int String"), *over("lastIndexOf(#,int)", "int String"))
 def last_index_of(run: Trace, text: Str, sought: Datum, start: Term | None = None) -> Term:
     part, found = _sought(run, sought), integer(-1)
-    for k in _places(text, part):
+    for k in _places(run, text, part):
         occurs = _occurs(text, part, k)
         found = choose(occurs if start is None else occurs & (start >= k), integer(k), found)
     return found
@@ -158,6 +159,8 @@ def region_matches(run: Trace, text: Str, start: Term, other: Ref, other_start: 
     def fits(whole: Str, begin: Term) -> Term:
         return (begin >= 0) & (begin.to("long") + count.to("long") <= whole.length.to("long"))
 
+    if isinstance(other, NullRef):
+        raise NotModelled  # whether it throws depends on the JDK
     if not run.decide(fits(text, start) & (other_start >= 0), "inside"):
         return FALSE
     part = as_text(run, other)

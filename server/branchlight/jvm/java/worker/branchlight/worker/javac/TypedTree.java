@@ -33,7 +33,7 @@ import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.Types;
 
 /**
- * Exports the attributed tree of one source: {@code classes}, {@code symbols} and the offsets of {@code errors}.
+ * Exports one source's attributed tree: {@code classes}, {@code symbols} and the offsets of {@code errors}.
  *
  * <p>A node has its {@code kind}, {@code start} and {@code end}, its erased {@code type}, the index of its
  * {@code symbol}, and {@code parts} named after the getters of its {@code com.sun.source.tree} interface.
@@ -63,7 +63,8 @@ public final class TypedTree implements Operation {
         return getters.computeIfAbsent(kind, key -> key.asInterface() == null
                 ? List.of()
                 : Arrays.stream(key.asInterface().getMethods())
-                        .filter(method -> method.getName().startsWith("get") && !UNUSED.contains(method.getName()))
+                        .filter(method -> method.getName().startsWith("get"))
+                        .filter(method -> !UNUSED.contains(method.getName()))
                         .filter(method -> !method.isAnnotationPresent(Deprecated.class))
                         .sorted(Comparator.comparing(Method::getName))
                         .toList());
@@ -159,7 +160,8 @@ public final class TypedTree implements Operation {
             if (element instanceof ExecutableElement method) {
                 symbol.put("type", erased(method.getReturnType()));
                 symbol.put("descriptor", json.descriptor(method));
-                symbol.put("parameters", method.getParameters().stream().map(p -> erased(p.asType())).toList());
+                symbol.put(
+                        "parameters", method.getParameters().stream().map(p -> erased(p.asType())).toList());
             } else if (element instanceof VariableElement variable) {
                 symbol.put("type", erased(variable.asType()));
                 symbol.put("constant", variable.getConstantValue());
