@@ -80,6 +80,9 @@ OTHERS = {
         /** @throws ArithmeticException if there is nobody */
         public int documented(int total, int people) { return total / people; }
         public int length(String text) { return text.length(); }""",
+    "Global": """private static int limit = 3;
+        public static void setLimit(int wanted) { if (wanted > 0) limit = wanted; }
+        public static boolean over(int n) { return n > limit; }""",
     "Service": """public interface Repo { long count(String kind); String owner(int id); void save(String what); }
         private final Repo repo; public Service(Repo repo) { this.repo = repo; }
         public int f() { return repo.count("a") > 1000 && "root".equals(repo.owner(1)) ? 1 : 0; }""",
@@ -159,6 +162,15 @@ def test_only_an_undocumented_crash_on_real_arguments_is_a_finding(solved):
         "divides by zero (ArithmeticException)",
     )
     assert literals(finding.candidate) == [0, 0]
+
+
+def test_a_global_setter_is_withheld_and_not_the_tests_that_it_would_break(solved):
+    solution = solved("Global", evaluations=2000)
+    assert (
+        verdict(solution, "wanted > 0", "true").reason
+        == "the call leaves static state changed for other tests"
+    )
+    assert literals(verdict(solution, "n > limit", "true").witness.candidate) == [4]
 
 
 def test_a_mocks_answers_are_searched(solved):

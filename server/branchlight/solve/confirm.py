@@ -34,6 +34,7 @@ class Confirmer:
 
     def confirm(self, wanted: int) -> None:
         cover = self._archive.cover(wanted & ~self.settled)
+        cover = [(attempt, goals) for attempt, goals in cover if not self._withhold_leak(attempt, goals)]
         drafts = [
             Draft(a.candidate, a.run, self._other_side(self._ordered(a, goals)[0])) for a, goals in cover
         ]
@@ -51,11 +52,23 @@ class Confirmer:
                 )
                 self.settled |= held & needed
             self._archive.withdraw(attempt, attempt.hits & ~held)
-            for probe in bits(needed & ~held):
-                reason = flaw or seen.unsteady or "it is taken only when other calls have run before"
-                self.doubts[probe] = Withheld(candidate, reason)
-                self._failures[probe] += 1
-                self.settled |= (self._failures[probe] == _CHANCES) << probe
+            reason = flaw or seen.unsteady or "it is taken only when other calls have run before"
+            self._doubt(needed & ~held, Withheld(candidate, reason))
+
+    def _withhold_leak(self, attempt: Attempt, goals: int) -> bool:
+        """A test that changes a global setting, with no way to put it back, would break the user's others."""
+        candidate = attempt.candidate
+        if candidate.setup or candidate.act.member not in self._outline.static_setters:
+            return False
+        self._archive.withdraw(attempt, attempt.hits)
+        self._doubt(goals, Withheld(candidate, "the call leaves static state changed for other tests"))
+        return True
+
+    def _doubt(self, goals: int, verdict: Withheld) -> None:
+        for probe in bits(goals):
+            self.doubts[probe] = verdict
+            self._failures[probe] += 1
+            self.settled |= (self._failures[probe] == _CHANCES) << probe
 
     def _ordered(self, attempt: Attempt, mask: int) -> tuple[Goal, ...]:
         """First comes what the test is about: the last branch, in the called method if there is one."""

@@ -39,16 +39,12 @@ class Troubles:
         if method is None or not run.hits:
             return None
         cause = run.effect or run.thrown
-        site = cause.site if cause else run.site
+        site = cause.site if cause else None
         line = site.line if site and self._outline.owns(site.owner) else None
         if run.ending == "effect" and run.effect:
             return Trouble("effect", line or method.line, run.effect.kind)
         if run.ending == "hang":
-            return (
-                None
-                if _has_stand_ins(candidate)
-                else Trouble("hang", self._start_of(line) or method.line, "")
-            )
+            return None if _has_stand_ins(candidate) else Trouble("hang", method.line, "")
         thrown = run.thrown
         if not thrown or thrown.deliberate or thrown.type not in _CRASHES or line is None:
             return None
@@ -59,11 +55,6 @@ class Troubles:
         ):
             return None
         return Trouble("crash", line, thrown.type)
-
-    def _start_of(self, line: int | None) -> int | None:
-        """Where in a loop a run is stopped is chance, so a hang belongs to the method."""
-        method = self._file.method_at(self._file.text.offset(line - 1, 0, "utf-32")) if line else None
-        return method.line if method else None
 
 
 def message(trouble: Trouble, run: Run) -> str:

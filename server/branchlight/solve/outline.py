@@ -13,6 +13,7 @@ _CHANGED = re.compile(
     r"([\w$]+)\s*(?:\[[^\]\n]*\])?\s*(?:[-+*/|&^]?=(?!=)|\+\+|--"
     r"|\.(?:add|put|push|pop|set|remove|clear|append|offer|poll)\w*\()|(?:\+\+|--)\s*(?:this\.)?([\w$]+)"
 )
+_RESETS = re.compile(r"\w\s*=(?!=)|\.(clear|set)\(")
 _TYPE_ARGUMENTS = re.compile(r"<.*>")
 
 
@@ -78,21 +79,30 @@ class Outline:
         fields = words & self._field_names
         return [method for method in self._file.methods if self._changed[method] & fields]
 
-    def resetters(self) -> list[Member]:
-        """Static methods with no parameters and no result, which change a static field of the file."""
+    @cached_property
+    def static_setters(self) -> frozenset[Member]:
+        """Static methods with no result that change a static field of the file: that is all they are for."""
         statics = {m.name for info in self.classes for m in info.members if m.kind == "field" and m.static}
-        return [
+        changing = {method.name for method in self._file.methods if self._changed[method] & statics}
+        return frozenset(
             member
             for method, member in self.members.items()
             if member.static
-            and not member.parameters
             and member.type.name == "void"
-            and self._catalog.accessible(member, self._file.package)
-            and any(
-                re.search(rf"\b{re.escape(name)}\s*(=[^=]|\.(clear|set)\()", self._texts[method])
-                for name in statics
+            and (
+                self._changed[method] & statics
+                or (method.name.startswith("set") and self._calls[method] & changing)
             )
-        ]
+        )
+
+    @cached_property
+    def resetter(self) -> Member | None:
+        """A static setter with no parameters that assigns or clears, and does not just count."""
+        for method, member in self.members.items():
+            usable = not member.parameters and self._catalog.accessible(member, self._file.package)
+            if usable and member in self.static_setters and _RESETS.search(self._texts[method]):
+                return member
+        return None
 
     @cached_property
     def _top_level_names(self) -> frozenset[str]:

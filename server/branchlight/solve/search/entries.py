@@ -80,6 +80,8 @@ class Entries:
         callers = self._callers()
         for info, depth in callers:
             for member in filter(self._callable, info.members):
+                if member.static and member.type.name == "void":
+                    continue  # it sets something global, or is a main method
                 plain = all(is_simple(parameter.type) for parameter in member.parameters)
                 weight = (4 if plain and member.parameters else 1) * (3 if member.static else 1) / depth
                 entries.append(Entry(self._producers.for_member(member, weight)))

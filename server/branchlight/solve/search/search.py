@@ -64,7 +64,7 @@ class Search:
         self._archive = archive
         self._rng = rng
         self._shop = shop
-        self._setup = tuple(Step(member, ()) for member in outline.resetters()[:1])
+        self._setup = (Step(outline.resetter, ()),) if outline.resetter else ()
         self._entered = table.mask(file.methods)
         self._urgent: deque[Candidate] = deque()
         self._signatures: set[int] = set()
