@@ -1,13 +1,15 @@
 """How much solving may spend, and how the time is shared between finding witnesses and finishing them."""
 
 import math
+import sys
 import time
 from dataclasses import dataclass
 from typing import Literal
 
 _RUNS_TO_SHRINK_ONE = 70
-_SECONDS_TO_CONFIRM_ONE = 0.012
-_SECONDS_TO_CONFIRM_ANY = 0.4
+_SECONDS_TO_CONFIRM_ONE = 0.02
+_SECONDS_TO_CONFIRM_ANY = 0.5
+_FEW_WITNESSES = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,8 @@ class Clock:
     def __init__(self, seconds: float | None) -> None:
         self._started = time.monotonic()
         self._seconds = math.inf if seconds is None else seconds
+        self._confirming_one = _SECONDS_TO_CONFIRM_ONE
+        self._rehearsed = False
         self.timed = seconds is not None
 
     @property
@@ -34,17 +38,29 @@ class Clock:
 
     def may_search(self, witnesses: int, runs: int) -> bool:
         shrinking = witnesses * _RUNS_TO_SHRINK_ONE * self.spent / max(runs, 1)
-        return self._left() > min(shrinking, 0.22 * self._seconds) + self._confirming(witnesses)
+        return self._left() > min(shrinking, 0.2 * self._seconds) + self._confirming(witnesses)
 
     def may_shrink(self, witnesses: int) -> bool:
         return self._left() > self._confirming(witnesses)
 
-    def may_confirm_again(self) -> bool:
-        return self._left() > 0
+    def confirmable(self) -> int:
+        """How many witnesses to confirm next: so few that a slow one cannot overrun the budget by much."""
+        if not self.timed:
+            return sys.maxsize
+        return max(0, int(min(self._left(), 1 + self._left() / 2) / self._confirming_one))
+
+    def wants_rehearsal(self, witnesses: int) -> bool:
+        """Confirming takes from 5 to 500 ms a witness, by the code's size, so it is timed in good time."""
+        due = self.spent > 0.25 * self._seconds and witnesses > _FEW_WITNESSES
+        return due and not self._rehearsed
+
+    def note_confirming(self, seconds: float, witnesses: int) -> None:
+        self._rehearsed = True
+        self._confirming_one = max(seconds / max(witnesses, 1), 0.002)
 
     def _left(self) -> float:
-        return self._seconds - self.spent if self.timed else math.inf
+        return self._seconds - self.spent
 
     def _confirming(self, witnesses: int) -> float:
-        needed = _SECONDS_TO_CONFIRM_ANY + witnesses * _SECONDS_TO_CONFIRM_ONE
-        return min(needed, 0.2 * self._seconds)
+        needed = _SECONDS_TO_CONFIRM_ANY + witnesses * self._confirming_one
+        return min(needed, (0.5 if self._rehearsed else 0.25) * self._seconds)

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from branchlight.jvm.candidate import Candidate
 from branchlight.jvm.outcome import Observation
 from branchlight.solve.archive import Archive, Attempt
+from branchlight.solve.budget import Clock
 from branchlight.solve.goals import GoalTable, bits
 from branchlight.solve.outline import Outline
 from branchlight.solve.polish import Draft, polish
@@ -14,6 +16,7 @@ from branchlight.solve.subject import Subject
 from branchlight.source.model import Branch
 
 _CHANCES = 3
+_SAMPLE = 10
 
 
 class Confirmer:
@@ -32,14 +35,35 @@ class Confirmer:
         self.settled = 0
         """The goals that have a witness, or have had all their chances."""
 
-    def confirm(self, wanted: int) -> None:
+    def rehearse(self, wanted: int, clock: Clock) -> None:
+        """Observes a sample twice: once to warm both JVMs, and once to tell the clock what it costs."""
+        candidates = [attempt.candidate for attempt, _ in self._archive.cover(wanted)]
+        sample = candidates[:: max(1, len(candidates) // _SAMPLE)][:_SAMPLE]
+        self._runner.observe(sample[::2])
+        started = clock.spent
+        self._runner.observe(sample[1::2])
+        clock.note_confirming(clock.spent - started, len(sample[1::2]))
+
+    def confirm(self, wanted: int, clock: Clock) -> None:
+        """As many as there is time for, those with the most goals first. Some are confirmed in any case."""
         cover = self._archive.cover(wanted & ~self.settled)
         cover = [(attempt, goals) for attempt, goals in cover if not self._withhold_leak(attempt, goals)]
+        cover.sort(key=lambda chosen: -chosen[1].bit_count())
         drafts = [
             Draft(a.candidate, a.run, self._other_side(self._ordered(a, goals)[0])) for a, goals in cover
         ]
         polish(drafts, self._runner)
-        candidates = [draft.candidate for draft in drafts]
+        done = 0
+        while done < len(cover) and (count := max(clock.confirmable(), 0 if self.witnesses else _SAMPLE)):
+            started = clock.spent
+            self._observe(
+                cover[done : done + count], [draft.candidate for draft in drafts[done : done + count]]
+            )
+            if min(count, len(cover) - done) >= _SAMPLE:
+                clock.note_confirming(clock.spent - started, min(count, len(cover) - done))
+            done += count
+
+    def _observe(self, cover: Sequence[tuple[Attempt, int]], candidates: Sequence[Candidate]) -> None:
         observations = self._runner.observe(candidates)
         for (attempt, needed), candidate, seen in zip(cover, candidates, observations, strict=True):
             flaw = _flaw(seen)

@@ -104,7 +104,7 @@ class _Portfolio:
                 self._job.check()
             shrunk = self._clock.spent
             hoped = open_ & self._archive.usable
-            self._confirmer.confirm(self._wanted)
+            self._confirmer.confirm(self._wanted, self._clock)
             log.info(
                 "%d runs; searched until %.1f s, shrank until %.1f s, confirmed %d witnesses by %.1f s",
                 *(
@@ -115,7 +115,7 @@ class _Portfolio:
                     self._clock.spent,
                 ),
             )
-            if not hoped & ~self._confirmer.settled or not self._clock.may_confirm_again():
+            if not hoped & ~self._confirmer.settled or not self._clock.confirmable():
                 break
         self._listen()
         if wrong := self._infeasible & self._archive.taken:
@@ -150,6 +150,8 @@ class _Portfolio:
             started = self._clock.spent
             runs = self._runner.collect()
             self._pace(self._clock.spent - started)
+            if going and self._clock.wants_rehearsal(self._witnesses):
+                self._confirmer.rehearse(self._wanted, self._clock)
             self._runner.submit([trial.candidate for trial in bred], watched)
             for trial, run in zip(running, runs, strict=True):
                 search.learn(trial, run)

@@ -35,23 +35,15 @@ final class Rewinder {
         if (initialiserHits != null && trial.hits != null) {
             trial.hits.or(initialiserHits);
         }
-        Set<String> changed = rewind();
-        if (trial.completed()) {
-            session.observer.polluters.consider(candidate, changed);
-        }
+        rewind();
         return trial;
     }
 
-    /** Names the fields that had been changed. */
-    Set<String> rewind() throws ReflectiveOperationException {
+    void rewind() throws ReflectiveOperationException {
         if (hasThreadLocals) {
             Observer.forgetThreadLocals();
         }
-        Set<String> changed = new HashSet<>();
-        for (Image image : images) {
-            changed.addAll(image.restore());
-        }
-        return changed;
+        images.forEach(Image::restore);
     }
 
     /** Takes an image of a class before its first call, and gives its initialiser's hits or null. */
