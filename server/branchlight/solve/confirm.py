@@ -52,6 +52,9 @@ class Confirmer:
         drafts = [
             Draft(a.candidate, a.run, self._other_side(self._ordered(a, goals)[0])) for a, goals in cover
         ]
+        for draft in drafts:
+            if draft.candidate.act.member == self._outline.resetter:
+                draft.candidate = Candidate(draft.candidate.act)
         polish(drafts, self._runner)
         done = 0
         while done < len(cover) and (count := max(clock.confirmable(), 0 if self.witnesses else _SAMPLE)):
@@ -117,7 +120,7 @@ class Confirmer:
 
 def _flaw(seen: Observation) -> str | None:
     if seen.effect:
-        return f"the call {seen.effect.detail}"
+        return f"the code {seen.effect.detail}"
     if seen.ending not in ("returned", "threw"):
         return "the call does not get there when it is run by itself"
     if seen.shared_state:

@@ -66,9 +66,10 @@ def _blanks(draft: Draft) -> Iterator[Place]:
         value = place.value
         if not isinstance(value, Literal) or value.type.primitive in ("boolean", "char"):
             continue
-        if value.value == "" or (
-            value.value == 0 and str(value.value) != "-0.0" and not is_start(place.name)
-        ):
+        if isinstance(value.value, str):
+            if len(value.value) < 2:
+                yield place
+        elif value.value == 0 and str(value.value) != "-0.0" and not is_start(place.name):
             yield place
 
 
@@ -85,10 +86,16 @@ def _at_boundary(draft: Draft) -> Iterator[Candidate]:
     numbers = [side for side in sides if isinstance(side, int | float) and abs(side) < float("inf")]
     if len(numbers) != 2 or draft.other_side not in draft.run.distances:
         return
-    spots = places(draft.candidate)
+    literals = [
+        (place, value.value)
+        for place in places(draft.candidate)
+        if isinstance(value := place.value, Literal) and not isinstance(value.value, str | bool)
+    ]
     for have, limit in (numbers, numbers[::-1]):
-        matching = [p for p in spots if isinstance(p.value, Literal) and p.value.value == have]
-        matching = [p for p in matching if p.value.type.primitive != "boolean"]
-        for place in matching[-2:] if abs(limit) <= _LARGEST_BOUNDARY else ():
-            for step in (0, -1, 1):
-                yield put(draft.candidate, place.route, number(place.value.type, limit + step))
+        # The side is one of the inputs or, failing that, may move in step with one.
+        direct = [(place, held) for place, held in literals if held == have]
+        for place, held in (direct or literals)[-3:]:
+            moved = limit if direct else held + limit - have
+            if abs(moved) <= max(_LARGEST_BOUNDARY, abs(held)):
+                for step in (0, -1, 1):
+                    yield put(draft.candidate, place.route, number(place.value.type, moved + step))

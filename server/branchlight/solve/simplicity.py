@@ -34,7 +34,7 @@ _PRICES: dict[type, float] = {
     Answer: 2.0,
     Prepared: 1.0,
     Step: 3.0,
-    TempPath: 4.0,
+    TempPath: 3.0,
     Null: 4.6,
     Stub: 6.0,
 }
@@ -46,6 +46,8 @@ def price(node: Node) -> float:
     total = _PRICES.get(type(node), 0.0)
     if type(node) is Items:
         total += 1.5 if node.frozen or node.type.dimensions else 1.9
+    elif type(node) is TempPath:
+        total += 0.02 * len(node.name) + (node.content is not None)
     elif isinstance(node, Call | Step) and (node.member.deprecated or "java.io.Piped" in node.member.owner):
         total += 3
     for child in children(node):

@@ -85,8 +85,8 @@ class Simplifier:
                 yield Items(value.type, value.items, frozen=True)
         elif isinstance(value, Stub):
             yield from (Stub(value.type, answers, value.mock) for answers in _cuts(value.answers))
-        elif isinstance(value, TempPath) and value.content is not None:
-            yield TempPath(value.type, value.name)
+        elif isinstance(value, TempPath):
+            yield from (TempPath(value.type), TempPath(value.type, value.name))
         if place.nullable:
             yield Null(place.slot)
 

@@ -57,7 +57,7 @@ def conclude(
 
 def _why_unusable(attempt: Attempt) -> str:
     if attempt.run.effect:
-        return f"the call {attempt.run.effect.detail}"
+        return f"the code {attempt.run.effect.detail}"
     return {
         "hang": "the call runs for too long",
         "exhausted": "the call runs out of stack or memory",

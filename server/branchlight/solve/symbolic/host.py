@@ -186,6 +186,13 @@ def _instantiate(info: ClassInfo) -> JType:
 
 
 def _concrete(type_: JType) -> JType:
-    """Without wildcards and type variables."""
+    """Without type variables, or wildcards among its own arguments. Deeper ones must match as they stand."""
+    closed = _without_variables(type_)
+    arguments = tuple(JType(each.name, each.arguments, each.dimensions) for each in closed.arguments)
+    return JType(closed.name, arguments, closed.dimensions)
+
+
+def _without_variables(type_: JType) -> JType:
     name = OBJECT.name if type_.variable else type_.name
-    return JType(name, tuple(map(_concrete, type_.arguments)), type_.dimensions)
+    arguments = tuple(map(_without_variables, type_.arguments))
+    return JType(name, arguments, type_.dimensions, wildcard=type_.wildcard)
