@@ -80,8 +80,13 @@ def write_shop(root: Path, changes: Mapping[str, str | bytes | None] | None = No
 
 def with_test(body: str) -> str:
     """The test class, with one more test."""
-    return TICKETS_TEST.removesuffix("}\n") + f"\n    @Test\n    void other() throws Exception {{ {body} }}\n}}\n"
+    return (
+        TICKETS_TEST.removesuffix("}\n")
+        + f"\n    @Test\n    void other() throws Exception {{ {body} }}\n}}\n"
+    )
 
 
 def contents(root: Path) -> dict[str, bytes]:
-    return {path.relative_to(root).as_posix(): path.read_bytes() for path in root.rglob("*") if path.is_file()}
+    return {
+        path.relative_to(root).as_posix(): path.read_bytes() for path in root.rglob("*") if path.is_file()
+    }

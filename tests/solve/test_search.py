@@ -12,14 +12,16 @@ from branchlight.solve.results import Reachable, Unknown
 from branchlight.solve.subject import Subject
 from branchlight.solve.tree import walk
 
-IMPORTS = "import java.io.*; import java.math.*; import java.time.*; import java.util.*; import java.util.function.*;"
+IMPORTS = "".join(f"import java.{name}.*;" for name in ("io", "math", "time", "util", "util.function"))
 
 # Every branch of each of these can be taken.
 REACHABLE = {
-    "Numbers": "public int f(int a, long b) { return 3 * a + 7 == 40_021 && b - a == 9_000_000_000L ? 1 : 0; }",
+    "Numbers": """public int f(int a, long b) {
+        return 3 * a + 7 == 40_021 && b - a == 9_000_000_000L ? 1 : 0;
+    }""",
     "Keyword": """public int f(String s) {
         if (s.length() > 6 && s.charAt(2) == '#' && s.endsWith("@eof")) return 1;
-        switch (s.trim().toLowerCase()) { case "north" : return 2; case "south": return 3; default: return 0; }
+        switch (s.trim().toLowerCase()) { case "north": return 2; case "south": return 3; default: return 0; }
     }""",
     "Regex": r'public boolean f(String s) { if (s.matches("[A-Z]{2}-\\d{4}")) return true; return false; }',
     "Header": """public boolean f(InputStream in) throws IOException {
@@ -31,7 +33,9 @@ REACHABLE = {
         public int state() { return stack.size() > 2 ? 2 : stack.isEmpty() ? 0 : 1; }""",
     "Registry": """private final Map<String, Integer> stock = new HashMap<>();
         public void put(String item, int count) { stock.put(item, count); }
-        public boolean has(String item, int count) { Integer n = stock.get(item); return n != null && n > count; }""",
+        public boolean has(String item, int count) {
+            Integer n = stock.get(item); return n != null && n > count;
+        }""",
     "Built": """private final int size; private Built(int size) { this.size = size; }
         public static Builder builder() { return new Builder(); }
         public static final class Builder {
@@ -58,7 +62,9 @@ REACHABLE = {
     "Kinds": """public int f(Object o) {
         return o instanceof long[] ? 1 : o instanceof Map ? 2 : o instanceof Kinds ? 3 : 0;
     }""",
-    "Lambda": "public int f(IntPredicate test, Supplier<String> s) { return test.test(1) && s.get().isEmpty() ? 1 : 0; }",
+    "Lambda": """public int f(IntPredicate test, Supplier<String> s) {
+        return test.test(1) && s.get().isEmpty() ? 1 : 0;
+    }""",
     "Alias": "public int f(List<String> a, List<String> b) { return a != null && a == b ? 1 : 0; }",
     "Inner": "public class Part { public int f(int n) { return n > 3 ? 1 : 0; } }",
     "Handed": """public Iterator<Integer> upTo(int end) { return new Iterator<Integer>() {
@@ -68,12 +74,19 @@ REACHABLE = {
     }""",
 }
 OTHERS = {
-    "Fare": """public static int fare(int age) { if (age < 0) throw new IllegalArgumentException(); return age < 18 ? 2 : 4; }
+    "Fare": """public static int fare(int age) {
+            if (age < 0) throw new IllegalArgumentException();
+            return age < 18 ? 2 : 4;
+        }
         public static int sum(int a, int b) { return a + b; }""",
     "Tidy": """private int limit; private String note;
-        public void setLimit(int limit) { this.limit = limit; } public void setNote(String note) { this.note = note; }
-        public int f(boolean strict, List<String> names) { return strict && limit > 250 ? names.size() : -1; }""",
-    "Hidden": """private Hidden() {} private static class Part { static int f(int n) { return n == 77 ? 1 : 0; } }
+        public void setLimit(int limit) { this.limit = limit; }
+        public void setNote(String note) { this.note = note; }
+        public int f(boolean strict, List<String> names) {
+            return strict && limit > 250 ? names.size() : -1;
+        }""",
+    "Hidden": """private Hidden() {}
+        private static class Part { static int f(int n) { return n == 77 ? 1 : 0; } }
         private static int never(int n) { return n > 0 ? 1 : 0; }
         static int viaPart(int n) { return Part.f(n + 7); }""",
     "Crashes": """public int share(int total, int people) { return total / people; }
@@ -83,7 +96,7 @@ OTHERS = {
     "Global": """private static int limit = 3;
         public static void setLimit(int wanted) { if (wanted > 0) limit = wanted; }
         public static boolean over(int n) { return n > limit; }""",
-    "Service": """public interface Repo { long count(String kind); String owner(int id); void save(String what); }
+    "Service": """public interface Repo { long count(String kind); String owner(int id); void save(); }
         private final Repo repo; public Service(Repo repo) { this.repo = repo; }
         public int f() { return repo.count("a") > 1000 && "root".equals(repo.owner(1)) ? 1 : 0; }""",
 }
