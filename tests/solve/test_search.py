@@ -96,10 +96,34 @@ OTHERS = {
     "Global": """private static int limit = 3;
         public static void setLimit(int wanted) { if (wanted > 0) limit = wanted; }
         public static boolean over(int n) { return n > limit; }""",
+    "Basket": """private final List<String> items = new ArrayList<>();
+        public void add(String item) { items.add(item); }
+        public int size() { return items.size(); }
+        public void clear() { items.clear(); }""",
+    "Voucher": """public static class Code {
+            public Code(String text, long... parts) {
+                long sum = text.hashCode() * 31L + parts[0] * parts[1];
+                if (sum != 2_011_612_460L) throw new IllegalStateException();
+            }
+        }
+        private Code code; public void use(Code code) { this.code = Objects.requireNonNull(code); }
+        public int f(int n) { return code != null && n > 40 ? 1 : 0; }""",
     "Service": """public interface Repo { long count(String kind); String owner(int id); void save(); }
         private final Repo repo; public Service(Repo repo) { this.repo = repo; }
         public int f() { return repo.count("a") > 1000 && "root".equals(repo.owner(1)) ? 1 : 0; }""",
 }
+VOUCHER_TEST = """package demo;
+class VoucherTest {
+    private static final String TEXT = "Bar";
+    private Voucher voucher;
+    @org.junit.jupiter.api.BeforeEach void start() { voucher = new Voucher(); }
+    @org.junit.jupiter.api.Test void small() {
+        int first = 44_819;
+        Voucher.Code code = new Voucher.Code(TEXT, first, 44_837);
+        voucher.use(code);
+        org.junit.jupiter.api.Assertions.assertEquals(0, voucher.f(1));
+    }
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -108,7 +132,7 @@ def solved(make_project, jdk):
         f"demo/{name}.java": f"package demo; {IMPORTS} public class {name} {{\n{body}\n}}"
         for name, body in (REACHABLE | OTHERS).items()
     }
-    project = make_project(sources, mockito=True)
+    project = make_project(sources, {"demo/VoucherTest.java": VOUCHER_TEST}, mockito=True)
     folder = project.modules[0].main_sources[0] / "demo"
     compiler, solvers = Compiler(jdk), Solvers(jdk)
     snapshot = Build(project, project.modules[0], compiler).update(sorted(folder.iterdir()), Job())
@@ -184,6 +208,17 @@ def test_a_global_setter_is_withheld_and_not_the_tests_that_it_would_break(solve
         == "the call leaves static state changed for other tests"
     )
     assert literals(verdict(solution, "n > limit", "true").witness.candidate) == [4]
+
+
+def test_a_getter_or_a_reset_is_called_on_an_object_that_holds_something(solved):
+    witnesses = {witness.candidate.act.member.name: witness for witness in solved("Basket").witnesses}
+    assert witnesses["size"].observation.result.value == 1
+    assert [step.member.name for step in witnesses["clear"].candidate.act.receiver.steps] == ["add"]
+
+
+def test_an_object_that_chance_cannot_build_is_taken_from_the_existing_tests(solved):
+    candidate = verdict(solved("Voucher", evaluations=2000), "n > 40", "true").witness.candidate
+    assert sorted(literals(candidate), key=str) == [41, 44_819, 44_837, "Bar"]
 
 
 def test_a_mocks_answers_are_searched(solved):

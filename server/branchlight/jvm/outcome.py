@@ -114,9 +114,14 @@ Seen = Literal | Constant | SeenNull | SeenSame | SeenText | SeenItems | SeenObj
 """A `Literal` has its primitive type where the declared type is primitive, and its box otherwise."""
 
 
+SINKS = frozenset({"java.io.StringWriter", "java.io.ByteArrayOutputStream", "java.lang.StringBuilder"})
+FIRST_SINK = -1000
+"""The index of the first of those that a candidate makes empty. The later ones count down from it."""
+
+
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """The receiver (-1) or an argument, before and after the final call."""
+    """The receiver (-1), an argument, or a sink within one of them, before and after the final call."""
 
     index: int
     before: Seen

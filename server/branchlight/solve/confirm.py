@@ -69,11 +69,10 @@ class Confirmer:
     def _observe(self, cover: Sequence[tuple[Attempt, int]], candidates: Sequence[Candidate]) -> None:
         observations = self._runner.observe(candidates)
         for (attempt, needed), candidate, seen in zip(cover, candidates, observations, strict=True):
-            flaw = _flaw(seen)
+            flaw = flaw_of(seen)
             held = 0 if flaw else seen.hits
             if held & needed:
-                path = [self._table.goal_of.get(probe) for probe in seen.trace]
-                branches = tuple(goal for goal in path if isinstance(goal, Branch))
+                branches = self._table.path(seen.trace)
                 self.witnesses.append(
                     Witness(candidate, seen, branches, self._ordered(attempt, held & needed))
                 )
@@ -118,7 +117,7 @@ class Confirmer:
         return self._table.probe_of.get(others[0])
 
 
-def _flaw(seen: Observation) -> str | None:
+def flaw_of(seen: Observation) -> str | None:
     if seen.effect:
         return f"the code {seen.effect.detail}"
     if seen.ending not in ("returned", "threw"):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from branchlight.solve.results import Goal
 from branchlight.solve.subject import Subject
+from branchlight.source.model import Branch
 
 
 def bits(mask: int) -> Iterator[int]:
@@ -29,6 +30,9 @@ class GoalTable:
 
     def mask(self, goals: Iterable[Goal]) -> int:
         return sum({1 << self.probe_of[goal] for goal in goals if goal in self.probe_of})
+
+    def path(self, trace: Iterable[int]) -> tuple[Branch, ...]:
+        return tuple(goal for probe in trace if isinstance(goal := self.goal_of.get(probe), Branch))
 
     def goals(self, mask: int) -> list[Goal]:
         return [self.goal_of[probe] for probe in bits(mask & self.everything)]

@@ -8,6 +8,7 @@ from branchlight.job import Job
 from branchlight.jvm.candidate import Candidate
 from branchlight.jvm.sandbox import Sandbox
 from branchlight.project.jdk import Jdk
+from branchlight.solve import enrich
 from branchlight.solve.archive import Archive
 from branchlight.solve.budget import Budget, Clock
 from branchlight.solve.confirm import Confirmer
@@ -81,7 +82,7 @@ class _Portfolio:
         self._wanted = table.mask(goals)
         rng = Random(budget.seed)
         outline = Outline(subject.file, subject.catalog)
-        shop = Workshop(subject, outline, rng)
+        self._shop = shop = Workshop(subject, outline, rng)
         self._archive = archive = Archive(table, outline, Troubles(subject.file, outline))
         self._search = Search(subject.file, table, outline, shop, archive, self._wanted, rng)
         self._runner = Runner(solvers.sandbox, subject.catalog, table, archive, job)
@@ -117,10 +118,19 @@ class _Portfolio:
             )
             if not hoped & ~self._confirmer.settled or not self._clock.confirmable():
                 break
+        self._enrich()
         self._listen()
         if wrong := self._infeasible & self._archive.taken:
             log.error("Proved infeasible, and yet taken: %s", self._table.goals(wrong))
         return conclude(self._goals, self._table, self._archive, self._confirmer, self._opinions)
+
+    def _enrich(self) -> None:
+        witnesses = self._confirmer.witnesses
+        vacuous = [at for at, witness in enumerate(witnesses) if enrich.is_vacuous(witness)]
+        vacuous = vacuous[: self._clock.confirmable() // enrich.OBSERVED]
+        better = enrich.enrich([witnesses[at] for at in vacuous], self._shop, self._table, self._runner)
+        for at, witness in zip(vacuous, better, strict=True):
+            witnesses[at] = witness
 
     def _explore(self) -> None:
         """Breeds the next batch while the JVM runs the last."""

@@ -19,6 +19,7 @@ from branchlight.jvm.candidate import (
     TempPath,
     Value,
 )
+from branchlight.jvm.outcome import FIRST_SINK, SINKS
 from branchlight.jvm.types import JType, Member
 from branchlight.write import containers, stubs, temp_files
 from branchlight.write.block import Block, Expression, Manner
@@ -45,13 +46,14 @@ class Arrangement:
     inputs: str
 
 
-def arrange(block: Block, candidate: Candidate, watched_stubs: Collection[int] = ()) -> Arrangement:
+def arrange(block: Block, candidate: Candidate, watched: Collection[int] = ()) -> Arrangement:
     """Adds the Arrange statements to the block. Each argument gets a variable, named after its parameter.
 
-    A watched mock gets a variable too, and a watched callback puts what it is given in a list.
+    Stubs are watched by their place in building order, and sinks by their index. A watched mock or sink
+    gets a variable too, and a watched callback puts what it is given in a list.
     """
     act = candidate.act
-    arranger = Arranger(block, watched_stubs)
+    arranger = Arranger(block, watched)
     names = [block.reserve(name_for(act.member, at, value.type)) for at, value in enumerate(act.arguments)]
     for value, name in zip(act.arguments, names, strict=True):
         if isinstance(value, TempPath) and not value.name:
@@ -115,6 +117,11 @@ def _is_raw(block: Block, value: Value) -> bool:
     return isinstance(value, Constant) and block.types.is_raw(value.field.type)
 
 
+def _is_sink(value: Value) -> bool:
+    empty = isinstance(value, Call) and value.member.kind == "constructor" and not value.arguments
+    return empty and value.type.name in SINKS
+
+
 def parts_of(value: Value) -> Iterator[Value]:
     """The value and all within it, in building order."""
     yield value
@@ -140,11 +147,12 @@ def parts_of_candidate(candidate: Candidate) -> Iterator[Value]:
 class Arranger:
     """Visits values in building order, each once, because that is how an observation counts stubs."""
 
-    def __init__(self, block: Block, watched_stubs: Collection[int] = ()) -> None:
+    def __init__(self, block: Block, watched: Collection[int] = ()) -> None:
         self.block = block
         self.variables: dict[int, Expression] = {}
         self.stubs: dict[int, Expression] = {}
-        self._watched_stubs = watched_stubs
+        self._watched = watched
+        self._next_sink = FIRST_SINK
         self._stub_count = 0
         self._folder = temp_files.TempFolder(block)
 
@@ -174,11 +182,15 @@ class Arranger:
                 return block.declare(type_, name, block.literal(value, cast=not type_.primitive).code)
         if _is_raw(block, value) and any(argument != ANY for argument in type_.arguments):
             block.warnings.add("unchecked")
-        return block.declare(type_, name, self._expression(value).code)
+        sink = self._next_sink if _is_sink(value) else None
+        variable = block.declare(type_, name, self._expression(value).code)
+        if sink is not None and sink in self._watched:
+            self.variables[sink] = variable
+        return variable
 
     def recorder(self, stub: Stub, name: str) -> tuple[Expression, Expression] | None:
         """If the stub is a watched callback: its variable, and the list that it fills."""
-        if self._stub_count not in self._watched_stubs:
+        if self._stub_count not in self._watched:
             return None
         variables = stubs.declare_recorder(self.block, stub, self._declared_type(stub), name)
         self._stub_count += bool(variables)
@@ -188,9 +200,8 @@ class Arranger:
         """The value for use within a larger expression. It gets a variable called `name` if it needs one."""
         if isinstance(value, Same):
             return self.variables[value.index]
-        if re.fullmatch(r"value|item|element|answer|[a-z]\d?", name) and not value.type.name.startswith(
-            "java."
-        ):
+        vague = re.fullmatch(r"value|item|element|answer|[a-z]\d?", name)
+        if _is_sink(value) or (vague and not value.type.name.startswith("java.")):
             name = name_after(value.type)
         if self._needs_variable(value):
             return self.named(value, name)
@@ -313,6 +324,7 @@ class Arranger:
 
     def _result_of(self, value: Call) -> Expression:
         block, member = self.block, value.member
+        self._next_sink -= _is_sink(value)
         receiver = None
         if source := value.receiver:
             # Nothing is inferred for a receiver, so a generic one has to be declared.
@@ -342,10 +354,12 @@ class Arranger:
         if isinstance(value, Prepared) or self.block.manner != Manner.NATURAL:
             return True
         if isinstance(value, Stub):
-            called = value.mock and self._stub_count in self._watched_stubs
+            called = value.mock and self._stub_count in self._watched
             return called or stubs.needs_variable(self.block, value)
         if isinstance(value, TempPath):
             return value.content is not None
+        if _is_sink(value):
+            return self._next_sink in self._watched
         return isinstance(value, Items) and containers.needs_variable(value)
 
     def _declared_type(self, value: Value, having: Sequence[Member] = ()) -> JType:

@@ -10,7 +10,7 @@ from branchlight.write.assertions import AssertJ, assertions_for
 from branchlight.write.block import Block, Manner
 from branchlight.write.expectation import RESULT, Called, Check
 from branchlight.write.layout import SPACE, WIDTH, Line, listed, wrap
-from branchlight.write.row import Row, row_for, watched_stubs
+from branchlight.write.row import Row, row_for, watched
 from branchlight.write.scope import Scope
 from branchlight.write.static_types import descriptor_types, erased
 from branchlight.write.words import name_after, result_variable
@@ -80,7 +80,7 @@ class _Body:
         self._row = row
         self.checks: dict[int, Check | Called] = {}
         self.annotation_arguments = ""
-        arrangement = arrange(block, row.witness.candidate, watched_stubs(row.witness))
+        arrangement = arrange(block, row.witness.candidate, watched(row.witness))
         if block.lines:
             block.lines.insert(0, Line("// Arrange"))
         self._arranger = Arranger(block)

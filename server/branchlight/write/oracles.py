@@ -9,7 +9,7 @@ from branchlight.jvm.outcome import Seen, SeenItems, SeenNull, SeenObject, SeenS
 from branchlight.jvm.types import OBJECT, STRING, JType, Member
 from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
-from branchlight.write.arrange import RECEIVER, parts_of_candidate, received_by
+from branchlight.write.arrange import parts_of_candidate, received_by
 from branchlight.write.containers import as_text
 from branchlight.write.documented import ThrowsTags, method_called
 from branchlight.write.expectation import RESULT, Called, Check, Expectation, Place
@@ -286,9 +286,7 @@ class _Oracle:
         arguments = self._witness.candidate.act.arguments
         for snapshot in self._witness.observation.state:
             type_ = self._variables.get(snapshot.index)
-            if type_ and (
-                snapshot.index == RECEIVER or not isinstance(arguments[snapshot.index], Same | Stub)
-            ):
+            if type_ and (snapshot.index < 0 or not isinstance(arguments[snapshot.index], Same | Stub)):
                 yield Place(snapshot.index, type_), snapshot.before, snapshot.after
 
     def _changes(self) -> Iterator[Check]:
@@ -319,7 +317,7 @@ class _Oracle:
     def _might_change(self, place: Place, written: set[str]) -> bool:
         """To assert what the method never touches would only hide that the test asserts nothing."""
         member = self._witness.candidate.act.member
-        if place.root != RECEIVER:
+        if place.root >= 0:
             argument = self._witness.candidate.act.arguments[place.root]
             fixed = isinstance(argument, Literal | Null) or (isinstance(argument, Items) and argument.frozen)
             name = re.escape(member.parameters[place.root].name.lower())

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 
 from branchlight.jvm.candidate import Call, ClassLiteral, Items, Literal, Same, Value
+from branchlight.jvm.outcome import FIRST_SINK
 from branchlight.jvm.types import STRING, JType
 from branchlight.write.arrange import RECEIVER, Arrangement, Arranger, received_by
 from branchlight.write.block import Block
@@ -79,6 +80,11 @@ class OutcomeText:
             return Phrase(f"sets {about} to null", "stores null" if is_setter else f"clears {about}")
         if check.claim == "empty" and check.changed:
             return plain(f"empties {about}")
+        if check.place.root <= FIRST_SINK:
+            text = self._value(check.value) if check.place.route == (".toString()",) else ""
+            return Phrase(
+                f"writes {text if 0 < len(text) <= _LONGEST_IN_INTENT else 'output'}", "writes output"
+            )
         if not check.place.about.strip():
             return plain(f"updates {about}")
         value = self._value(check.value) if check.claim in ("equals", "same") else ""

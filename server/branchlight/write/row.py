@@ -5,6 +5,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from branchlight.jvm.candidate import Constant, Items, Literal, Null, Stub
+from branchlight.jvm.outcome import FIRST_SINK
 from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
 from branchlight.source.model import Branch
@@ -39,20 +40,27 @@ def plain_block(subject: Subject) -> Block:
     return Block(subject, Scope(subject), "junit5", Manner.NATURAL)
 
 
-def watched_stubs(witness: Witness) -> set[int]:
-    """Those that were called; and all, where there is no result and so what was not called may tell."""
+def watched(witness: Witness) -> set[int]:
+    """The sinks that were written to, and the stubs that were called.
+
+    Where there is no result all the stubs are watched, since what was not called may tell.
+    """
     observation = witness.observation
     if observation.thrown:
         return set()
+    sinks = {
+        each.index for each in observation.state if each.index <= FIRST_SINK and each.before != each.after
+    }
     if observation.result is None:
-        return set(range(sum(isinstance(part, Stub) for part in parts_of_candidate(witness.candidate))))
-    return {at for at, _, _ in observation.stub_calls}
+        stubs = sum(isinstance(part, Stub) for part in parts_of_candidate(witness.candidate))
+        return sinks | set(range(stubs))
+    return sinks | {at for at, _, _ in observation.stub_calls}
 
 
 def row_for(subject: Subject, witness: Witness, expectation: Expectation | None = None) -> Row:
     """With what the witness's run showed, unless an expectation is given."""
     block, act = plain_block(subject), witness.candidate.act
-    arrangement = arrange(block, witness.candidate, watched_stubs(witness))
+    arrangement = arrange(block, witness.candidate, watched(witness))
     declared = {at: variable.type for at, variable in arrangement.variables.items()}
     expectation = expectation or expectation_of(subject, witness, declared)
     text = OutcomeText(block, act, arrangement, expectation)

@@ -66,7 +66,7 @@ class Search:
         self._shop = shop
         self._setup = (Step(outline.resetter, ()),) if outline.resetter else ()
         self._entered = table.mask(file.methods)
-        self._urgent: deque[Candidate] = deque()
+        self._urgent: deque[Candidate] = deque(Candidate(call, self._setup) for call in shop.examples)
         self._signatures: set[int] = set()
         self._promoted = 0
         self._retouching = 0

@@ -3,11 +3,13 @@
 import re
 from random import Random
 
+from branchlight.jvm.candidate import Call
 from branchlight.solve.outline import Outline
 from branchlight.solve.results import Goal
 from branchlight.solve.search import formats, seeds
 from branchlight.solve.search.entries import Entries
 from branchlight.solve.search.generics import Generics
+from branchlight.solve.search.harvest import harvest, own_tests
 from branchlight.solve.search.literals import Literals
 from branchlight.solve.search.mutation import Focus, Mutator
 from branchlight.solve.search.producers import Producers
@@ -45,6 +47,13 @@ class Workshop:
         )
         self.entries = Entries(subject, outline, producers, self.generics, self.values, rng)
         self.mutator = Mutator(self.values, literals, self.generics, rng)
+        self.examples: list[Call] = []
+        """The calls into the file that its tests already make."""
+        for call in harvest(subject):
+            if outline.owns(call.member.owner):
+                self.examples.append(call)
+            if call.member.kind == "constructor" or call.member.static:
+                self.values.remember(call.type, call)
 
     def focus(self, goal: Goal) -> Focus:
         method = self._file.method_of(goal)
@@ -89,11 +98,8 @@ def _setters(java: str) -> frozenset[str]:
 def _neighbours(subject: Subject, outline: Outline, mentions: list[str], rng: Random) -> seeds.Seeds:
     """The literals of the class's own tests, and the strings of the classes that it uses or is used by."""
     found = seeds.Seeds()
-    stem = subject.file.path.stem
-    for root in subject.snapshot.module.test_sources:
-        for test in sorted(root.joinpath(*subject.file.package.split(".")).glob("*.java")):
-            if stem in test.stem:
-                seeds.scan(test.read_bytes().decode(errors="replace"), rng, found)
+    for test in own_tests(subject):
+        seeds.scan(test.read_bytes().decode(errors="replace"), rng, found)
     index = subject.catalog.index
     callers = [caller for info in outline.classes for caller in index.callers(info.name)]
     names = [name for name in dict.fromkeys([*mentions, *callers]) if not name.startswith("java")]

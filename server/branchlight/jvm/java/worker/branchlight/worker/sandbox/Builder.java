@@ -1,6 +1,8 @@
 package branchlight.worker.sandbox;
 
 import branchlight.worker.guard.Attempt;
+import java.io.ByteArrayOutputStream;
+import java.io.StringWriter;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
@@ -25,11 +27,15 @@ final class Builder {
     record StubCall(int stub, Method method, Object[] arguments) {}
 
     private static final int MOST_STUB_CALLS = 200;
+    private static final Set<Class<?>> SINKS =
+            Set.of(StringWriter.class, ByteArrayOutputStream.class, StringBuilder.class);
 
     Member act;
     Object receiver;
     Object[] arguments;
     final Set<Object> stubs = Collections.newSetFromMap(new IdentityHashMap<>(2));
+    /** The empty buffers that were made, in building order. What is written ends up in one of them. */
+    final List<Object> sinks = new ArrayList<>();
     /** Made during the final call. */
     final List<StubCall> stubCalls = Collections.synchronizedList(new ArrayList<>());
 
@@ -80,7 +86,12 @@ final class Builder {
             return node;
         }
         if (!(parts.get(0) instanceof String tag)) {
-            return invoke(realm.member(parts.get(0)), value(parts.get(1)), values(parts, 2));
+            Member member = realm.member(parts.get(0));
+            Object made = invoke(member, value(parts.get(1)), values(parts, 2));
+            if (member instanceof Constructor && parts.size() == 2 && SINKS.contains(made.getClass())) {
+                sinks.add(made);
+            }
+            return made;
         }
         Object first = parts.get(1);
         return switch (tag) {

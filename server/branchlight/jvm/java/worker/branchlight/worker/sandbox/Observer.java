@@ -21,6 +21,8 @@ import java.util.Set;
 final class Observer {
     private static final int LONGEST_TRACE = 2000;
     private static final int MOST_STUB_CALLS = 20;
+    /** As in outcome.py. */
+    private static final int FIRST_SINK = -1000;
 
     /** The project's classes that candidates have initialised, in order. */
     final Set<String> known = new LinkedHashSet<>();
@@ -130,6 +132,12 @@ final class Observer {
             if (reader.canChange(value) && read.stream().noneMatch(other -> other == value)) {
                 read.add(value);
                 seen.add(List.of(i, reader.participant(value)));
+            }
+        }
+        for (int i = 0; i < trial.builder.sinks.size(); i++) {
+            Object sink = trial.builder.sinks.get(i);
+            if (read.stream().noneMatch(other -> other == sink)) {
+                seen.add(List.of(FIRST_SINK - i, reader.participant(sink)));
             }
         }
         return seen;

@@ -1,0 +1,159 @@
+"""The calls that the class's own tests make, as candidates: they show how valid objects are built.
+
+A test is read straight through, following its variables. Whatever depends on a test's helper, a lambda,
+a computed value or a generic member is passed over.
+"""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from branchlight.errors import UserError
+from branchlight.jvm.candidate import Call, Constant, Items, Literal, Null, Step, Value
+from branchlight.jvm.types import BOXES, STRING, JType, Member
+from branchlight.solve.search.generics import has_variable, upper_bound
+from branchlight.solve.search.literals import number
+from branchlight.solve.search.seeds import code_units
+from branchlight.solve.simplicity import price
+from branchlight.solve.subject import Subject
+from branchlight.solve.tree import prepare
+
+Node = Mapping[str, Any]
+"""As `TypedTree.java` exports it."""
+
+_MOST_FILES = 3
+_MOST_CALLS = 300
+_DEAREST = 120
+_LIST_MAKERS = {("java.util.List", "of"), ("java.util.Arrays", "asList")}
+
+
+def own_tests(subject: Subject) -> list[Path]:
+    """The test files that are named after the class, in its package."""
+    package = subject.file.package.split(".")
+    folders = [root.joinpath(*package) for root in subject.snapshot.module.test_sources]
+    found = [
+        test for folder in folders for test in folder.glob("*.java") if subject.file.path.stem in test.stem
+    ]
+    return sorted(found, key=lambda test: (len(test.stem), test))[:_MOST_FILES]
+
+
+def harvest(subject: Subject) -> list[Call]:
+    calls: dict[Call, None] = {}
+    for path in own_tests(subject):
+        arguments = {**subject.snapshot.javac_arguments, "sources": [{"path": str(path)}]}
+        try:
+            tree = subject.compiler.request("javac.TypedTree", arguments)
+            calls.update(dict.fromkeys(_Reader(subject, tree["symbols"]).calls(tree["classes"])))
+        except (RecursionError, UserError):  # nested too deeply for JSON or for javac
+            continue
+    return [call for call in calls if price(call) < _DEAREST][:_MOST_CALLS]
+
+
+class _Reader:
+    def __init__(self, subject: Subject, symbols: list[Node]) -> None:
+        self._catalog = subject.catalog
+        self._package = subject.file.package
+        self._symbols = symbols
+        self._variables: dict[int, Value | None] = {}
+
+    def calls(self, node: Any) -> Iterator[Call]:
+        if isinstance(node, list):
+            for item in node:
+                yield from self.calls(item)
+        if not isinstance(node, dict):
+            return
+        parts = node.get("parts", {})
+        yield from self.calls(list(parts.values()))
+        match node["kind"]:
+            case "NEW_CLASS" | "METHOD_INVOCATION" if call := self._call(node):
+                yield call
+            case "VARIABLE" if "initializer" in parts:
+                self._assign(node, parts["initializer"])
+            case "ASSIGNMENT":
+                self._assign(parts["variable"], parts["expression"])
+            case "EXPRESSION_STATEMENT" if parts["expression"]["kind"] == "METHOD_INVOCATION":
+                self._take_step(parts["expression"])
+
+    def _assign(self, variable: Node, expression: Node) -> None:
+        if "symbol" in variable:
+            self._variables[variable["symbol"]] = self._value(expression, _type(self._symbol(variable)))
+
+    def _take_step(self, invocation: Node) -> None:
+        target = invocation["parts"]["methodSelect"].get("parts", {}).get("expression", {}).get("symbol")
+        call = self._call(invocation)
+        if call and call.receiver and self._variables.get(target) and price(call) < _DEAREST:
+            self._variables[target] = prepare(call.receiver, (Step(call.member, call.arguments),))
+
+    def _value(self, node: Node, slot: JType) -> Value | None:
+        kind, parts, symbol = node["kind"], node.get("parts", {}), self._symbol(node)
+        if kind == "NULL_LITERAL":
+            return Null(slot)
+        if kind.endswith("_LITERAL"):
+            return _literal(node["value"], _type(node), slot)
+        if symbol.get("constant") is not None:
+            return _literal(symbol["constant"], _type(symbol), slot)
+        if node.get("symbol") in self._variables:
+            known = self._variables[node["symbol"]]
+            return _literal(known.value, known.type, slot) if isinstance(known, Literal) else known
+        if kind == "NEW_ARRAY" and "initializers" in parts and slot.dimensions:
+            return self._items(slot, parts["initializers"], slot.element)
+        if (symbol.get("owner"), symbol.get("name")) in _LIST_MAKERS and len(slot.arguments) == 1:
+            element = upper_bound(slot.arguments[0])
+            return self._items(JType("java.util.List", (element,)), parts["arguments"], element)
+        if kind in ("NEW_CLASS", "METHOD_INVOCATION"):
+            return self._call(node)
+        member = self._member(symbol)
+        return (
+            Constant(member.type, member)
+            if member and member.kind == "field" and member.static and member.final
+            else None
+        )
+
+    def _items(self, type_: JType, nodes: list[Node], element: JType) -> Items | None:
+        items = [value for node in nodes if (value := self._value(node, element))]
+        return Items(type_, tuple(items)) if len(items) == len(nodes) else None
+
+    def _call(self, node: Node) -> Call | None:
+        member, parts = self._member(self._symbol(node)), node["parts"]
+        if not member or member.kind == "field" or "classBody" in parts or "enclosingExpression" in parts:
+            return None
+        receiver = None
+        if member.kind == "method" and not member.static:
+            target = parts["methodSelect"].get("parts", {}).get("expression")
+            receiver = self._value(target, _type(target)) if target else None
+            if not receiver or isinstance(receiver, Null):
+                return None
+        slots, given = [parameter.type for parameter in member.parameters], parts["arguments"]
+        fixed = len(slots) - bool(node.get("value"))
+        arguments = [self._value(each, slot) for each, slot in zip(given, slots[:fixed], strict=False)]
+        if fixed < len(slots):
+            arguments.append(self._items(slots[-1], given[fixed:], slots[-1].element))
+        known = tuple(argument for argument in arguments if argument)
+        return Call(member.type, member, receiver, known) if len(known) == len(slots) else None
+
+    def _symbol(self, node: Node) -> Node:
+        return self._symbols[node["symbol"]] if "symbol" in node else {}
+
+    def _member(self, symbol: Node) -> Member | None:
+        info = self._catalog.describe(symbol["owner"]) if "owner" in symbol else None
+        if not info or not self._catalog.accessible(info, self._package) or info.name.startswith("org.junit"):
+            return None
+        for member in info.members:
+            if member.name == symbol["name"] and member.descriptor == symbol.get(
+                "descriptor", member.descriptor
+            ):
+                generic = any(map(has_variable, (member.type, *(each.type for each in member.parameters))))
+                return None if generic or not self._catalog.accessible(member, self._package) else member
+        return None
+
+
+def _type(node: Node) -> JType:
+    written: str = node.get("type", "?")
+    return JType(written.replace("[]", ""), dimensions=written.count("[]"))
+
+
+def _literal(value: bool | float | str, own: JType, slot: JType) -> Literal:
+    """As Java converts it on the way into the slot."""
+    if isinstance(value, str):
+        return Literal(STRING, code_units(value))
+    return number(slot if slot.primitive else JType(BOXES[own.primitive or "int"]), value)
