@@ -80,11 +80,12 @@ def test_static_state_counts_only_where_it_shows(lab: Lab) -> None:
     assert (show(made.result), made.shared_state) == ('Statics(getSerial=?, getMode="on")', False)
 
 
-def test_what_the_search_did_to_static_state_is_remembered(lab: Lab) -> None:
-    fits = lab.call("lab.Statics.fits", 3)
+def test_only_a_call_that_is_to_become_a_test_counts_as_disturbing_the_others(lab: Lab) -> None:
+    fits, setter = lab.call("lab.Statics.fits", 3), lab.call("lab.Statics.setLimit", 0)
     lab.sandbox.load(lab.snapshot)
+    lab.run(setter)
     assert not lab.observe(fits)[0].shared_state
-    lab.run(lab.call("lab.Statics.setLimit", 0))
+    lab.observe(setter)
     assert lab.observe(fits)[0].shared_state
 
 

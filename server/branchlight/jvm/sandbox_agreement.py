@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from branchlight.jvm.candidate import Literal
 from branchlight.jvm.outcome import Observation, Seen, SeenItems, SeenObject, SeenText, SeenUnstable, Snapshot
-from branchlight.jvm.wire_seen import UNREAD
 
 _LAST_WORD = re.compile(r"(?:[^\W_]|[-+.,:/\ud800-\udbff](?!\s))*\Z")
 """Two dates, numbers or hashes may start alike by chance, so a shared start ends before such a word."""
@@ -39,7 +38,7 @@ def with_elsewhere(first: Observation, other: Observation, cause: str) -> Observ
     state = tuple(
         Snapshot(
             mine.index,
-            mine.before if theirs.before is UNREAD else _agree(mine.before, theirs.before, reason),
+            mine.before,
             _agree(mine.after, theirs.after, reason),
         )
         for mine in first.state

@@ -16,7 +16,7 @@ from branchlight.solve.subject import Subject
 from branchlight.source.model import Branch
 
 _CHANCES = 3
-_SAMPLE = 10
+_SAMPLE = 8
 
 
 class Confirmer:

@@ -96,7 +96,7 @@ class _Portfolio:
 
     def run(self) -> Solution:
         for _ in range(_ROUNDS):
-            self._explore()
+            cut_short = self._explore()
             searched = self._clock.spent
             open_ = self._wanted & ~self._confirmer.settled
             self._witnesses = len(self._archive.cover(open_))
@@ -116,7 +116,7 @@ class _Portfolio:
                     self._clock.spent,
                 ),
             )
-            if not hoped & ~self._confirmer.settled or not self._clock.confirmable():
+            if not (cut_short or hoped & ~self._confirmer.settled) or not self._clock.confirmable():
                 break
         self._enrich()
         self._listen()
@@ -132,8 +132,8 @@ class _Portfolio:
         for at, witness in zip(vacuous, better, strict=True):
             witnesses[at] = witness
 
-    def _explore(self) -> None:
-        """Breeds the next batch while the JVM runs the last."""
+    def _explore(self) -> bool:
+        """Breeds the next batch while the JVM runs the last. True if it stopped only to save time."""
         search, archive = self._search, self._archive
         running: list[Trial] = []
         checked = -_CHECK_EVERY
@@ -155,7 +155,7 @@ class _Portfolio:
             bred = search.breed(self._batch_size, watched, self._worth_breeding(missing)) if going else []
             if not running and not bred:
                 if idle or not going:
-                    return
+                    return bool(missing) and not in_time
                 self._symbolic.wait(0.05)
             started = self._clock.spent
             runs = self._runner.collect()

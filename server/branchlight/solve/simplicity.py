@@ -46,6 +46,8 @@ def price(node: Node) -> float:
     total = _PRICES.get(type(node), 0.0)
     if type(node) is Items:
         total += 1.5 if node.frozen or node.type.dimensions else 1.9
+    elif type(node) is Step and node.member.kind == "field" and node.member.visibility != "public":
+        total += 4
     elif type(node) is TempPath:
         total += 0.02 * len(node.name) + (node.content is not None)
     elif isinstance(node, Call | Step) and (node.member.deprecated or "java.io.Piped" in node.member.owner):

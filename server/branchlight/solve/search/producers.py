@@ -98,7 +98,11 @@ class Producers:
         found = self._constructors(info) if reachable else []
         if info.kind != "enum":
             found += self._subtypes(info, 12 if info.abstract or not found else 2)
-        found += self._yielded(info)
+        yielded = self._yielded(info)
+        if any(p.member for p in found) and self._is_mutable(info):
+            # A shared instance would carry what one test does to it into the next.
+            yielded = [p for p in yielded if p.member and p.member.kind != "field"]
+        found += yielded
         if reachable and self._can_stub(info):
             found.append(Producer("stub", 12 if self._mockito else 4))
         return found
@@ -138,6 +142,10 @@ class Producers:
                     if weight:
                         groups.setdefault(weight, []).append(self.for_member(member, 1))
         return [producer for weight, group in groups.items() for producer in _share(group, weight)]
+
+    def _is_mutable(self, info: ClassInfo) -> bool:
+        members = self._catalog.members(JType(info.name))
+        return any(m.kind == "field" and not (m.static or m.final) for m in members)
 
     def _usable(self, member: Member) -> bool:
         return self._catalog.accessible(member, self._package)

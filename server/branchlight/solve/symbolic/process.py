@@ -14,6 +14,8 @@ from branchlight.solve.symbolic.program import Host
 from branchlight.solve.symbolic.session import Session
 
 _RECURSION_LIMIT = 6000
+_NICENESS = 8
+"""The search and its JVM need most of two cores, and find more with them."""
 _STACK_BYTES = 128 << 20
 
 
@@ -71,6 +73,8 @@ class _RemoteHost:
 
 
 def main() -> None:
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
     output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # nothing that Z3 prints may pass for a message
     sys.setrecursionlimit(_RECURSION_LIMIT)

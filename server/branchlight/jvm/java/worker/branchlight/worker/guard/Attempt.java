@@ -97,6 +97,10 @@ public final class Attempt {
     }
 
     /** Whether attempts have left threads or classes that only a new JVM is rid of. */
+    static void burden() {
+        burdened = true;
+    }
+
     static boolean burdened() {
         return burdened || Threads.tooManyShared();
     }

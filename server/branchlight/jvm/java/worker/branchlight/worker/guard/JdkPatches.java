@@ -181,6 +181,7 @@ final class JdkPatches implements ClassFileTransformer {
             }
             return result;
         } catch (Throwable e) {
+            Attempt.burden(); // the JVM remembers that the class failed to load
             return new byte[1]; // the JVM would ignore an exception, and load the class unguarded
         }
     }

@@ -54,7 +54,8 @@ final class Batch {
         } catch (Supervisor.Stuck stuck) {
             answer(Trial.reportOf(stuck.attempt, "hang", P.drain()));
         } catch (ExecutionException e) {
-            if (e.getCause() instanceof OutOfMemoryError) {
+            boolean brokenClass = e.getCause() instanceof LinkageError && Supervisor.wornOut();
+            if (brokenClass || e.getCause() instanceof OutOfMemoryError) {
                 answer(Map.of("ending", "exhausted", "hits", "0"));
             } else if (!(e.getCause() instanceof WornOut || e.getCause() instanceof Trial.JdkBroken)) {
                 throw e;

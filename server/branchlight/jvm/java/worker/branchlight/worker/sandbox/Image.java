@@ -150,18 +150,20 @@ final class Image {
         return whole;
     }
 
-    /** Whether anything changed but empty fields being filled. */
-    boolean overwritten() {
-        return slots.stream().anyMatch(slot -> !slot.wasEmpty() && slot.changed())
-                || arrays.stream().anyMatch(Elements::changed);
-    }
-
     /** Undoes all changes, and names the fields that had changed. */
     Set<String> restore() {
         Set<String> changed = new TreeSet<>();
+        undo(changed);
+        return changed;
+    }
+
+    /** Undoes all changes, and tells whether there were any but empty fields being filled. */
+    boolean undo(Set<String> changed) {
+        boolean overwritten = false;
         for (Slot slot : slots) {
             if (slot.changed()) {
-                changed.add(slot.field().toString());
+                overwritten |= !slot.wasEmpty();
+                changed.add(slot.field().getDeclaringClass().getName() + "." + slot.field().getName());
                 try {
                     slot.field().set(slot.owner(), slot.value());
                 } catch (IllegalAccessException e) {
@@ -171,11 +173,12 @@ final class Image {
         }
         for (Elements elements : arrays) {
             if (elements.changed()) {
+                overwritten = true;
                 changed.add(elements.array().getClass().getTypeName());
                 System.arraycopy(elements.copy(), 0, elements.array(), 0, Array.getLength(elements.copy()));
             }
         }
-        return changed;
+        return overwritten;
     }
 
     private Image walk(int mostObjects) {

@@ -86,6 +86,9 @@ public final class Observe implements Operation {
             return answer;
         }
         answer.put("initialiser", Trial.hex(observer.initialiserHits));
+        if (first.containsKey("after")) {
+            answer.put("before", observer.stateBefore(candidate));
+        }
 
         answer.put("lookedAt", Surroundings.describe(watched.lookedAt));
         Map<String, Object> harmful = effectWithFiles(observer, candidate, watched.lookedAt);
@@ -145,9 +148,7 @@ public final class Observe implements Operation {
     private static List<Object> afterOthers(Session session, List<?> candidate, Map<String, Object> first)
             throws Exception {
         Observer observer = session.observer;
-        Map<String, Object> withoutBefore = new HashMap<>(first);
-        withoutBefore.remove("before");
-        Differences later = new Differences(withoutBefore);
+        Differences later = new Differences(first);
         String cause = "static state";
         List<List<?>> earlier = new ArrayList<>(observer.polluters.all());
         if (!earlier.contains(candidate)) {

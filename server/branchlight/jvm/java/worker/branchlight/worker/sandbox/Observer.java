@@ -57,22 +57,22 @@ final class Observer {
         return getters.get(className);
     }
 
-    /** The state before is read from a run of its own, so that reading cannot disturb the one that counts. */
     Map<String, Object> sightFresh(FreshRealm fresh, List<?> candidate) throws Exception {
         forgetThreadLocals();
         Map<String, Object> sighting = sight(fresh.take(), candidate);
         initialiserHits = fresh.initialiserHits(tested);
         fresh.giveBack();
-        if (sighting.containsKey("after")) {
-            forgetThreadLocals();
-            Trial trial = new Trial(fresh.take(), Pace.CAREFUL);
-            if (trial.arrange(candidate)) {
-                sighting.put("before", participants(trial));
-            }
-            trial.end();
-            fresh.giveBack();
-        }
         return sighting;
+    }
+
+    /** Read in a run of its own, so that reading cannot disturb the one that counts. */
+    List<Object> stateBefore(List<?> candidate) throws Exception {
+        forgetThreadLocals();
+        Trial trial = new Trial(plain.take(), Pace.CAREFUL);
+        List<Object> before = trial.arrange(candidate) ? participants(trial) : List.of();
+        trial.end();
+        plain.giveBack();
+        return before;
     }
 
     Map<String, Object> sight(Realm realm, List<?> candidate) throws Exception {

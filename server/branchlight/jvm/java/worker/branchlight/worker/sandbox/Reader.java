@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -261,9 +262,7 @@ final class Reader {
     private Object[] untouched(Object value, Image taken, Callable<Object> reading) {
         Image image = taken == null ? Image.ofObject(value, MOST_IMAGED) : taken;
         Object[] result = attempt.aside(() -> new Object[] {reading.call()});
-        boolean changed = image.overwritten();
-        image.restore();
-        return changed ? null : result;
+        return image.undo(new HashSet<>()) ? null : result;
     }
 
     /** The class at run time or, where no source could name that, the nearest type that it could. */

@@ -14,7 +14,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 
 /** Makes a realm's stand-ins. Only a mock of a class needs Mockito; the rest are generated subclasses. */
@@ -47,8 +49,11 @@ final class Stubs {
 
     Object make(Class<?> type, Map<Method, Object> answers, boolean mock, Listener listener)
             throws Exception {
+        Map<Method, Optional<Method>> resolved = new ConcurrentHashMap<>();
         Answering answering = (stub, method, arguments) -> {
-            Method answered = answerTo(method, answers.keySet());
+            Method answered = resolved
+                    .computeIfAbsent(method, called -> Optional.ofNullable(answerTo(called, answers.keySet())))
+                    .orElse(null);
             listener.called(answered == null ? method : answered, arguments);
             if (answered != null) {
                 return answers.get(answered);
