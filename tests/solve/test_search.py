@@ -108,6 +108,9 @@ OTHERS = {
         }
         private Code code; public void use(Code code) { this.code = Objects.requireNonNull(code); }
         public int f(int n) { return code != null && n > 40 ? 1 : 0; }""",
+    "Printer": """public void print(int n) { print(new PrintWriter(System.out), n); }
+        public void print(PrintWriter out, int n) { out.print(sign(new StringBuilder(), n)); }
+        private Object sign(StringBuilder text, int n) { return text.append(n < 0 ? "-" : "+"); }""",
     "Service": """public interface Repo { long count(String kind); String owner(int id); void save(); }
         private final Repo repo; public Service(Repo repo) { this.repo = repo; }
         public int f() { return repo.count("a") > 1000 && "root".equals(repo.owner(1)) ? 1 : 0; }""",
@@ -219,6 +222,12 @@ def test_a_getter_or_a_reset_is_called_on_an_object_that_holds_something(solved)
 def test_an_object_that_chance_cannot_build_is_taken_from_the_existing_tests(solved):
     candidate = verdict(solved("Voucher", evaluations=2000), "n > 40", "true").witness.candidate
     assert sorted(literals(candidate), key=str) == [41, 44_819, 44_837, "Bar"]
+
+
+def test_output_goes_where_a_test_can_read_it(solved):
+    solution = solved("Printer")
+    for outcome in ("true", "false"):
+        assert len(verdict(solution, "n < 0", outcome).witness.candidate.act.arguments) == 2
 
 
 def test_a_mocks_answers_are_searched(solved):

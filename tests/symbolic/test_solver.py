@@ -130,7 +130,7 @@ def test_crashes_and_reasons(lab: Lab, subjects: dict[str, Subject]) -> None:
         ("ownNull(77)", "java.lang.NullPointerException"),
     }
     verdict = solved.verdicts[branch(subjects["Others"], "in.read() == 5 true")]
-    assert verdict == Unknown("it may need a Reader, which the solver cannot build")
+    assert verdict == Unknown("it may need a value of type Reader, which the solver cannot build")
 
 
 def test_flip_changes_only_the_literals(lab: Lab, subjects: dict[str, Subject]) -> None:

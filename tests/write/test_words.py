@@ -93,6 +93,15 @@ def test_condition_in_words(condition, true, false, name):
     assert camel(words(said[0].name)) == name
 
 
+def test_this_is_kept_only_where_it_tells_two_things_apart():
+    body = "if (this.size == size) { g(); } if (this.size > 3) { g(); }"
+    file = parse(Path("A.java"), Text(f"class A {{ void f() {{ {body} }} }}"))
+    assert [say_branch(branch).prose for branch in file.branches[::2]] == [
+        "this.size is size",
+        "size is over 3",
+    ]
+
+
 @pytest.mark.parametrize(
     ("method", "variable"),
     [

@@ -123,6 +123,9 @@ class Member:
     annotations: tuple[str, ...] = field(default=(), compare=False)
     constant: bool | int | float | str | None = field(default=None, compare=False)
     """A constant field's value."""
+    injects: tuple[Member, ...] = field(default=(), compare=False)
+    """Only for `<inject>`, which is in no class file: it constructs with no arguments, and then sets these
+    fields to its own arguments, which are mocks. Mockito's @InjectMocks does that."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

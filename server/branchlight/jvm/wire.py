@@ -5,6 +5,7 @@ an int, double, boolean or string stands for itself, and all else is a list that
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from branchlight.jvm.candidate import (
@@ -71,6 +72,10 @@ class Encoder:
         return [forms[type(value)](value) for value in values]
 
     def _call(self, call: Call) -> object:
+        if fields := call.member.injects:
+            constructor = replace(call.member, name="<init>", injects=())
+            steps = (Step(field, (mock,)) for field, mock in zip(fields, call.arguments, strict=True))
+            return self._prepared(Prepared(Call(call.type, constructor, None, ()), tuple(steps)))
         receiver = None if call.receiver is None else self._value(call.receiver)
         return (self.index(call.member), receiver, *self._values(call.arguments))
 

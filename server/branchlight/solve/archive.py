@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
-from branchlight.jvm.candidate import Candidate, Null
-from branchlight.jvm.outcome import Run
+from branchlight.jvm.candidate import Call, Candidate, Null
+from branchlight.jvm.outcome import SINKS, Run
+from branchlight.jvm.types import VOID, Member
 from branchlight.solve.findings import Trouble, Troubles
 from branchlight.solve.goals import GoalTable, bits
 from branchlight.solve.outline import Outline
@@ -15,6 +16,9 @@ from branchlight.solve.tree import walk
 _THROWS = 3.0
 _OTHER_METHOD = 3.5
 _OTHER_CLASS = 12.0
+_OUTPUT_UNSEEN = 30.0
+_BUFFERS = SINKS | {"java.lang.StringBuffer"}
+_OUTPUTS = ("Writer", "OutputStream", "PrintStream", "Appendable", "StringBuffer", "StringBuilder")
 _SLOW_STEPS = 200_000
 _SPARES = 3
 
@@ -46,6 +50,18 @@ class Attempt:
     def has_null(self) -> bool:
         return any(isinstance(node, Null) for node in walk(self.candidate))
 
+    @cached_property
+    def is_mute(self) -> bool:
+        """It gives no result, and has no buffer from which a test could read what it wrote."""
+        buffers = (
+            node for node in walk(self.candidate) if isinstance(node, Call) and node.type.name in _BUFFERS
+        )
+        return self.run.ending == "returned" and self.candidate.act.type == VOID and not any(buffers)
+
+
+def _writes(member: Member | None) -> bool:
+    return bool(member and any(each.type.name.endswith(_OUTPUTS) for each in member.parameters))
+
 
 class Archive:
     def __init__(self, table: GoalTable, outline: Outline, troubles: Troubles) -> None:
@@ -53,6 +69,8 @@ class Archive:
         self._outline = outline
         self._troubles = troubles
         self._own_member = {probe: outline.members.get(method) for probe, method in table.method_of.items()}
+        self._writing = sum(1 << probe for probe, member in self._own_member.items() if _writes(member))
+        """The goals in methods that are handed something to write to."""
         self._ranks: dict[int, tuple[Grade, float]] = {}
         self._spares: dict[int, list[Attempt]] = {}
         self.best: dict[int, Attempt] = {}
@@ -61,8 +79,8 @@ class Archive:
         """The goals that have a clean candidate."""
         self.usable = 0
         """Those that have one which a test could be made of."""
-        self.nullish = 0
-        """Those whose best candidate passes a null, which may be needless."""
+        self.improvable = 0
+        """Those whose best candidate passes a null or hides its output, perhaps needlessly."""
         self.taken = 0
         """Those that have any."""
 
@@ -127,7 +145,7 @@ class Archive:
     def _credit(self, attempt: Attempt) -> int:
         """A crash, or a detour through another class, stands in for no goal that has something better."""
         if attempt.grade == Grade.CLEAN and self._outline.owns(attempt.candidate.act.member.owner):
-            return attempt.hits
+            return attempt.hits & ~(self._writing * attempt.is_mute)
         equal = (p for p in bits(attempt.hits & self.usable) if self._is_no_better(self.best[p], attempt))
         return sum(1 << probe for probe in equal)
 
@@ -144,7 +162,8 @@ class Archive:
 
     def _contest(self, probe: int, attempt: Attempt) -> None:
         detour = attempt.candidate.act.member != self._own_member[probe]
-        rank = attempt.grade, attempt.price + _OTHER_METHOD * detour
+        unseen = self._writing >> probe & 1 and attempt.is_mute
+        rank = attempt.grade, attempt.price + _OTHER_METHOD * detour + _OUTPUT_UNSEEN * unseen
         if probe in self._ranks and rank >= self._ranks[probe]:
             return
         if (earlier := self.best.get(probe)) and earlier.grade != Grade.UNUSABLE:
@@ -152,7 +171,7 @@ class Archive:
             spares[min(len(spares), _SPARES - 1) :] = [earlier]
         self.best[probe], self._ranks[probe] = attempt, rank
         self.taken |= 1 << probe
-        self.nullish = self.nullish & ~(1 << probe) | attempt.has_null << probe
+        self.improvable = self.improvable & ~(1 << probe) | (attempt.has_null or bool(unseen)) << probe
         if attempt.grade == Grade.CLEAN:
             self.clean |= 1 << probe
         if attempt.grade != Grade.UNUSABLE:

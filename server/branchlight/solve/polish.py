@@ -7,7 +7,7 @@ comparison, and one with 2 and 3 catches a wrong sum. A change stays only if the
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from branchlight.jvm.candidate import Candidate, Literal
+from branchlight.jvm.candidate import Candidate, Items, Literal, Value
 from branchlight.jvm.outcome import Run
 from branchlight.jvm.types import STRING
 from branchlight.solve.runner import Runner
@@ -15,7 +15,7 @@ from branchlight.solve.search import formats
 from branchlight.solve.search.jdk_recipes import is_jdk
 from branchlight.solve.search.literals import number
 from branchlight.solve.search.sizes import is_start
-from branchlight.solve.tree import Place, places, put
+from branchlight.solve.tree import Place, item_slots, places, put
 
 _MOST_CHANGES = 4
 _TELLING_NUMBERS = (2, 3, 5, 7)
@@ -64,6 +64,12 @@ def polish(drafts: Sequence[Draft], runner: Runner) -> None:
 def _blanks(draft: Draft) -> Iterator[Place]:
     for place in places(draft.candidate):
         value = place.value
+        if isinstance(value, Items) and not value.items and not (place.member and place.member.varargs):
+            slots = item_slots(value.type)
+            if len(slots) == 1 and (
+                slots[0] == STRING or slots[0].primitive not in (None, "boolean", "char")
+            ):
+                yield place
         if not isinstance(value, Literal) or value.type.primitive in ("boolean", "char"):
             continue
         if isinstance(value.value, str):
@@ -73,7 +79,13 @@ def _blanks(draft: Draft) -> Iterator[Place]:
             yield place
 
 
-def _telling(place: Place, turn: int) -> Literal:
+def _telling(place: Place, turn: int) -> Value:
+    if isinstance(empty := place.value, Items):
+        (slot,) = item_slots(empty.type)
+        items = (
+            [Literal(slot, text) for text in "ab"] if slot == STRING else [number(slot, 1), number(slot, 2)]
+        )
+        return Items(empty.type, tuple(items), empty.frozen and empty.type.name == "java.util.List")
     if place.value.type != STRING:
         return number(place.value.type, _TELLING_NUMBERS[turn])
     named = place.member and not is_jdk(place.member.owner)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 
 from branchlight.job import Job
-from branchlight.jvm.candidate import Candidate
+from branchlight.jvm.candidate import Candidate, Stub
 from branchlight.jvm.sandbox import Sandbox
 from branchlight.project.jdk import Jdk
 from branchlight.solve import enrich
@@ -23,6 +23,7 @@ from branchlight.solve.shrink import Shrinker
 from branchlight.solve.simplify import Simplifier
 from branchlight.solve.subject import Subject
 from branchlight.solve.symbolic.solver import SymbolicSolver
+from branchlight.solve.tree import walk
 from branchlight.solve.verdicts import conclude
 
 __all__ = ["Budget", "Solvers", "solve"]
@@ -205,7 +206,9 @@ class _Portfolio:
         for pursuit in sorted(stalled, key=lambda p: p.flips)[:_FLIPS_AT_ONCE]:
             pursuit.flipped_at = pursuit.least
             pursuit.flips += 1
-            self._symbolic.flip(pursuit.nearest().parent.candidate, self._table.goal_of[pursuit.probe])
+            candidate = pursuit.nearest().parent.candidate
+            if not any(isinstance(node, Stub) for node in walk(candidate)):  # Z3 has no model of one
+                self._symbolic.flip(candidate, self._table.goal_of[pursuit.probe])
 
     def _pace(self, waited: float) -> None:
         """Batches grow, since each costs a round trip, but stay short enough to stop on time."""

@@ -63,6 +63,10 @@ class Simplifier:
 
     def _values_for(self, place: Place) -> Iterator[Value]:
         value = place.value
+        if isinstance(value, Stub):
+            yield from (Stub(value.type, answers, value.mock) for answers in _cuts(value.answers))
+        if place.injected:
+            return
         if place.slot == OBJECT:
             yield Literal(STRING, "a")
         elif isinstance(value, Null) and (place.slot.primitive or place.slot == STRING):
@@ -83,8 +87,6 @@ class Simplifier:
                 yield Items(value.type, tuple(item for row in kept for item in row))
             if _can_freeze(value, len(rows)):
                 yield Items(value.type, value.items, frozen=True)
-        elif isinstance(value, Stub):
-            yield from (Stub(value.type, answers, value.mock) for answers in _cuts(value.answers))
         elif isinstance(value, TempPath):
             yield from (TempPath(value.type), TempPath(value.type, value.name))
         if place.nullable:

@@ -23,6 +23,11 @@ class Place(NamedTuple):
     member: Member | None
     """The nearest call that it is handed to."""
 
+    @property
+    def injected(self) -> bool:
+        """Only a mock may stand here, though its answers are free."""
+        return bool(self.member and self.member.injects)
+
 
 def children(node: Node) -> tuple[Node, ...]:
     match node:

@@ -21,7 +21,7 @@ from branchlight.jvm.candidate import (
 )
 from branchlight.jvm.outcome import FIRST_SINK, SINKS
 from branchlight.jvm.types import JType, Member
-from branchlight.write import containers, stubs, temp_files
+from branchlight.write import containers, injection, stubs, temp_files
 from branchlight.write.block import Block, Expression, Manner
 from branchlight.write.layout import JOINT, assignment, call, flat
 from branchlight.write.static_types import ANY, bound, erased, erased_parameters, has_variable
@@ -168,6 +168,9 @@ class Arranger:
             for step in value.steps:
                 self.take(step, target)
             return target
+        if isinstance(value, Call) and value.member.injects:
+            block.release_names([name])
+            return injection.declare(self, value)
         type_ = type_ or self._declared_type(value, having)
         match value:
             case Stub():
@@ -187,6 +190,12 @@ class Arranger:
         if sink is not None and sink in self._watched:
             self.variables[sink] = variable
         return variable
+
+    def adopt(self, mock: Stub, field: Expression) -> None:
+        """Takes a mock that is a field of the test class."""
+        self.stubs[self._stub_count] = field
+        self._stub_count += 1
+        stubs.give_answers(self, mock, mock.type, field.code)
 
     def recorder(self, stub: Stub, name: str) -> tuple[Expression, Expression] | None:
         """If the stub is a watched callback: its variable, and the list that it fills."""
@@ -329,7 +338,7 @@ class Arranger:
         if source := value.receiver:
             # Nothing is inferred for a receiver, so a generic one has to be declared.
             inferred = block.types.is_generic(source.type.name) and not (
-                isinstance(source, Constant) or (isinstance(source, Call) and source.receiver)
+                isinstance(source, Constant | ClassLiteral) or (isinstance(source, Call) and source.receiver)
             )
             name = name_after(source.type)
             if inferred or isinstance(source, Stub | Null) or not block.types.can_name(source.type):
@@ -351,7 +360,8 @@ class Arranger:
     def _needs_variable(self, value: Value) -> bool:
         if isinstance(value, Literal | Null | ClassLiteral | Constant):
             return False
-        if isinstance(value, Prepared) or self.block.manner != Manner.NATURAL:
+        injected = isinstance(value, Call) and value.member.injects
+        if injected or isinstance(value, Prepared) or self.block.manner != Manner.NATURAL:
             return True
         if isinstance(value, Stub):
             called = value.mock and self._stub_count in self._watched

@@ -11,9 +11,10 @@ from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
 from branchlight.write.arrange import parts_of_candidate
 from branchlight.write.expectation import Called
+from branchlight.write.words import is_verb, words
 
 _MOST_CALLS = 2
-_QUERY = re.compile(r"(get|is|has|find|exists|contains|count|size|length)(?![a-z])")
+_QUERY = re.compile(r"(get|is|has|find|exists|contains|count|load|lookup|read|fetch)(?![a-z])")
 
 
 class Interactions:
@@ -63,5 +64,6 @@ class Interactions:
 
 def _is_command(stub: Stub, method: Member) -> bool:
     answered = any(answer.method.name == method.name for answer in stub.answers)
-    tells = method.type == VOID or not (answered or _QUERY.match(method.name))
+    acts = is_verb((words(method.name) or [""])[0]) and not _QUERY.match(method.name)
+    tells = method.type == VOID or (acts and not answered)
     return stub.mock and tells and method.owner != OBJECT.name

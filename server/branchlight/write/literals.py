@@ -139,7 +139,8 @@ def _pieces(text: str, plain: Container[str]) -> list[str]:
         while len(quoted(text[:end], plain)) > _LONGEST_PIECE + 2:
             end -= 1
         if end < len(text):
-            end = text.rfind("\n", 0, end) + 1 or text.rfind(" ", end // 2, end) + 1 or end
+            gaps = (text.rfind("\n", 0, end), text.rfind(" ", end // 2, end), text.rfind(".", end // 2, end))
+            end = next((gap + 1 for gap in gaps if gap >= 0), end)
         pieces.append(quoted(text[:end], plain))
         text = text[end:]
     return pieces

@@ -4,12 +4,23 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from branchlight.jvm.candidate import Call, ClassLiteral, Constant, Items, Literal, Null, Same, Stub, Value
+from branchlight.jvm.candidate import (
+    Call,
+    ClassLiteral,
+    Constant,
+    Items,
+    Literal,
+    Null,
+    Same,
+    Stub,
+    TempPath,
+    Value,
+)
 from branchlight.jvm.outcome import Seen, SeenItems, SeenNull, SeenObject, SeenSame, SeenText, Thrown
 from branchlight.jvm.types import OBJECT, STRING, JType, Member
 from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
-from branchlight.write.arrange import parts_of_candidate, received_by
+from branchlight.write.arrange import RECEIVER, parts_of_candidate, received_by
 from branchlight.write.containers import as_text
 from branchlight.write.documented import ThrowsTags, method_called
 from branchlight.write.expectation import RESULT, Called, Check, Expectation, Place
@@ -286,14 +297,21 @@ class _Oracle:
         arguments = self._witness.candidate.act.arguments
         for snapshot in self._witness.observation.state:
             type_ = self._variables.get(snapshot.index)
-            if type_ and (snapshot.index < 0 or not isinstance(arguments[snapshot.index], Same | Stub)):
+            if type_ and (
+                snapshot.index < 0 or not isinstance(arguments[snapshot.index], Same | Stub | TempPath)
+            ):
                 yield Place(snapshot.index, type_), snapshot.before, snapshot.after
 
     def _changes(self) -> Iterator[Check]:
         for place, before, after in self._roots():
             if before != after:
                 old = set(self._all_checks(place, before))
-                new = [check for check in self._all_checks(place, after) if check not in old]
+                again = (f".{self._witness.candidate.act.member.name}()",)
+                new = [
+                    check
+                    for check in self._all_checks(place, after)
+                    if check not in old and not (place.root == RECEIVER and check.place.route[:1] == again)
+                ]
                 by_getter = [check for check in new if check.place.route != (".toString()",)]
                 yield from (replace(check, changed=True) for check in by_getter or new)
 

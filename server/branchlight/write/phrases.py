@@ -226,7 +226,14 @@ def _predicate(receiver: Node | None, name: str, arguments: list[Node], holds: b
 
 def _operand(node: Node) -> Phrase:
     node = _bare(node)
-    return Phrase(shorten(_text(node).removeprefix("this."), 50), _name(node))
+    text = _text(node)
+    # `this.` is noise, unless the condition also has a variable of that name.
+    whole = node
+    while whole.parent:
+        whole = whole.parent
+    plain_name = text.removeprefix("this.")
+    shadowed = re.search(rf"(?<![.\w]){re.escape(plain_name)}\b", _text(whole))
+    return Phrase(shorten(text if shadowed else plain_name, 50), _name(node))
 
 
 def _name(node: Node) -> str:

@@ -88,8 +88,13 @@ def _mock(block: Block, type_: JType) -> str:
 
 
 def _declare_mock(arranger: Arranger, stub: Stub, type_: JType, name: str) -> Expression:
+    variable = arranger.block.declare(type_, name, _mock(arranger.block, type_), "a mock")
+    give_answers(arranger, stub, type_, name)
+    return variable
+
+
+def give_answers(arranger: Arranger, stub: Stub, type_: JType, name: str) -> None:
     block = arranger.block
-    variable = block.declare(type_, name, _mock(block, type_), "a mock")
     for answer in stub.answers:
         method = block.types.find(type_, answer.method) or answer.method
         block.thrown += method.throws
@@ -104,7 +109,6 @@ def _declare_mock(arranger: Arranger, stub: Stub, type_: JType, name: str) -> Ex
         else:
             when = call(block.scope.static_method(MOCKITO, "when"), call(f"{name}.{method.name}", *matchers))
             block.run(call(f"{when}{JOINT}.thenReturn", value), summary)
-    return variable
 
 
 def _is_plain(value: Value) -> bool:

@@ -49,7 +49,7 @@ def is_verb(word: str) -> bool:
 def property_words(accessor: str) -> list[str]:
     """`getUnitPrice` and `setUnitPrice` are about unit, price."""
     parts = words(accessor)
-    return parts[1:] if len(parts) > 1 and parts[0] in ("get", "set", "is") else parts
+    return parts[1:] if len(parts) > 1 and parts[0] in ("get", "set", "is", "to") else parts
 
 
 def result_variable(method: str) -> str:

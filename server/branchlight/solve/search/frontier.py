@@ -123,9 +123,9 @@ class Frontier:
         return weights
 
     def worth_retouching(self, archive: Archive) -> int:
-        """The goals that are taken, but with a null that a few more tries may do without."""
-        nullish = bits(archive.nullish & archive.clean & self._wanted)
-        return sum(1 << probe for probe in nullish if self.pursuits[probe].retouches < _RETOUCHES)
+        """The goals that are taken, but with a flaw that a few more tries may do without."""
+        flawed = bits(archive.improvable & archive.clean & self._wanted)
+        return sum(1 << probe for probe in flawed if self.pursuits[probe].retouches < _RETOUCHES)
 
     def _behind(self, probe: int) -> int:
         """The goals that must be taken on the way to this one."""

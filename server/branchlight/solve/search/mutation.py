@@ -103,7 +103,8 @@ class Mutator:
                 return put(candidate, _RECEIVER, new) if new else None
         if focus.types and rng.random() < 0.4:
             place = rng.choice(spots)
-            if new := self._values.build_as(rng.choice(focus.types), place.slot, place.name, 0):
+            new = self._values.build_as(rng.choice(focus.types), place.slot, place.name, 0)
+            if new and not place.injected:
                 return put(candidate, place.route, new)
         place = self._choose(spots)
         new = self._change(candidate, place, spots)
@@ -127,6 +128,10 @@ class Mutator:
     def _change(self, candidate: Candidate, place: Place, spots: Sequence[Place]) -> Value | None:
         rng, value = self._rng, place.value
         roll = rng.random()
+        if isinstance(value, Stub) and (place.injected or roll > 0.35):
+            answer = self._values.answer(value.type, mock=value.mock, depth=1)
+            kept = tuple(old for old in value.answers if not answer or old.method != answer.method)
+            return Stub(value.type, (*kept, answer), value.mock) if answer else None
         if roll < 0.035 and place.nullable:
             return Null(place.slot)
         if roll < 0.12 and (twin := self._twin(candidate, place, spots)):
@@ -137,10 +142,6 @@ class Mutator:
             return self._literals.vary(value, place.name)
         if roll < 0.85 and isinstance(value, Items):
             return self._change_items(value, place.name)
-        if roll < 0.8 and isinstance(value, Stub):
-            answer = self._values.answer(value.type, mock=value.mock, depth=1)
-            kept = tuple(old for old in value.answers if not answer or old.method != answer.method)
-            return Stub(value.type, (*kept, answer), value.mock) if answer else None
         if roll < 0.6 and isinstance(value, TempPath) and value.content is not None:
             return TempPath(value.type, value.name, self._literals.string(place.name))
         if roll < 0.3 and isinstance(value, Prepared):

@@ -1,13 +1,16 @@
 """The ways to make an object of a class, and how well each has worked."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Literal
 
 from branchlight.jvm.catalog import Catalog
-from branchlight.jvm.types import OBJECT, STRING, ClassInfo, JType, Member
+from branchlight.jvm.types import OBJECT, STRING, ClassInfo, JType, Member, Parameter
+from branchlight.solve.search.generics import has_variable
 from branchlight.solve.search.jdk_recipes import RECIPES, Recipe, Sample, is_jdk
 
+_INJECTION_MARKS = ("Autowired", "Inject", "Resource", "EJB", "PersistenceContext")
 _MOST_YIELDERS = 25
 _MOST_SUBTYPES = 40
 _MOST_FAKED_METHODS = 6
@@ -45,9 +48,12 @@ def is_simple(type_: JType) -> bool:
 
 
 class Producers:
-    def __init__(self, catalog: Catalog, package: str, *, mockito: bool) -> None:
+    def __init__(
+        self, catalog: Catalog, package: str, is_subject: Callable[[str], bool], *, mockito: bool
+    ) -> None:
         self._catalog = catalog
         self._package = package
+        self._is_subject = is_subject
         self._mockito = mockito
         self._known: dict[str, list[Producer]] = {}
 
@@ -111,7 +117,34 @@ class Producers:
         if info.abstract or info.kind not in ("class", "record"):
             return []
         usable = [m for m in info.members if m.kind == "constructor" and self._usable(m)]
+        if self._mockito and (injecting := self._injecting(info, usable)):
+            return [self.for_member(usable[0], 1), self.for_member(injecting, 60)]
         return _share([self.for_member(member, 1) for member in usable], 14)
+
+    def _injecting(self, info: ClassInfo, constructors: list[Member]) -> Member | None:
+        """Mockito fills fields only where no constructor takes arguments."""
+        plain = len(constructors) == 1 and not (info.outer or info.type_parameters)
+        if not plain or any(m.parameters for m in info.members if m.kind == "constructor"):
+            return None
+        fields = tuple(
+            member
+            for name in self._catalog.ancestry(JType(info.name))
+            if (ancestor := self._catalog.describe(name))
+            for member in ancestor.members
+            if _is_injected(member) and self._can_mock(member.type)
+        )
+        parameters = tuple(Parameter(each.name, each.type) for each in fields)
+        return (
+            replace(constructors[0], name="<inject>", parameters=parameters, injects=fields)
+            if fields
+            else None
+        )
+
+    def _can_mock(self, type_: JType) -> bool:
+        info = None if type_.dimensions or has_variable(type_) else self._catalog.describe(type_.name)
+        if not info or info.final or info.permitted or info.kind not in ("interface", "class"):
+            return False
+        return self._catalog.accessible(type_, self._package)
 
     def _subtypes(self, info: ClassInfo, weight: float) -> list[Producer]:
         names = [name for name in self._catalog.subtypes(info.name) if not name.rpartition("$")[2].isdigit()]
@@ -154,13 +187,21 @@ class Producers:
         if info.permitted or info.final or info.outer or info.kind not in ("interface", "class"):
             return False
         if self.mocks(info):
-            return info.abstract and not is_jdk(info.name)
+            # A collaborator that needs collaborators of its own is better mocked than built.
+            constructors = [self.for_member(m, 1) for m in info.members if m.kind == "constructor"]
+            involved = all(each.needs for each in constructors) or any(map(_is_injected, info.members))
+            return not is_jdk(info.name) and (info.abstract or (involved and not self._is_subject(info.name)))
         if info.kind == "class" and not any(
             m.kind == "constructor" and not m.parameters and m.visibility in ("public", "protected")
             for m in info.members
         ):
             return False
         return info.abstract and len(self.abstract_methods(JType(info.name))) <= _MOST_FAKED_METHODS
+
+
+def _is_injected(member: Member) -> bool:
+    marked = any(name.rpartition(".")[2] in _INJECTION_MARKS for name in member.annotations)
+    return marked and member.kind == "field" and not (member.static or member.final)
 
 
 def _group_weight(member: Member, made: ClassInfo) -> float:

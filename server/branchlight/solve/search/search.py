@@ -115,7 +115,9 @@ class Search:
             trial.entry.producer.worked += 1 if novel else 0.3 if run.hits else 0
         before = self._archive.taken
         gained = self._archive.offer(
-            trial.candidate, run, run.hits if novel else run.hits & self._archive.nullish & self._retouching
+            trial.candidate,
+            run,
+            run.hits if novel else run.hits & self._archive.improvable & self._retouching,
         )
         if gained or self._archive.taken != before:
             self.last_progress = self.evaluations
@@ -249,4 +251,8 @@ def _earlier_calls(candidate: Candidate) -> list[Candidate]:
                 if step.member.kind == "method":
                     receiver = prepare(node.value, node.steps[:at])
                     calls.append(Call(step.member.type, step.member, receiver, step.arguments))
-    return [Candidate(call, candidate.setup) for call in calls if not is_jdk(call.member.owner)]
+    return [
+        Candidate(call, candidate.setup)
+        for call in calls
+        if not (is_jdk(call.member.owner) or call.member.injects)
+    ]

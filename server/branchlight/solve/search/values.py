@@ -205,7 +205,11 @@ class Values:
         receiver = None
         if receiver_type and not (receiver := self.build(receiver_type, context, depth + 1)):
             return None
-        if producer.samples:
+        if member.injects:
+            arguments: tuple[Value, ...] = tuple(
+                self._stub(p.type, True, depth + 1) for p in member.parameters
+            )
+        elif producer.samples:
             arguments = _from_sample(member, self._rng.choice(producer.samples))
         else:
             arguments = self.arguments(member, depth + 1, context)
@@ -297,9 +301,11 @@ class Values:
             return self._object(subtype, name, depth + (self._rng.random() < 0.5)) if subtype else None
         info = self._catalog.describe(slot.name)
         assert info
-        stub_type, mock = self._generics.concrete(slot), self._producers.mocks(info)
-        answers = [self.answer(stub_type, mock=mock, depth=depth) for _ in range(self._rng.randint(1, 3))]
-        return Stub(stub_type, tuple({answer.method: answer for answer in answers if answer}.values()), mock)
+        return self._stub(self._generics.concrete(slot), self._producers.mocks(info), depth)
+
+    def _stub(self, type_: JType, mock: bool, depth: int) -> Stub:
+        answers = [self.answer(type_, mock=mock, depth=depth) for _ in range(self._rng.randint(1, 3))]
+        return Stub(type_, tuple({answer.method: answer for answer in answers if answer}.values()), mock)
 
     def _length(self, depth: int) -> int:
         return self._rng.choice((0, 1, 1, 2, 2, 3, 4) if depth < 2 else (0, 1, 1, 2))

@@ -40,7 +40,7 @@ class Workshop:
         themes = formats.samples_for(f"{package.rpartition('.')[2]} {subject.file.path.stem}")
         self.seeds = seeds.SeedBank(own, _neighbours(subject, outline, mentions, rng), themes)
         self.generics = Generics(catalog, package, tested, rng)
-        producers = Producers(catalog, package, mockito=subject.snapshot.module.has_mockito)
+        producers = Producers(catalog, package, outline.owns, mockito=subject.snapshot.module.has_mockito)
         literals = Literals(self.seeds, rng)
         self.values = Values(
             catalog, package, producers, self.generics, literals, tested, outline.called_names, rng

@@ -67,7 +67,9 @@ class Ledger:
         trace, candidate = outcome.trace, outcome.candidate
         self._note(goals, 1, _NOT_FOUND)
         if trace.lacking:
-            self._note(goals, 2, f"it may need a {trace.lacking[0]}, which the solver cannot build")
+            self._note(
+                goals, 2, f"it may need a value of type {trace.lacking[0]}, which the solver cannot build"
+            )
         if trace.unmodelled:
             self._note(
                 goals, 3, f"it may depend on `{trace.unmodelled[0]}`, of which the solver has no model"
