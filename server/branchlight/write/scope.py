@@ -8,7 +8,7 @@ from branchlight.write.layout import Line
 from branchlight.write.testfile import Import, Outline
 
 _VAGUE = re.compile(
-    "Builder|Entry|Type|Kind|Context|Factory|Feature|Mode|Value|Key|Impl|Default|Test|Rule|.{1,3}"
+    "Builder|Entry|Type|Kind|Context|Factory|Feature|Mode|Value|Key|Impl|Default|Test|Rule|Std"
 )
 _FAMILIAR_PACKAGES = ("java.lang", "java.util", "java.io", "java.nio.file", "org.junit.jupiter.api.function")
 
