@@ -111,6 +111,9 @@ OTHERS = {
     "Printer": """public void print(int n) { print(new PrintWriter(System.out), n); }
         public void print(PrintWriter out, int n) { out.print(sign(new StringBuilder(), n)); }
         private Object sign(StringBuilder text, int n) { return text.append(n < 0 ? "-" : "+"); }""",
+    "Loops": """public long sum(int n) { long sum = 0; for (int i = 0; i < n; i++) sum += i; return sum; }
+        public int halve(int n) { int steps = 0; while (n != 1) { n /= 2; steps++; } return steps; }
+        public int open(String s) { return s.hashCode() == 123_456_789 ? 1 : 0; }""",
     "Service": """public interface Repo { long count(String kind); String owner(int id); void save(); }
         private final Repo repo; public Service(Repo repo) { this.repo = repo; }
         public int f() { return repo.count("a") > 1000 && "root".equals(repo.owner(1)) ? 1 : 0; }""",
@@ -228,6 +231,11 @@ def test_output_goes_where_a_test_can_read_it(solved):
     solution = solved("Printer")
     for outcome in ("true", "false"):
         assert len(verdict(solution, "n < 0", outcome).witness.candidate.act.arguments) == 2
+
+
+def test_an_endless_loop_is_a_finding_and_a_long_count_is_not(solved):
+    findings = solved("Loops", evaluations=3000).findings
+    assert [(finding.kind, finding.candidate.act.member.name) for finding in findings] == [("hang", "halve")]
 
 
 def test_a_mocks_answers_are_searched(solved):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -17,6 +18,10 @@ BOXES = {
     "double": "java.lang.Double",
 }
 UNBOXED = {box: primitive for primitive, box in BOXES.items()}
+
+DESCRIPTOR_LETTERS = dict(zip([*BOXES, "void"], "ZBSCIJFDV", strict=True))
+_BY_LETTER = {letter: name for name, letter in DESCRIPTOR_LETTERS.items()}
+_DESCRIPTOR_PART = re.compile(r"(\[*)(?:L([^;]+);|([A-Z]))")
 
 Visibility = Literal["public", "protected", "package", "private"]
 
@@ -82,6 +87,25 @@ class JType:
 VOID = JType("void")
 OBJECT = JType("java.lang.Object")
 STRING = JType("java.lang.String")
+
+
+def has_variable(type_: JType) -> bool:
+    return type_.variable or any(map(has_variable, type_.arguments))
+
+
+def upper_bound(type_: JType) -> JType:
+    """A wildcard's bound, as the type of a value that comes out."""
+    if type_.wildcard == "super":
+        return JType(OBJECT.name, dimensions=type_.dimensions)
+    return replace(type_, wildcard="") if type_.wildcard else type_
+
+
+def parse_descriptor(descriptor: str) -> list[JType]:
+    """A method's erased parameter types and last its result's, or a field's one type."""
+    return [
+        JType(name.replace("/", ".") or _BY_LETTER[letter], dimensions=len(brackets))
+        for brackets, name, letter in _DESCRIPTOR_PART.findall(descriptor)
+    ]
 
 
 @dataclass(frozen=True, slots=True)

@@ -140,7 +140,7 @@ def decode_effect(effect: Sequence[Any] | None) -> Effect | None:
 
 
 def code_units(text: str) -> str:
-    """Splits the surrogate pairs that Python's JSON reader has joined."""
+    """One character for each UTF-16 unit, as a `Literal` holds text. Python joins surrogate pairs."""
     if text.isascii() or max(text) <= "\uffff":
         return text
     data = text.encode("utf-16-be", "surrogatepass")

@@ -1,6 +1,5 @@
 """Reads the sightings that Observer.java and Reader.java write."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -16,23 +15,9 @@ from branchlight.jvm.outcome import (
     SeenUnstable,
     Snapshot,
 )
-from branchlight.jvm.types import JType, Member, Parameter
+from branchlight.jvm.types import DESCRIPTOR_LETTERS, JType, Member, Parameter, parse_descriptor
 from branchlight.jvm.wire import code_units, decode_effect, decode_site, decode_thrown
 from branchlight.jvm.worker import Message
-
-_PRIMITIVES = {
-    "Z": "boolean",
-    "B": "byte",
-    "S": "short",
-    "C": "char",
-    "I": "int",
-    "J": "long",
-    "F": "float",
-    "D": "double",
-    "V": "void",
-}
-_LETTERS = {name: letter for letter, name in _PRIMITIVES.items()}
-_DESCRIPTOR = re.compile(r"(\[*)(?:L([^;]+);|([A-Z]))")
 
 UNREAD = SeenUnstable("it could not be read")
 
@@ -91,10 +76,7 @@ class SightingDecoder:
 
     def _method(self, owner: str, name: str, descriptor: str) -> Member:
         """A method that no candidate named is known only by its erased types."""
-        *parameters, result = (
-            JType(binary.replace("/", ".") or _PRIMITIVES[letter], dimensions=len(brackets))
-            for brackets, binary, letter in _DESCRIPTOR.findall(descriptor)
-        )
+        *parameters, result = parse_descriptor(descriptor)
         erased = Member(
             owner, name, descriptor, "method", result, tuple(Parameter("", p) for p in parameters)
         )
@@ -106,7 +88,9 @@ def _type(name: str) -> JType:
 
 
 def _constant(owner: str, name: str, type_: JType, public: bool) -> Constant:
-    descriptor = "[" * type_.dimensions + _LETTERS.get(type_.name, f"L{type_.name.replace('.', '/')};")
+    descriptor = "[" * type_.dimensions + DESCRIPTOR_LETTERS.get(
+        type_.name, f"L{type_.name.replace('.', '/')};"
+    )
     field = Member(
         owner,
         name,

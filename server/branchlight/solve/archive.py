@@ -15,6 +15,7 @@ from branchlight.solve.tree import walk
 
 _THROWS = 3.0
 _OTHER_METHOD = 3.5
+_SUBCLASS = 4.0
 _OTHER_CLASS = 12.0
 _OUTPUT_UNSEEN = 30.0
 _BUFFERS = SINKS | {"java.lang.StringBuffer"}
@@ -158,6 +159,8 @@ class Archive:
         total = price(candidate) + _THROWS * (run.ending == "threw") + run.steps / _SLOW_STEPS
         if not self._outline.owns(candidate.act.member.owner):
             total += _OTHER_CLASS
+        elif (receiver := candidate.act.receiver) and not self._outline.owns(receiver.type.name):
+            total += _SUBCLASS
         return Attempt(candidate, run, quality, total, run.hits & self._table.everything)
 
     def _contest(self, probe: int, attempt: Attempt) -> None:

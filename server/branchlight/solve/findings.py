@@ -1,13 +1,17 @@
 """Which bad endings are worth telling the user about."""
 
-from typing import Literal, NamedTuple
+import re
+from typing import Literal as OneOf
+from typing import NamedTuple
 
-from branchlight.jvm.candidate import Candidate, Null, Stub
+from branchlight.jvm.candidate import Candidate, Literal, Null, Stub
 from branchlight.jvm.outcome import Run
 from branchlight.solve.outline import Outline
 from branchlight.solve.tree import walk
 from branchlight.source.model import SourceFile
 
+_MODEST = 1000
+_LARGE = re.compile(r"\d{5}")
 _CRASHES = {
     "java.lang.ArithmeticException": "divides by zero",
     "java.lang.ArrayIndexOutOfBoundsException": "indexes an array out of bounds",
@@ -22,7 +26,7 @@ _CRASHES = {
 class Trouble(NamedTuple):
     """A finding, less its input. The archive keeps the simplest input for each kind on each line."""
 
-    kind: Literal["crash", "effect", "hang"]
+    kind: OneOf["crash", "effect", "hang"]
     line: int
     sort: str
 
@@ -44,7 +48,8 @@ class Troubles:
         if run.ending == "effect" and run.effect:
             return Trouble("effect", line or method.line, run.effect.kind)
         if run.ending == "hang":
-            return None if _has_stand_ins(candidate) else Trouble("hang", method.line, "")
+            expected = _has_stand_ins(candidate) or _has_large_number(candidate)
+            return None if expected else Trouble("hang", method.line, "")
         thrown = run.thrown
         if not thrown or thrown.deliberate or thrown.type not in _CRASHES or line is None:
             return None
@@ -75,6 +80,12 @@ def message(trouble: Trouble, run: Run) -> str:
 def _documents(javadoc: str | None, exception: str) -> bool:
     name = exception.rpartition(".")[2]
     return bool(javadoc) and name.removeprefix("Array").removeprefix("String") in (javadoc or "")
+
+
+def _has_large_number(candidate: Candidate) -> bool:
+    """Counting to a million takes long, and that is no fault."""
+    values = (node.value for node in walk(candidate) if isinstance(node, Literal))
+    return any(_LARGE.search(v) if isinstance(v, str) else abs(v) > _MODEST for v in values)
 
 
 def _has_stand_ins(candidate: Candidate) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 
 from branchlight.job import Job
-from branchlight.jvm.candidate import Candidate, Stub
+from branchlight.jvm.candidate import Call, Candidate
 from branchlight.jvm.sandbox import Sandbox
 from branchlight.project.jdk import Jdk
 from branchlight.solve import enrich
@@ -207,7 +207,7 @@ class _Portfolio:
             pursuit.flipped_at = pursuit.least
             pursuit.flips += 1
             candidate = pursuit.nearest().parent.candidate
-            if not any(isinstance(node, Stub) for node in walk(candidate)):  # Z3 has no model of one
+            if not any(isinstance(node, Call) and node.member.injects for node in walk(candidate)):
                 self._symbolic.flip(candidate, self._table.goal_of[pursuit.probe])
 
     def _pace(self, waited: float) -> None:

@@ -20,11 +20,11 @@ from branchlight.jvm.candidate import (
     Value,
 )
 from branchlight.jvm.outcome import FIRST_SINK, SINKS
-from branchlight.jvm.types import JType, Member
+from branchlight.jvm.types import JType, Member, has_variable
 from branchlight.write import containers, injection, stubs, temp_files
 from branchlight.write.block import Block, Expression, Manner
 from branchlight.write.layout import JOINT, assignment, call, flat
-from branchlight.write.static_types import ANY, bound, erased, erased_parameters, has_variable
+from branchlight.write.static_types import ANY, bound, erased, erased_parameters
 from branchlight.write.words import name_after, name_for, shorten
 
 RECEIVER = -1

@@ -17,7 +17,7 @@ from branchlight.jvm.candidate import (
     Value,
 )
 from branchlight.jvm.outcome import Seen, SeenItems, SeenNull, SeenObject, SeenSame, SeenText, Thrown
-from branchlight.jvm.types import OBJECT, STRING, JType, Member
+from branchlight.jvm.types import OBJECT, STRING, JType, Member, upper_bound
 from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
 from branchlight.write.arrange import RECEIVER, parts_of_candidate, received_by
@@ -26,7 +26,7 @@ from branchlight.write.documented import ThrowsTags, method_called
 from branchlight.write.expectation import RESULT, Called, Check, Expectation, Place
 from branchlight.write.interactions import Interactions
 from branchlight.write.literals import quoted
-from branchlight.write.static_types import StaticTypes, descriptor_types, erased, upper_bound
+from branchlight.write.static_types import StaticTypes, descriptor_types, erased
 from branchlight.write.words import property_words
 
 _MOST_CHECKS = 3

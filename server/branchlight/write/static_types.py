@@ -1,10 +1,9 @@
 """The part of Java's type rules that decides how code has to be written."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from branchlight.jvm.types import BOXES, OBJECT, JType, Member
+from branchlight.jvm.types import BOXES, OBJECT, JType, Member, has_variable, parse_descriptor
 from branchlight.solve.subject import Subject
 
 ANY = replace(OBJECT, wildcard="extends")
@@ -17,7 +16,6 @@ _WIDENS_TO = {
     "long": "float double",
     "float": "double",
 }
-_PRIMITIVES = dict(zip("ZBSCIJFDV", [*BOXES, "void"], strict=True))
 _ARRAY_SUPERTYPES = (OBJECT.name, "java.lang.Cloneable", "java.io.Serializable")
 _EXCEPTION, _THROWABLE = "java.lang.Exception", "java.lang.Throwable"
 
@@ -31,22 +29,9 @@ def bound(type_: JType) -> JType:
     return replace(type_, wildcard="")
 
 
-def upper_bound(type_: JType) -> JType:
-    """A wildcard's bound, as the type of a value that comes out."""
-    return OBJECT if type_.wildcard == "super" else bound(type_)
-
-
-def has_variable(type_: JType) -> bool:
-    return type_.variable or any(map(has_variable, type_.arguments))
-
-
 def descriptor_types(member: Member) -> list[JType]:
     """The erased parameter types, and last the result's."""
-    types = [
-        JType(name.replace("/", ".") if name else _PRIMITIVES[letter], dimensions=len(brackets))
-        for brackets, name, letter in re.findall(r"(\[*)(?:L([^;]+);|([A-Z]))", member.descriptor)
-    ]
-    return types[-len(member.parameters) - 1 :]
+    return parse_descriptor(member.descriptor)[-len(member.parameters) - 1 :]
 
 
 def erased_parameters(member: Member) -> list[JType]:

@@ -5,24 +5,20 @@ from dataclasses import replace
 from random import Random
 
 from branchlight.jvm.catalog import Catalog, specialise
-from branchlight.jvm.types import BOXES, OBJECT, STRING, JType, Member, TypeParameter
+from branchlight.jvm.types import (
+    BOXES,
+    OBJECT,
+    STRING,
+    JType,
+    Member,
+    TypeParameter,
+    has_variable,
+    upper_bound,
+)
 
 INTEGER = JType(BOXES["int"])
 _USUAL = (STRING, STRING, STRING, STRING, INTEGER, INTEGER, OBJECT, JType(BOXES["double"]))
 _ANY_ENUM = JType("java.time.DayOfWeek")
-
-
-def upper_bound(type_: JType) -> JType:
-    """What can be read from a wildcard."""
-    if not type_.wildcard:
-        return type_
-    if type_.wildcard == "super":
-        return JType(OBJECT.name, dimensions=type_.dimensions)
-    return replace(type_, wildcard="")
-
-
-def has_variable(type_: JType) -> bool:
-    return type_.variable or any(map(has_variable, type_.arguments))
 
 
 def _mentions(type_: JType, variable: str) -> bool:

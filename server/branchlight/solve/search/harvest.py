@@ -10,10 +10,9 @@ from typing import Any
 
 from branchlight.errors import UserError
 from branchlight.jvm.candidate import Call, Constant, Items, Literal, Null, Step, Value
-from branchlight.jvm.types import BOXES, STRING, JType, Member
-from branchlight.solve.search.generics import has_variable, upper_bound
+from branchlight.jvm.types import BOXES, STRING, JType, Member, has_variable, upper_bound
+from branchlight.jvm.wire import code_units
 from branchlight.solve.search.literals import number
-from branchlight.solve.search.seeds import code_units
 from branchlight.solve.simplicity import price
 from branchlight.solve.subject import Subject
 from branchlight.solve.tree import prepare

@@ -6,8 +6,15 @@ from random import Random
 from typing import Literal
 
 from branchlight.jvm.catalog import Catalog
-from branchlight.jvm.types import OBJECT, STRING, ClassInfo, JType, Member, Parameter
-from branchlight.solve.search.generics import has_variable
+from branchlight.jvm.types import (
+    STRING,
+    ClassInfo,
+    JType,
+    Member,
+    Parameter,
+    has_variable,
+    parse_descriptor,
+)
 from branchlight.solve.search.jdk_recipes import RECIPES, Recipe, Sample, is_jdk
 
 _INJECTION_MARKS = ("Autowired", "Inject", "Resource", "EJB", "PersistenceContext")
@@ -230,19 +237,5 @@ def _share(producers: list[Producer], total: float) -> list[Producer]:
     return producers
 
 
-_PRIMITIVES = {"I": "int", "J": "long", "B": "byte", "C": "char", "D": "double", "Z": "boolean"}
-
-
 def _simple_parameters(descriptor: str) -> tuple[str, ...]:
-    names = []
-    rest = descriptor[1 : descriptor.index(")")] if descriptor.startswith("(") else ""
-    while rest:
-        element = rest.lstrip("[")
-        dimensions = len(rest) - len(element)
-        if element[0] == "L":
-            name, _, rest = element.partition(";")
-            name = name.rpartition("/")[2]
-        else:
-            name, rest = _PRIMITIVES.get(element[0], OBJECT.name), element[1:]
-        names.append(name + "[]" * dimensions)
-    return tuple(names)
+    return tuple(type_.erased_name.rpartition(".")[2] for type_ in parse_descriptor(descriptor)[:-1])

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from branchlight.jvm.types import BOXES, JType
+from branchlight.jvm.wire import code_units
 from branchlight.solve.search import formats, regex_sample
 
 _TOKEN = re.compile(
@@ -67,14 +68,6 @@ class Seeds:
             if regex_sample.looks_like_regex(text):
                 for _ in range(_REGEX_SAMPLES):
                     self.add(regex_sample.sample(text, rng))
-
-
-def code_units(text: str) -> str:
-    """The text with one character for each UTF-16 unit, as a `Literal` holds it."""
-    if text.isascii():
-        return text
-    data = text.encode("utf-16-be", "surrogatepass")
-    return "".join(chr(data[at] << 8 | data[at + 1]) for at in range(0, len(data), 2))
 
 
 def scan(java: str, rng: Random, into: Seeds | None = None) -> Seeds:

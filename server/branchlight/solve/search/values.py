@@ -19,9 +19,9 @@ from branchlight.jvm.candidate import (
     Value,
 )
 from branchlight.jvm.catalog import Catalog, specialise
-from branchlight.jvm.types import BOXES, OBJECT, STRING, JType, Member
+from branchlight.jvm.types import BOXES, OBJECT, STRING, JType, Member, has_variable
 from branchlight.solve.search import jdk_recipes
-from branchlight.solve.search.generics import INTEGER, Generics, has_variable
+from branchlight.solve.search.generics import INTEGER, Generics
 from branchlight.solve.search.jdk_recipes import STEP_NAMES, Sample, is_jdk
 from branchlight.solve.search.literals import Literals
 from branchlight.solve.search.producers import Producer, Producers, generic_type, pick

@@ -21,7 +21,7 @@ from branchlight.jvm.candidate import (
     Stub,
     Value,
 )
-from branchlight.jvm.types import BOXES, OBJECT, JType, Member
+from branchlight.jvm.types import OBJECT, JType, Member, parse_descriptor
 from branchlight.solve.symbolic.arithmetic import Number
 from branchlight.solve.symbolic.interpreter import Interpreter
 from branchlight.solve.symbolic.models import lists, maps
@@ -32,7 +32,6 @@ from branchlight.solve.symbolic.values import NULL, Array, Box, ClassRef, Datum,
 
 _DEEPEST_OBJECT = 3
 _MOST_ITEMS = 300
-_PRIMITIVES = dict(zip("ZBSCIJFDV", [*BOXES, "void"], strict=True))
 
 Ending = OneOf["returned", "threw", "unbuilt", "endless", "stuck"]
 
@@ -247,13 +246,7 @@ class _Inputs:
 
 def symbol_of(member: Member) -> Symbol:
     """From the descriptor, since the member's own types may have been specialised."""
-    types, rest = [], member.descriptor.replace("(", "").replace(")", "")
-    while rest:
-        element = rest.lstrip("[")
-        end = element.index(";") + 1 if element[0] == "L" else 1
-        name = _PRIMITIVES.get(element[0]) or element[1 : end - 1].replace("/", ".")
-        types.append(name + "[]" * (len(rest) - len(element)))
-        rest = element[end:]
+    types = [type_.erased_name for type_ in parse_descriptor(member.descriptor)]
     return Symbol(
         {
             "kind": member.kind.upper(),
