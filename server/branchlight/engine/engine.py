@@ -29,6 +29,7 @@ from branchlight.source.text import Text
 # The solvers and the writer are imported on first use: they are slow to load, and coverage needs neither.
 if TYPE_CHECKING:
     from branchlight.engine.ledger import Ledger
+    from branchlight.engine.workbench import Workbench
     from branchlight.solve.portfolio import Solvers
 
 _NO_CODE = ("module-info.java", "package-info.java")
@@ -200,6 +201,13 @@ class Engine:
         for rejected in written.rejected:
             ledger.reject(rejected.witness.goals, rejected.reason)
         return ledger.over(file.report), generated_from(written, file.snapshot.module.encoding)
+
+    def workbench(self, path: Path, job: Job) -> Workbench:
+        from branchlight.engine.workbench import Workbench
+
+        file = self._files[path]
+        session = self._sessions[file.snapshot.module]
+        return Workbench(file.report, self._ledger(file, job), self._warm_solvers(), session, self.settings)
 
     def release(self, path: Path) -> None:
         """Frees what was solved of a file."""
