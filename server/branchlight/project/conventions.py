@@ -18,6 +18,9 @@ Naming = Literal["camel", "test", "should", "parts", "snake"]
 """`fareIs2WhenYoung`, `testFareIs2WhenYoung`, `fareShouldBe2WhenYoung`, `fare_is2_whenYoung`,
 `fare_is_2_when_young`."""
 
+Style = Literal["own", "assertj", "hamcrest"]
+"""Whose assertions the tests use: the test framework's own, or a library's."""
+
 _T = TypeVar("_T")
 
 _SAMPLE_SIZE = 12
@@ -46,7 +49,7 @@ class Conventions:
     text: Text | None
     """What it holds, unsaved edits included."""
     framework: Framework
-    assertj: bool
+    style: Style
     naming: Naming
     indent: str
     newline: str
@@ -91,7 +94,7 @@ def conventions_for(module: Module, file: SourceFile, open_texts: Mapping[Path, 
         path,
         own,
         (own and _framework(own.content)) or module.framework,
-        assertj=_commonest(("org.assertj.core.api" in test for test in tests), False),
+        style=_commonest(map(_style, tests), "own"),
         naming=_commonest((_naming(name) for test in tests for name in _TEST_NAME.findall(test)), "camel"),
         indent=next(indents, "    "),
         newline=next((text.newline for text in laid_out if text.line_count > 1), "\n"),
@@ -143,6 +146,10 @@ def _nearby_tests(module: Module, file: SourceFile) -> Iterator[Path]:
 def _framework(test: str) -> Framework | None:
     found = (name for name, package in _FRAMEWORK_IMPORTS.items() if re.search(rf"import\s+{package}", test))
     return next(found, None)
+
+
+def _style(test: str) -> Style:
+    return "assertj" if "org.assertj.core.api" in test else "own"
 
 
 def _naming(name: str) -> Naming:

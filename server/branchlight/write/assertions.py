@@ -4,6 +4,7 @@ import math
 
 from branchlight.jvm.candidate import ClassLiteral, Items, Literal, Value
 from branchlight.jvm.types import BOXES, JType
+from branchlight.project.conventions import Style
 from branchlight.write.arrange import Arranger
 from branchlight.write.block import Expression, Manner
 from branchlight.write.expectation import Called, Check, Place
@@ -52,8 +53,9 @@ class Assertions:
         match check.claim:
             case "null" | "not null":
                 return self._assert("assertNull" if check.claim == "null" else "assertNotNull", actual.code)
-            case "same":
-                return self._compare("assertSame", self.value(value).code, actual.code)
+            case "same" | "not same":
+                name = "assertSame" if check.claim == "same" else "assertNotSame"
+                return self._compare(name, self.value(value).code, actual.code)
             case "starts with":
                 return self._assert(
                     "assertTrue", call(f"{actual.enclosed}.startsWith", self.value(value).code)
@@ -193,6 +195,7 @@ class AssertJ(Assertions):
         if claim != "equals":
             names = {
                 "same": "isSameAs",
+                "not same": "isNotSameAs",
                 "starts with": "startsWith",
                 "instance": "isInstanceOf",
                 "holds": "hasValue",
@@ -217,10 +220,10 @@ class AssertJ(Assertions):
         return self.block.scope.static_method(_ASSERTJ, name)
 
 
-def assertions_for(arranger: Arranger, assertj: bool) -> Assertions:
-    return (
-        AssertJ(arranger) if assertj and arranger.block.catalog.describe(_ASSERTJ) else Assertions(arranger)
-    )
+def assertions_for(arranger: Arranger, style: Style) -> Assertions:
+    if style == "assertj" and arranger.block.catalog.describe(_ASSERTJ):
+        return AssertJ(arranger)
+    return Assertions(arranger)
 
 
 def tolerance(value: Value) -> str | None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from branchlight.jvm.types import JType
-from branchlight.project.conventions import Conventions
+from branchlight.project.conventions import Conventions, Style
 from branchlight.solve.subject import Subject
 from branchlight.write.arrange import Arrangement, Arranger, arrange
 from branchlight.write.assertions import AssertJ, assertions_for
@@ -41,7 +41,7 @@ def assertable(subject: Subject, row: Row, conventions: Conventions) -> Row:
     if not (row.expectation.thrown and row.expectation.checks):
         return row
     block = Block(subject, Scope(subject), conventions.framework, Manner.NATURAL)
-    if assertions_for(Arranger(block), conventions.assertj).action_type():
+    if assertions_for(Arranger(block), conventions.style).action_type():
         return row
     return row_for(subject, row.witness, replace(row.expectation, checks=()))
 
@@ -49,7 +49,7 @@ def assertable(subject: Subject, row: Row, conventions: Conventions) -> Row:
 def render(subject: Subject, draft: Draft, name: str, scope: Scope, conventions: Conventions) -> Rendered:
     block = Block(subject, scope, conventions.framework, draft.manner)
     annotation = f"@{scope.class_name(_TEST[conventions.framework])}"
-    body = _Body(block, draft.row, conventions.assertj)
+    body = _Body(block, draft.row, conventions.style)
     head = [Line(annotation + body.annotation_arguments)]
     if block.warnings:
         names = ", ".join(f'"{warning}"' for warning in sorted(block.warnings))
@@ -75,7 +75,7 @@ def render(subject: Subject, draft: Draft, name: str, scope: Scope, conventions:
 class _Body:
     """Fills the block. The input feeds only Arrange, and the expectation only Assert."""
 
-    def __init__(self, block: Block, row: Row, assertj: bool) -> None:
+    def __init__(self, block: Block, row: Row, style: Style) -> None:
         self._block = block
         self._row = row
         self.checks: dict[int, Check | Called] = {}
@@ -85,7 +85,7 @@ class _Body:
             block.lines.insert(0, Line("// Arrange"))
         self._arranger = Arranger(block)
         self._arranger.variables = dict(arrangement.variables)
-        self._assertions = assertions_for(self._arranger, assertj)
+        self._assertions = assertions_for(self._arranger, style)
         self._section("Act")
         if row.expectation.thrown:
             self._throws(arrangement, row.expectation.thrown)
