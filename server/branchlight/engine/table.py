@@ -1,0 +1,130 @@
+"""A method's decision table: few calls that between them take every decision every way."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from branchlight.engine.engine import Limits
+from branchlight.engine.report import Answer, Goal
+from branchlight.engine.workbench import Workbench
+from branchlight.job import Job
+from branchlight.solve.outline import Outline
+from branchlight.solve.portfolio import Budget, solve
+from branchlight.solve.results import Infeasible, Reachable, Verdict, Withheld, Witness
+from branchlight.source.model import Branch, Decision, Method
+from branchlight.write.describe import describe, describe_inputs
+from branchlight.write.outcome_text import simple_name
+
+_MOST_RUNS = 3
+"""Of equal outcomes, that a cell lists in order."""
+
+
+@dataclass(frozen=True, slots=True)
+class TableRow:
+    """One call that has run on the JVM. Each text is one line, and may quote the user's code."""
+
+    path: tuple[Branch, ...]
+    """The method's own branches, in order, loops unrolled."""
+    cells: tuple[str | None, ...]
+    """For each column, `true`, `case 1` or `true x3, false`. None where the decision is not evaluated."""
+    inputs: str
+    outcome: str
+    """`returns 2`: what the call did, which need not be what it should do."""
+    through: str | None
+    """The method that is called, where that is another one."""
+    missed: tuple[Branch, ...]
+    """The branches on the path that no test takes."""
+    witness: Witness
+
+
+@dataclass(frozen=True, slots=True)
+class DecisionTable:
+    method: Method
+    columns: tuple[Decision, ...]
+    """In the order of evaluation. A constant condition has none."""
+    rows: tuple[TableRow, ...]
+    """Those that throw come first, and then the order is that of the source."""
+    gaps: tuple[tuple[Goal, Answer], ...]
+    """What no row takes, and why. If nothing enters the method, the method alone."""
+
+
+def decision_table(bench: Workbench, method: Method, limits: Limits, job: Job) -> DecisionTable:
+    """Solves every branch of the method, the covered ones too. The ledger is left as it is."""
+    subject, report = bench.subject, bench.report
+    goals = report.goals_of(method)
+    solution = solve(
+        subject, goals, bench.solvers, Budget(limits.seconds, limits.evaluations, limits.seed), job
+    )
+    columns = tuple(dict.fromkeys(goal.decision for goal in goals if isinstance(goal, Branch)))
+    missed = set(report.missed(goals))
+    rows = [_row(bench, method, columns, missed, each) for each in _needed(solution.witnesses, set(goals))]
+    places = {branch: place for place, branch in enumerate(method.branches)}
+    rows.sort(key=lambda row: (not row.witness.observation.thrown, [places[branch] for branch in row.path]))
+    taken = {branch for row in rows for branch in row.path}
+    gaps = [
+        (goal, _answer(bench, goal, verdict))
+        for goal in goals
+        if goal not in taken and not isinstance(verdict := solution.verdicts[goal], Reachable)
+    ]
+    if gaps and gaps[0][0] == method:
+        gaps = gaps[1:] if rows else gaps[:1]
+    return DecisionTable(method, columns, tuple(rows), tuple(gaps))
+
+
+def cell(outcomes: Iterable[str]) -> str | None:
+    runs = [(outcome, len(list(run))) for outcome, run in groupby(outcomes)]
+    if len(runs) <= _MOST_RUNS:
+        return ", ".join(_counted(*run) for run in runs) or None
+    totals = {outcome: sum(count for other, count in runs if other == outcome) for outcome, _ in runs}
+    return " and ".join(_counted(*total) for total in totals.items())
+
+
+def _counted(outcome: str, count: int) -> str:
+    return outcome if count == 1 else f"{outcome} x{count}"
+
+
+def _needed(witnesses: Sequence[Witness], goals: set[Goal]) -> list[Witness]:
+    """Less those that take nothing which the others do not."""
+    kept = list(witnesses)
+    for witness in sorted(witnesses, key=lambda each: -len(each.path)):
+        others = [other for other in kept if other is not witness]
+        taken = {goal for other in others for goal in (*other.path, *other.goals)}
+        if others and goals.intersection((*witness.path, *witness.goals)) <= taken:
+            kept = others
+    return kept
+
+
+def _row(
+    bench: Workbench, method: Method, columns: Sequence[Decision], missed: set[Goal], witness: Witness
+) -> TableRow:
+    path = tuple(branch for branch in witness.path if branch.decision.method_key == method.key)
+    traced = set(path)  # a very long trace is cut
+    path += tuple(goal for goal in witness.goals if isinstance(goal, Branch) and goal not in traced)
+    told = describe(bench.subject, witness)
+    return TableRow(
+        path,
+        tuple(cell(branch.outcome for branch in path if branch.decision == column) for column in columns),
+        told.inputs,
+        told.outcome,
+        through(bench, method, witness),
+        tuple(branch for branch in dict.fromkeys(path) if branch in missed),
+        witness,
+    )
+
+
+def through(bench: Workbench, method: Method, witness: Witness) -> str | None:
+    member = witness.candidate.act.member
+    if Outline(bench.subject.file, bench.subject.catalog).members.get(method) == member:
+        return None
+    return f"new {simple_name(member.type)}" if member.kind == "constructor" else member.name
+
+
+def _answer(bench: Workbench, goal: Goal, verdict: Verdict) -> Answer:
+    assert not isinstance(verdict, Reachable)
+    if isinstance(verdict, Withheld):
+        return Answer("reachable", verdict.reason, inputs=describe_inputs(bench.subject, verdict.candidate))
+    if isinstance(verdict, Infeasible):
+        return Answer("infeasible", verdict.reason, conflicts=verdict.conflicts)
+    if tests := bench.report.tests.get(goal):
+        return Answer("reachable", f"{tests[0]} takes it, but no input of its own was found")
+    return Answer("unknown", verdict.reason)
