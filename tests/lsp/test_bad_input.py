@@ -100,7 +100,7 @@ async def test_faults_in_the_code_and_the_tests(folder):
 
         editor.takes_edits = False
         assert await editor.run((await editor.lenses(tickets))["currency"]) is None
-        assert "read-only" in await editor.message_with("did not take the new tests")
+        assert "read-only" in await editor.message_with("did not take the change")
 
         assert await editor.command("generate", tests) is None
         await editor.message_with("is test code")

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import uuid
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from pathlib import Path
 from typing import Any, Literal
 
@@ -28,8 +28,12 @@ _REFRESH_PAUSE_SECONDS = 0.2
 class Editor:
     """Use it on the event loop only."""
 
-    def __init__(self, server: LanguageServer) -> None:
+    def __init__(
+        self, server: LanguageServer, diagnose: Callable[[OpenDocument], list[lsp.Diagnostic]]
+    ) -> None:
         self.server = server
+        self._diagnose = diagnose
+        self._marked: set[str] = set()
         self.has_gutter = False
         self._jobs: dict[lsp.ProgressToken, Job] = {}
         self._statuses: dict[Path, tuple[Status, str]] = {}
@@ -89,6 +93,8 @@ class Editor:
             timer.cancel()
         if document.measured:
             document.forget()
+            self._send(document, always=True)
+        elif document.uri in self._marked:
             self._send(document)
 
     @contextlib.asynccontextmanager
@@ -130,14 +136,16 @@ class Editor:
         if job := self._jobs.get(token):
             job.cancel()
 
-    def _send(self, document: OpenDocument) -> None:
+    def _send(self, document: OpenDocument, always: bool = False) -> None:
         self._unpublished.pop(document.uri, None)
-        view = document.view
-        diagnostics = list(to_protocol.diagnostics(document, view)) if view else []
+        view, diagnostics = document.view, self._diagnose(document)
+        if not (always or view or diagnostics or document.uri in self._marked):
+            return
+        (self._marked.add if diagnostics else self._marked.discard)(document.uri)
         self.server.text_document_publish_diagnostics(
             lsp.PublishDiagnosticsParams(uri=document.uri, version=document.version, diagnostics=diagnostics)
         )
-        if self.has_gutter:
+        if self.has_gutter and (view or always):
             self.server.protocol.notify("branchlight/coverage", to_protocol.coverage(document, view))
 
     def _send_refresh(self) -> None:

@@ -1,7 +1,9 @@
 """Puts generated tests into their file: through the editor where it can, so that undo takes them back."""
 
 import contextlib
+from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import unquote
 
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
@@ -10,7 +12,7 @@ from branchlight.engine.generated import Generated
 from branchlight.errors import UserError
 from branchlight.lsp.documents import OpenDocument, path_of, to_range
 from branchlight.lsp.editor import Editor
-from branchlight.source.text import Span, Text
+from branchlight.source.text import Edit, Span, Text
 
 
 def still_applies(generated: Generated, document: OpenDocument | None) -> bool:
@@ -45,16 +47,23 @@ async def insert(editor: Editor, generated: Generated, uri: str, document: OpenD
             )
         generated.save()
         return False
-    before = generated.before or Text("")
+    version = document.version if document else None
+    await apply_edit(editor, "Generate tests", uri, version, generated.before, generated.edits)
+    return True
+
+
+async def apply_edit(
+    editor: Editor, label: str, uri: str, version: int | None, before: Text | None, changes: Sequence[Edit]
+) -> None:
+    """As one step of undo. Creates the file where `before` is None."""
+    text = before or Text("")
     edits = [
-        lsp.TextEdit(range=to_range(before, edit.span, editor.encoding), new_text=edit.text)
-        for edit in generated.edits
+        lsp.TextEdit(range=to_range(text, change.span, editor.encoding), new_text=change.text)
+        for change in changes
     ]
-    if versioned:
-        target = lsp.OptionalVersionedTextDocumentIdentifier(
-            uri=uri, version=document.version if document else None
-        )
-        creation = [lsp.CreateFile(uri=uri)] if creating else []
+    if editor.can("workspace.workspace_edit.document_changes"):
+        target = lsp.OptionalVersionedTextDocumentIdentifier(uri=uri, version=version)
+        creation = [lsp.CreateFile(uri=uri)] if before is None else []
         edit = lsp.WorkspaceEdit(
             document_changes=[*creation, lsp.TextDocumentEdit(text_document=target, edits=edits)]
         )
@@ -62,17 +71,16 @@ async def insert(editor: Editor, generated: Generated, uri: str, document: OpenD
         edit = lsp.WorkspaceEdit(changes={uri: edits})
     try:
         answer = await editor.server.workspace_apply_edit_async(
-            lsp.ApplyWorkspaceEditParams(edit=edit, label="Generate tests")
+            lsp.ApplyWorkspaceEditParams(edit=edit, label=label)
         )
     except JsonRpcException as error:
         answer = lsp.ApplyWorkspaceEditResult(applied=False, failure_reason=error.message)
     if not answer.applied:
         reason = f": {answer.failure_reason.rstrip('.')}" if answer.failure_reason else ""
         raise UserError(
-            f"The editor did not take the new tests for {generated.path.name}{reason}.",
+            f"The editor did not take the change to {unquote(uri.rpartition('/')[2])}{reason}.",
             "Check that the file can be edited, then ask again.",
         )
-    return True
 
 
 async def reveal(editor: Editor, generated: Generated, uri: str) -> None:

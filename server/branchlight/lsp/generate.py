@@ -54,29 +54,28 @@ class Generator:
             if not generated or not generated.added:
                 self._editor.tell(_why_none(report, goals, generated))
                 return None
-            uri, unsaved = await self._insert(generated, document)
+        return await self.deliver(project, document, generated, _what_is_left(report, goals, generated))
+
+    async def deliver(
+        self, project: OpenProject, beside: OpenDocument, generated: Generated, note: str = ""
+    ) -> dict[str, Any]:
+        """Inserts the tests, shows the first, and says what was added."""
+        if not still_applies(generated, self._documents.get(generated.path)):
+            raise UserError(f"{generated.path.name} changed while its tests were generated.", "Ask again.")
+        uri, unsaved = await self._insert(generated, beside)
         await reveal(self._editor, generated, uri)
-        self._editor.tell(_what_was_added(report, goals, generated, unsaved))
+        names = list(generated.added)
+        added = f"Added {names[0] if len(names) == 1 else f'{len(names)} tests'} to {generated.path.name}."
+        self._editor.tell(added + note + (" Save it to update the marks." if unsaved else ""))
         if not unsaved:
             project.changed()
-        return {"uri": uri, "tests": list(generated.added)}
+        return {"uri": uri, "tests": names}
 
     async def _attempt(
         self, project: OpenProject, document: OpenDocument, choose: Choice, job: Job
     ) -> tuple[Report, list[Goal], Generated | None]:
-        engine, settings, changes = project.engine, project.settings(), project.changes
-        path, text = document.path, document.text
-        await project.lane.run(partial(engine.load, settings, job), job)
-        engine.require_saved(path, text)
-        engine.require_framework([path])
-        paths = list({*project.documents, path})
-        measured = await project.lane.run(partial(engine.measure, paths, job), job)
-        if path not in measured.reports:
-            raise measured.errors[0]
-        project.show_all(measured, changes)
-        report = measured.reports[path]
-        if not same_text(text.content, report.source.text.content):
-            raise _edited_meanwhile(path)
+        engine, settings, changes, path = project.engine, project.settings(), project.changes, document.path
+        report = await measure_saved(project, path, job, for_tests=True)
         chosen = choose(report)
         if isinstance(chosen, Branch):
             goals: list[Goal] = [chosen]
@@ -110,6 +109,29 @@ class Generator:
         return uri, unsaved
 
 
+async def measure_saved(project: OpenProject, path: Path, job: Job, *, for_tests: bool = False) -> Report:
+    """The present coverage of a main source, which need not be open but may have no unsaved changes."""
+    engine, changes = project.engine, project.changes
+    document = project.documents.get(path)
+    text = document.text if document else None
+    await project.lane.run(partial(engine.load, project.settings(), job), job)
+    if text is None:
+        engine.sources_in(path)
+    else:
+        engine.require_saved(path, text)
+    if for_tests:
+        engine.require_framework([path])
+    paths = list({*project.documents, path})
+    measured = await project.lane.run(partial(engine.measure, paths, job), job)
+    if path not in measured.reports:
+        raise measured.errors[0]
+    project.show_all(measured, changes)
+    report = measured.reports[path]
+    if text is not None and not same_text(text.content, report.source.text.content):
+        raise _edited_meanwhile(path)
+    return report
+
+
 def _seconds(settings: Settings, report: Report, chosen: Goal | None, goals: list[Goal]) -> float:
     if chosen is None:
         return settings.budget_seconds
@@ -125,13 +147,11 @@ def _edited_meanwhile(path: Path) -> UserError:
     )
 
 
-def _what_was_added(report: Report, goals: list[Goal], generated: Generated, unsaved: bool) -> str:
-    names = list(generated.added)
-    message = f"Added {names[0] if len(names) == 1 else f'{len(names)} tests'} to {generated.path.name}."
+def _what_is_left(report: Report, goals: list[Goal], generated: Generated) -> str:
     left = [goal for goal in report.missed(goals) if isinstance(goal, Branch) and goal not in generated.tests]
     if left := [goal for goal in left if not report.is_dead(goal)]:
-        message += f" No test was found for {wording.count(len(left), 'branch')}; hover there to see why."
-    return message + (" Save it to update the marks." if unsaved else "")
+        return f" No test was found for {wording.count(len(left), 'branch')}; hover there to see why."
+    return ""
 
 
 def _why_none(report: Report, goals: list[Goal], generated: Generated | None) -> str:

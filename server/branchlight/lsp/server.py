@@ -15,8 +15,10 @@ from pygls.lsp.server import LanguageServer
 from branchlight.engine.faults import as_message
 from branchlight.lsp import to_protocol
 from branchlight.lsp.commands import execute
-from branchlight.lsp.documents import path_of
+from branchlight.lsp.documents import OpenDocument, path_of
 from branchlight.lsp.editor import Editor
+from branchlight.lsp.feature import Context
+from branchlight.lsp.features import load_features
 from branchlight.lsp.hover import hover_at
 from branchlight.lsp.workspace import WATCHED_GLOBS, Workspace
 
@@ -26,13 +28,22 @@ _NAME = "branchlight"
 class _Server(LanguageServer):
     def __init__(self) -> None:
         super().__init__(_NAME, version(_NAME))
-        self.editor = Editor(self)
+        self.features = load_features()
+        self.editor = Editor(self, self._diagnose)
         self.files = Workspace(self.editor)
         self.was_shut_down = False
 
     def report_server_error(self, error: Exception, source: object) -> None:
         if source is not FeatureRequestError:  # a request's error goes in its reply
             self.editor.tell(str(as_message(error)), lsp.MessageType.Error)
+
+    def context(self, uri: str) -> Context | None:
+        document = self.files.document(uri)
+        return Context(self.editor, self.files, document) if document else None
+
+    def _diagnose(self, document: OpenDocument) -> list[lsp.Diagnostic]:
+        context = self.context(document.uri)
+        return [each for feature in self.features for each in feature.diagnostics(context)] if context else []
 
     def replace(self, method: str, handler: Any) -> None:
         """Handles a message in place of pygls, and not after it."""
@@ -111,12 +122,21 @@ def _handle_documents(server: _Server) -> None:
 
     def opened(params: lsp.DidOpenTextDocumentParams) -> None:
         files.opened(params.text_document)
+        publish(params.text_document.uri)
+
+    def edited(params: lsp.DidChangeTextDocumentParams) -> None:
+        files.edited(params)
+        publish(params.text_document.uri)
+
+    def publish(uri: str) -> None:
+        if document := files.document(uri):  # a test file is never measured, and has diagnostics too
+            server.editor.publish([document])
 
     def closed(params: lsp.DidCloseTextDocumentParams) -> None:
         files.closed(params.text_document.uri)
 
     server.replace(lsp.TEXT_DOCUMENT_DID_OPEN, opened)
-    server.replace(lsp.TEXT_DOCUMENT_DID_CHANGE, files.edited)
+    server.replace(lsp.TEXT_DOCUMENT_DID_CHANGE, edited)
     server.replace(lsp.TEXT_DOCUMENT_DID_CLOSE, closed)
 
     @server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
@@ -145,8 +165,10 @@ def _handle_questions(server: _Server) -> None:
 
     @server.feature(lsp.TEXT_DOCUMENT_CODE_LENS)
     def code_lenses(params: lsp.CodeLensParams) -> list[lsp.CodeLens]:
-        document = files.document(params.text_document.uri)
-        return list(to_protocol.code_lenses(document, document.view)) if document and document.view else []
+        context = server.context(params.text_document.uri)
+        return (
+            [each for feature in server.features for each in feature.code_lenses(context)] if context else []
+        )
 
     @server.feature(lsp.TEXT_DOCUMENT_INLAY_HINT)
     def inlay_hints(params: lsp.InlayHintParams) -> list[lsp.InlayHint]:
@@ -159,9 +181,10 @@ def _handle_questions(server: _Server) -> None:
 
     @server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, lsp.CodeActionOptions(code_action_kinds=kinds))
     def code_actions(params: lsp.CodeActionParams) -> list[lsp.CodeAction | lsp.Command]:
-        if not (document := files.document(params.text_document.uri)):
+        if not (context := server.context(params.text_document.uri)):
             return []
-        actions = list(to_protocol.code_actions(document, document.span(params.range)))
+        span = context.document.span(params.range)
+        actions = [each for feature in server.features for each in feature.code_actions(context, span)]
         actions = [
             action for action in actions if not params.context.only or action.kind in params.context.only
         ]
@@ -171,8 +194,10 @@ def _handle_questions(server: _Server) -> None:
 
 
 def _handle_commands(server: _Server) -> None:
+    commands = {name: run for feature in server.features for name, run in feature.commands.items()}
+
     async def run(params: lsp.ExecuteCommandParams) -> object:
-        return await execute(server.editor, server.files, params)
+        return await execute(commands, server.editor, server.files, params)
 
     def cancel(params: lsp.WorkDoneProgressCancelParams) -> None:
         server.editor.cancel(params.token)
@@ -180,5 +205,5 @@ def _handle_commands(server: _Server) -> None:
     # pygls hides the request's progress token from a command, and does not stop a cancelled one.
     server.replace(lsp.WORKSPACE_EXECUTE_COMMAND, run)
     server.replace(lsp.WINDOW_WORK_DONE_PROGRESS_CANCEL, cancel)
-    for command in (to_protocol.GENERATE, to_protocol.COVERAGE):
+    for command in commands:
         server.protocol.fm.commands[command] = run

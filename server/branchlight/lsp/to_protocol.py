@@ -15,7 +15,7 @@ from branchlight.source.text import Span
 GENERATE = "branchlight.generate"
 COVERAGE = "branchlight.coverage"
 
-_SOURCE = "branchlight"
+SOURCE = "branchlight"
 _STALE = " (stale)"
 
 
@@ -31,7 +31,7 @@ def diagnostics(document: OpenDocument, view: View) -> Iterator[lsp.Diagnostic]:
             message=finding.message + (_STALE if view.outdated else ""),
             severity=lsp.DiagnosticSeverity.Warning,
             code=finding.kind,
-            source=_SOURCE,
+            source=SOURCE,
         )
     # While the user types, errors of syntax are for their Java tools to show. This text has compiled.
     for problem in () if view.stale else source.problems:
@@ -40,7 +40,7 @@ def diagnostics(document: OpenDocument, view: View) -> Iterator[lsp.Diagnostic]:
             message=problem.message,
             severity=lsp.DiagnosticSeverity.Information,
             code="unmeasured",
-            source=_SOURCE,
+            source=SOURCE,
         )
 
 
@@ -51,7 +51,7 @@ def _mark(document: OpenDocument, view: View, goal: Goal) -> lsp.Diagnostic:
         message=wording.mark(report, goal) + (_STALE if view.is_stale(goal) else ""),
         severity=lsp.DiagnosticSeverity.Information,
         code=wording.code_of(report, goal),
-        source=_SOURCE,
+        source=SOURCE,
     )
     if report.is_dead(goal):
         diagnostic.severity = lsp.DiagnosticSeverity.Hint
