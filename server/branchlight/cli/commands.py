@@ -12,6 +12,7 @@ from typing import Literal
 from branchlight.cli.changes import Changes
 from branchlight.cli.coverage_reports import as_cobertura, as_lcov
 from branchlight.cli.diff import unified_diff
+from branchlight.cli.feature import features_of
 from branchlight.cli.json_report import as_json
 from branchlight.cli.results import FileResult, Results
 from branchlight.cli.sarif import as_sarif
@@ -50,11 +51,15 @@ class _Command:
     def __init__(self, options: Namespace, results: Results) -> None:
         self._options = options
         self._results = results
+        self._features = features_of(options)
+        self._alone = any(feature.alone for feature in self._features)
         results.diff = "" if options.dry_run else None
         # A dry run's stdout holds the diff alone, so that it can be piped.
         stream = sys.stderr if options.dry_run else sys.stdout
         self._text = (
-            TextReport(options.command, options.dry_run, stream) if options.format == "text" else None
+            TextReport(options.command, options.dry_run, stream, self._alone)
+            if options.format == "text"
+            else None
         )
 
     def run(self, projects: dict[Path, list[Target]]) -> int:
@@ -67,6 +72,7 @@ class _Command:
                 raise
             except Exception as error:
                 self._problem("error", as_message(error))
+        results.extras = [extra for feature in self._features if (extra := feature.total(results))]
         if self._text is None:
             print(_FORMATS[self._options.format](results))
         elif results.files or not results.failed:
@@ -86,7 +92,8 @@ class _Command:
         options = self._options
         changes = None if options.diff is None else Changes(engine.root, options.diff)
         with progress("Reading the build") as job:
-            engine.load(load_settings(engine.root), job)
+            given = {name: value for feature in self._features for name, value in feature.settings().items()}
+            engine.load(load_settings(engine.root, given), job)
         lines: dict[Path, list[int | None]] = {}
         for target in targets:
             try:
@@ -107,7 +114,7 @@ class _Command:
         solving = options.command != "coverage" or (options.fail_under is not None and not passed)
         for number, file in enumerate(files, 1):
             title = file.path.stem + (f" ({number} of {len(files)})" if len(files) > 1 else "")
-            self._finish(self._solved(engine, file, limits, title) if solving else file)
+            self._finish(self._worked(engine, file, limits, title, solving and not self._alone))
             engine.release(file.path)
 
     def _measure(
@@ -144,25 +151,34 @@ class _Command:
         if seconds:
             seconds = max(seconds - spent, seconds / 2)  # or a slow suite would leave nothing to solve in
         seed = settings.seed if options.seed is None else options.seed
-        return Limits(seconds, options.evaluations, seed, proofs_only=options.command == "coverage")
+        limits = Limits(seconds, options.evaluations, seed, proofs_only=options.command == "coverage")
+        for feature in self._features:
+            limits = feature.limits(limits)
+        return limits
 
-    def _solved(self, engine: Engine, file: FileResult, limits: Limits, title: str) -> FileResult:
+    def _worked(
+        self, engine: Engine, file: FileResult, limits: Limits, title: str, solving: bool
+    ) -> FileResult:
         """A class that fails keeps what was measured, and does not stop the others."""
-        if not file.report.missed(file.goals):
+        solving = solving and bool(file.report.missed(file.goals))
+        if not (solving or self._features):
             return file
         try:
             with progress(title) as job:
-                if self._options.command != "generate":
-                    return replace(file, report=engine.solve(file.path, file.goals, limits, job))
-                report, generated = engine.generate(file.path, file.goals, limits, {}, job)
-            file = replace(file, report=report)
-            if generated and generated.edits and not self._options.dry_run:
-                generated.save()
-            return replace(file, generated=generated)
+                if solving and self._options.command == "generate":
+                    report, generated = engine.generate(file.path, file.goals, limits, {}, job)
+                    file = replace(file, report=report, generated=generated)
+                elif solving:
+                    file = replace(file, report=engine.solve(file.path, file.goals, limits, job))
+                for feature in self._features:
+                    file = feature.file(engine, file, limits, job)
+            if file.generated and file.generated.edits and not self._options.dry_run:
+                file.generated.save()
+            return file
         except Exception as error:
             problem = as_message(error)
             self._problem("error", UserError(f"{shown(file.path)}: {problem.cause}", problem.remedy))
-            return file
+            return replace(file, generated=None)
 
     def _finish(self, file: FileResult) -> None:
         self._results.files.append(file)

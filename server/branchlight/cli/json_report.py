@@ -36,6 +36,12 @@ def as_json(results: Results) -> str:
         ],
         "problems": [{"level": level, "message": str(problem)} for level, problem in results.problems],
     }
+    for file in results.files:
+        for extra in file.extras:
+            for name, more in extra.json.items():
+                document.setdefault(name, []).extend({"file": results.name_of(file.path)} | m for m in more)
+    for extra in results.extras:
+        document |= extra.json
     if results.diff is not None:
         document["diff"] = results.diff
     return json.dumps(document, indent=1)

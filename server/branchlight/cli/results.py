@@ -1,11 +1,12 @@
 """What a command found, before it is given any format."""
 
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
+from branchlight.cli.terminal import Piece
 from branchlight.engine.generated import Generated
 from branchlight.engine.marks import marked_goals
 from branchlight.engine.report import Finding, Goal, Report, Tally
@@ -14,11 +15,25 @@ from branchlight.source.model import Branch
 
 
 @dataclass(frozen=True)
+class Extra:
+    """What a feature adds to the report of a file, or of the run."""
+
+    lines: Sequence[Sequence[Piece]] = ()
+    """For text: the pieces of each line."""
+    json: Mapping[str, Any] = field(default_factory=dict)
+    """Top-level fields. A file's are lists of objects, which are joined, and each object gains `file`."""
+
+
+@dataclass(frozen=True)
 class FileResult:
     report: Report
     goals: list[Goal]
     """Those that the targets name."""
     generated: Generated | None = None
+    extras: tuple[Extra, ...] = ()
+
+    def adding(self, extra: Extra) -> "FileResult":
+        return replace(self, extras=(*self.extras, extra))
 
     @property
     def path(self) -> Path:
@@ -66,6 +81,7 @@ class Results:
     files: list[FileResult] = field(default_factory=list)
     problems: list[tuple[Literal["error", "warning"], UserError]] = field(default_factory=list)
     diff: str | None = None
+    extras: list[Extra] = field(default_factory=list)
 
     @property
     def base(self) -> Path:

@@ -1,8 +1,9 @@
 """`--format text`: one block for each file, printed as soon as that file is done."""
 
+from collections.abc import Iterable
 from typing import TextIO
 
-from branchlight.cli.results import FileResult, Results
+from branchlight.cli.results import Extra, FileResult, Results
 from branchlight.cli.terminal import Piece, say, shown
 from branchlight.engine import wording
 from branchlight.engine.marks import span_of
@@ -13,12 +14,28 @@ _INDENT = " " * 12
 
 
 class TextReport:
-    def __init__(self, command: str, dry_run: bool, stream: TextIO) -> None:
+    def __init__(self, command: str, dry_run: bool, stream: TextIO, extras_only: bool) -> None:
+        self._extras_only = extras_only
         self._command = command
         self._wrote = "Would write" if dry_run else "Wrote"
         self._stream = stream
 
     def file(self, file: FileResult) -> None:
+        if not self._extras_only:
+            self._file(file)
+        self._extras(file.extras)
+
+    def total(self, results: Results) -> None:
+        if not self._extras_only:
+            self._total(results)
+        self._extras(results.extras)
+
+    def _extras(self, extras: Iterable[Extra]) -> None:
+        for extra in extras:
+            for line in extra.lines:
+                self._say(*line)
+
+    def _file(self, file: FileResult) -> None:
         self._say((shown(file.path), "bold"), f": {wording.summary(file.tally)}")
         if self._command == "coverage":
             self._marks(file)
@@ -30,7 +47,7 @@ class TextReport:
         for finding in file.findings():
             self._say((f"  {finding.line:<9} ", "dim"), (f"{finding.kind}: ", "red"), finding.message)
 
-    def total(self, results: Results) -> None:
+    def _total(self, results: Results) -> None:
         tally = results.tally
         line = f"{wording.summary(tally).capitalize()}{_percent(tally)}"
         written = sum(len(file.generated.added) for file in results.files if file.generated)
