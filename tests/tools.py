@@ -12,6 +12,8 @@ from tests.support import TOOLS
 
 JDK_VERSIONS = (17, 21, 25)
 
+_SHELL_TOOLS = ("actionlint", "shellcheck", "zsh", "fish")
+
 
 def jdk_of(major: int) -> Jdk | None:
     named = [Path(home) for home in os.environ.get("BRANCHLIGHT_TEST_JDKS", "").split(os.pathsep) if home]
@@ -34,6 +36,19 @@ def code_server() -> list[str] | None:
     return [str(TOOLS / "editors/bin/node"), str(entry)] if entry.is_file() else None
 
 
+def helix() -> str | None:
+    return shutil.which("hx", path=TOOLS / "helix/bin")
+
+
+def tmux() -> str | None:
+    return shutil.which("tmux") or shutil.which("tmux", path=TOOLS / "tmux/bin")
+
+
+def shell_tool(name: str) -> str | None:
+    """One of `_SHELL_TOOLS`."""
+    return shutil.which(name, path=TOOLS / "shells/bin")
+
+
 def chromium() -> str | None:
     return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 
@@ -46,6 +61,12 @@ def install() -> None:
         _from_conda_forge("gradle", "--no-deps", "gradle=9.3.1")
     if not (neovim() and code_server()):
         _from_conda_forge("editors", "code-server=4.114.0", "nvim=0.12.2")
+    if not helix():
+        _from_conda_forge("helix", "helix")
+    if not tmux():
+        _from_conda_forge("tmux", "tmux")
+    if not all(map(shell_tool, _SHELL_TOOLS)):
+        _from_conda_forge("shells", *_SHELL_TOOLS)
     if not chromium():
         _from_apt("chromium", "fonts-dejavu-core")
 
