@@ -70,6 +70,11 @@ class Engine:
         self._sessions: dict[Module, CoverageSession] = {}
         self._files: dict[Path, _File] = {}
 
+    @property
+    def project(self) -> Project | None:
+        """What the build says, once it has been read."""
+        return self._project
+
     def load(self, settings: Settings, job: Job) -> None:
         """Reads the build. Where neither it nor the settings have changed, this is quick and keeps all."""
         project = load_project(self.root, settings, job)
