@@ -9,6 +9,8 @@ from branchlight.write.comment import Origin
 
 RESULT = -2
 """Beside the receiver (-1) and the arguments: what the call returned or threw."""
+YIELDED = -3
+"""The list that a returned iterator, iterable or stream is drained into."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +31,9 @@ class Place:
         return Place(self.root, type_, (*self.route, move), about or self.about, self.throws + throws)
 
 
-Claim = OneOf["equals", "null", "not null", "same", "starts with", "instance", "empty", "absent", "holds"]
+Claim = OneOf[
+    "equals", "null", "not null", "same", "not same", "starts with", "instance", "empty", "absent", "holds"
+]
 """`absent` and `holds` are about an Optional."""
 
 
@@ -38,7 +42,7 @@ class Check:
     place: Place
     claim: Claim
     value: Value | None = None
-    """A `Same` for "same", and a `ClassLiteral` for "instance"."""
+    """A `Same` for "same" and "not same", and a `ClassLiteral` for "instance"."""
     changed: bool = False
     """Before the call it was otherwise."""
 
@@ -63,6 +67,8 @@ class Expectation:
     crash: bool = False
     """What is thrown is neither deliberate nor documented."""
     origin: Origin = "observed"
+    drain: tuple[str, JType] | None = None
+    """For checks of YIELDED: the result's method that hands over each item, and the type of the list."""
 
     @property
     def asserts_nothing(self) -> bool:

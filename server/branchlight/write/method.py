@@ -8,7 +8,7 @@ from branchlight.solve.subject import Subject
 from branchlight.write.arrange import Arrangement, Arranger, arrange
 from branchlight.write.assertions import AssertJ, assertions_for
 from branchlight.write.block import Block, Manner
-from branchlight.write.expectation import RESULT, Called, Check
+from branchlight.write.expectation import RESULT, YIELDED, Called, Check
 from branchlight.write.layout import SPACE, WIDTH, Line, listed, wrap
 from branchlight.write.row import Row, row_for, watched
 from branchlight.write.scope import Scope
@@ -97,8 +97,8 @@ class _Body:
     def _returns(self, arrangement: Arrangement) -> None:
         block, expectation, act = self._block, self._row.expectation, self._row.witness.candidate.act
         block.thrown += arrangement.throws
-        used = any(isinstance(check, Check) and check.place.root == RESULT for check in expectation.checks)
-        if expectation.result and used:
+        roots = {check.place.root for check in expectation.checks if isinstance(check, Check)}
+        if expectation.result and roots & {RESULT, YIELDED}:
             name = (
                 name_after(act.type) if act.member.kind == "constructor" else result_variable(act.member.name)
             )
@@ -118,8 +118,16 @@ class _Body:
         for check in expectation.checks:
             if isinstance(check, Called):
                 self._check(check, self._assertions.called(check, arrangement.stubs[check.stub]))
-            else:
-                self._check(check, self._assertions.check(check))
+                continue
+            if check.place.root == YIELDED and expectation.drain and YIELDED not in self._arranger.variables:
+                self._drain(*expectation.drain)
+            self._check(check, self._assertions.check(check))
+
+    def _drain(self, method: str, type_: JType) -> None:
+        block, variables = self._block, self._arranger.variables
+        empty = f"new {block.scope.class_name('java.util.ArrayList')}<>()"
+        variables[YIELDED] = block.declare(type_, block.reserve("items"), empty)
+        block.run(f"{variables[RESULT].code}.{method}({variables[YIELDED].code}::add)")
 
     def _throws(self, arrangement: Arrangement, thrown: JType) -> None:
         block, assertions = self._block, self._assertions

@@ -15,6 +15,7 @@ from branchlight.source.masking import skeleton
 from branchlight.source.text import Edit, Span, Text
 from branchlight.write.comment import Comment, read_comment
 
+_BLOCK_COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 _TYPE_DECLARATIONS = {
     f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")
 }
@@ -36,6 +37,11 @@ class GeneratedTest:
     name: str
     comment: Comment
     source: str
+    """The method, from its first annotation."""
+    span: Span
+    """Of `source`."""
+    name_span: Span
+    comment_span: Span
 
 
 @dataclass(slots=True)
@@ -119,16 +125,28 @@ def _walk(root: Node) -> Iterator[Node]:
         pending += reversed(node.children)
 
 
+def generated_tests(text: Text) -> list[GeneratedTest]:
+    """Those of any Java file, nested classes included, in source order. Needs no JVM, and never fails."""
+    if "@Intent" not in text.content:
+        return []
+    root = parse_fresh(respell(skeleton(text.content))).root_node
+    found = [test for node in _walk(root) if node.type == "class_body" for test in _generated(node, text)]
+    return sorted(found, key=lambda test: test.span)
+
+
 def _generated(body: Node, text: Text) -> Iterator[GeneratedTest]:
     for before, node in pairwise(body.children):
         name = node.child_by_field_name("name")
         if not name or node.type != "method_declaration":
             continue
+        span, name_span = Span(node.start_byte, node.end_byte), Span(name.start_byte, name.end_byte)
         # The skeleton has no comments. An annotation may have been put above ours.
-        comments = re.findall(r"/\*.*?\*/", text.content[before.end_byte : name.start_byte], re.DOTALL)
-        if comment := next(filter(None, map(read_comment, comments)), None):
-            source = text.content[node.start_byte : node.end_byte]
-            yield GeneratedTest(text.content[name.start_byte : name.end_byte], comment, source)
+        for found in _BLOCK_COMMENT.finditer(text.content, before.end_byte, name.start_byte):
+            if comment := read_comment(found[0]):
+                yield GeneratedTest(
+                    text.slice(name_span), comment, text.slice(span), span, name_span, Span(*found.span())
+                )
+                break
 
 
 def import_blocks(imports: Iterable[Import]) -> list[str]:

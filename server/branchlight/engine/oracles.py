@@ -1,0 +1,21 @@
+"""What is known of one file's behaviour from sources other than a run."""
+
+from dataclasses import dataclass, field
+
+from branchlight.engine.report import Finding
+from branchlight.jvm.candidate import Candidate
+from branchlight.source.model import Method
+from branchlight.write.contradiction import Contradiction
+from branchlight.write.expectation import Expectation
+
+
+@dataclass
+class Oracles:
+    expectations: dict[Candidate, Expectation] = field(default_factory=dict)
+    """What the tests of these inputs assert, in place of the writer's own choice. Each must pass."""
+    contradictions: dict[Candidate, Contradiction] = field(default_factory=dict)
+    """All that were met, so that no test pins one in silence."""
+    reported: dict[str, tuple[Contradiction, Finding]] = field(default_factory=dict)
+    """By the finding's key: one for each method and sentence, less those that the user has accepted."""
+    checked: set[Method] = field(default_factory=set)
+    """The methods whose documentation has been tried."""
