@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from branchlight.engine.oracles import Oracles
 from branchlight.engine.report import Answer, Finding, Goal, Report
 from branchlight.jvm.catalog import Catalog
 from branchlight.jvm.compiler import Compiler
@@ -19,6 +20,7 @@ class Ledger:
         self.turns = 0
         self.progressing = True
         """The last turn settled a goal, so another may too."""
+        self.oracles = Oracles()
         self._verdicts: dict[Goal, Verdict] = {}
         self._answers: dict[Goal, Answer] = {}
         self._findings: dict[tuple[str, int], Finding] = {}
@@ -47,6 +49,13 @@ class Ledger:
         self.turns += 1
         self.progressing = len(self.unsettled(goals)) < len(goals)
 
+    def adopt(self, witness: Witness) -> None:
+        """It becomes the witness of its goals."""
+        verdict = Reachable(witness)
+        answer = self._answer(verdict)
+        for goal in witness.goals:
+            self._verdicts[goal], self._answers[goal] = verdict, answer
+
     def reject(self, goals: Iterable[Goal], reason: str) -> None:
         """Their witness gave no sound test. Another turn may find a better one."""
         for goal in goals:
@@ -67,7 +76,8 @@ class Ledger:
     def over(self, report: Report) -> Report:
         """A test that takes a branch outweighs whatever was solved of it."""
         answers = {goal: self._answers[goal] for goal in report.missed() if goal in self._answers}
-        return replace(report, answers=answers, findings=tuple(self._findings.values()))
+        contradictions = (found for _, found in self.oracles.reported.values())
+        return replace(report, answers=answers, findings=(*self._findings.values(), *contradictions))
 
     def _answer(self, verdict: Verdict) -> Answer:
         match verdict:

@@ -31,6 +31,10 @@ class Finding:
     kind: str
     line: int
     message: str
+    key: str = ""
+    """Names it for the actions that it offers, if any."""
+    details: tuple[tuple[str, str], ...] = ()
+    """Its parts by name, for programs to read."""
 
 
 @dataclass(frozen=True, slots=True)
