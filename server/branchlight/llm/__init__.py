@@ -1,0 +1,1 @@
+"""Asking a language model: the client, its prompts, its cost and its cache. Knows no Java."""
