@@ -12,6 +12,7 @@ from branchlight.jvm.snapshot import Snapshot
 from branchlight.solve.results import Infeasible, Reachable, Solution, Unknown, Verdict, Withheld, Witness
 from branchlight.solve.subject import Subject
 from branchlight.write.describe import describe, describe_inputs
+from branchlight.write.path_text import branches_taken
 
 
 class Ledger:
@@ -83,7 +84,8 @@ class Ledger:
         match verdict:
             case Reachable(witness):
                 told = describe(self.subject, witness)
-                return Answer("reachable", None, told.path, told.inputs, told.outcome)
+                taken = tuple(branches_taken(witness))
+                return Answer("reachable", None, told.path, told.inputs, told.outcome, taken=taken)
             case Withheld(candidate, reason):
                 return Answer("reachable", reason, inputs=describe_inputs(self.subject, candidate))
             case Infeasible(reason, conflicts):

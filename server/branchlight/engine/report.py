@@ -24,6 +24,8 @@ class Answer:
     outcome: str | None = None
     conflicts: tuple[Span, ...] = ()
     """The conditions that rule an infeasible branch out."""
+    taken: tuple[Branch, ...] = ()
+    """The branches of the file that the inputs take, in order."""
 
 
 @dataclass(frozen=True, slots=True)
