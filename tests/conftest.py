@@ -15,6 +15,8 @@ from tests.support import TOOLS, missing, pom, write_files
 from tests.tools import JDK_VERSIONS, jdk_of
 
 os.environ.setdefault("BRANCHLIGHT_CACHE_DIR", str(TOOLS / "test-cache"))
+for _name in [name for name in os.environ if name.startswith("ANTHROPIC_")]:
+    del os.environ[_name]  # no test may spend the developer's key
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import shutil
 import sys
 from collections.abc import Callable, Sequence
@@ -15,7 +16,10 @@ from benchmarks.corpus.generation import Generation
 from benchmarks.corpus.scoring import Score
 from benchmarks.corpus.subjects import Target
 from benchmarks.corpus.summary import Result
+from branchlight import ablation
 from branchlight.errors import UserError
+
+_PARTS = ["search", "z3", "path-solver", "verifier", "deduction", "construction", "repair", "specification"]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -31,6 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     by_subject: dict[str, list[Target]] = {}
     for target in chosen:
         by_subject.setdefault(target.subject, []).append(target)
+    os.environ[ablation.VARIABLE] = ",".join(options.without)
     run = Run(options)
     for targets in by_subject.values():
         _say(f"{targets[0].subject}: preparing")
@@ -157,6 +162,7 @@ def _options(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--budget", type=float, default=30, metavar="SECONDS", help="for a class (default: 30)")
     add("--peer-budget", type=float, default=60, metavar="SECONDS", help="EvoSuite's search (default: 60)")
     add("--seed", type=int, default=0)
+    add("--without", nargs="+", choices=_PARTS, default=[], help="parts of Branchlight to turn off")
     add("--run", default="latest", metavar="NAME", help="the folder under runs/ to fill or to resume")
     add("--fresh", action="store_true", help="redo these classes with these tools, even if they are done")
     add("--prepare", action="store_true", help="only fetch and compile the subjects")

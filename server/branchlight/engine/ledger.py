@@ -6,6 +6,7 @@ from pathlib import Path
 
 from branchlight.engine.oracles import Oracles
 from branchlight.engine.report import Answer, Finding, Goal, Report
+from branchlight.jvm.candidate import Candidate
 from branchlight.jvm.catalog import Catalog
 from branchlight.jvm.compiler import Compiler
 from branchlight.jvm.snapshot import Snapshot
@@ -22,6 +23,8 @@ class Ledger:
         self.progressing = True
         """The last turn settled a goal, so another may too."""
         self.oracles = Oracles()
+        self.nearest: dict[Goal, Candidate] = {}
+        self._remarks: dict[Goal, Answer] = {}
         self._verdicts: dict[Goal, Verdict] = {}
         self._answers: dict[Goal, Answer] = {}
         self._findings: dict[tuple[str, int], Finding] = {}
@@ -47,8 +50,16 @@ class Ledger:
             message = found.message[:1].upper() + found.message[1:]
             message += "" if inputs == "none" else f". Inputs: {inputs}"
             self._findings.setdefault((found.kind, found.line), Finding(found.kind, found.line, message))
+        self.nearest.update(solution.nearest)
         self.turns += 1
         self.progressing = len(self.unsettled(goals)) < len(goals)
+
+    def verdict(self, goal: Goal) -> Verdict | None:
+        return self._verdicts.get(goal)
+
+    def remark(self, goal: Goal, answer: Answer) -> None:
+        """What a model says of a goal without a witness. It is shown while the goal is unsettled."""
+        self._remarks[goal] = answer
 
     def adopt(self, witness: Witness) -> None:
         """It becomes the witness of its goals."""
@@ -77,6 +88,7 @@ class Ledger:
     def over(self, report: Report) -> Report:
         """A test that takes a branch outweighs whatever was solved of it."""
         answers = {goal: self._answers[goal] for goal in report.missed() if goal in self._answers}
+        answers |= {g: self._remarks[g] for g in self.unsettled(report.missed()) if g in self._remarks}
         contradictions = (found for _, found in self.oracles.reported.values())
         return replace(report, answers=answers, findings=(*self._findings.values(), *contradictions))
 

@@ -100,6 +100,11 @@ def upper_bound(type_: JType) -> JType:
     return replace(type_, wildcard="") if type_.wildcard else type_
 
 
+def parse_type_name(name: str) -> JType:
+    """An erased type as Java writes it: `int[]`."""
+    return JType(name.replace("[]", ""), dimensions=name.count("[]"))
+
+
 def parse_descriptor(descriptor: str) -> list[JType]:
     """A method's erased parameter types and last its result's, or a field's one type."""
     return [

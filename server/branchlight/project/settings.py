@@ -16,14 +16,19 @@ _FILE_VERSION = 1
 
 _PROGRAMS = ("jdkHome", "mavenCommand", "gradleCommand")
 """The project file is read before the project is trusted, so it may not name a program to run."""
+_CONSENTS = ("model", "modelUrl", "modelMaxCost", "modelPrices")
+"""Only the user decides where code is sent, and what that may cost."""
 
+Dollars = Annotated[float, Field(ge=0, strict=True, allow_inf_nan=False)]
 Seconds = Annotated[float, Field(gt=0, le=86_400, strict=True, allow_inf_nan=False)]
 
 
 class Settings(BaseModel):
     """Users write the names in camel case. docs/settings.md describes each."""
 
-    model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True, extra="forbid", frozen=True)
+    model_config = ConfigDict(
+        alias_generator=to_camel, populate_by_name=True, extra="forbid", frozen=True, protected_namespaces=()
+    )
 
     jdk_home: Path | None = None
     maven_command: str | None = None
@@ -39,12 +44,25 @@ class Settings(BaseModel):
     branch_budget_seconds: Seconds = 5
     """Solving time for a single branch."""
     seed: StrictInt = 0
+    model: str | None = None
+    model_url: str | None = None
+    model_max_cost: Dollars = 5
+    model_prices: tuple[Dollars, Dollars] | None = None
+    """For a million tokens in, and out."""
+    model_budget_seconds: Seconds = 300
+    model_target_percent: Annotated[float, Field(gt=0, le=100, strict=True)] = 100
+    model_verifier: StrictBool = False
 
-    @field_validator("jdk_home", "maven_command", "gradle_command", mode="before")
+    @field_validator("jdk_home", "maven_command", "gradle_command", "model", "model_url", mode="before")
     @classmethod
     def _blank_is_unset(cls, value: object) -> object:
         """An editor's text field cannot hold null."""
         return value.strip() or None if isinstance(value, str) else value
+
+    @field_validator("model_prices", mode="before")
+    @classmethod
+    def _empty_is_unset(cls, value: object) -> object:
+        return None if value == [] else value
 
 
 def load_settings(root: Path | None, options: Mapping[str, Any] | None = None) -> Settings:
@@ -76,6 +94,13 @@ def _project_file(path: Path) -> dict[str, Any]:
             raise UserError(
                 f"{path} sets {name}, but a project's own file may not name a program to run.",
                 "Move it to your editor's settings, or use JAVA_HOME and PATH.",
+            )
+    for name in _CONSENTS:
+        if name in values:
+            raise UserError(
+                f"{path} sets {name}, but a project's own file may not choose a model, where code is sent "
+                "or what that may cost.",
+                "Use the command line, or your editor's user settings.",
             )
     _validate(values, str(path))
     return values

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from branchlight.job import Job
@@ -54,14 +55,21 @@ class Solvers:
         self.sandbox.close()
 
 
-def solve(subject: Subject, goals: Sequence[Goal], solvers: Solvers, budget: Budget, job: Job) -> Solution:
+def solve(
+    subject: Subject,
+    goals: Sequence[Goal],
+    solvers: Solvers,
+    budget: Budget,
+    job: Job,
+    seeds: Sequence[Candidate] = (),
+) -> Solution:
     """Ends early once every goal is settled, or the search has long stopped making progress."""
     clock = Clock(budget.seconds)
     if budget.solvers != "search":
         solvers.symbolic.start(subject, goals, budget.seed)
     try:
         solvers.sandbox.load(subject.snapshot)
-        return _Portfolio(subject, goals, solvers, budget, clock, job).run()
+        return _Portfolio(subject, goals, solvers, budget, clock, job).run(seeds)
     finally:
         solvers.symbolic.stop()
 
@@ -95,7 +103,9 @@ class _Portfolio:
         self._batch_size = _FIRST_BATCH
         self._witnesses = 0
 
-    def run(self) -> Solution:
+    def run(self, seeds: Sequence[Candidate]) -> Solution:
+        for seed in seeds:
+            self._search.suggest(seed)
         for _ in range(_ROUNDS):
             cut_short = self._explore()
             searched = self._clock.spent
@@ -123,7 +133,12 @@ class _Portfolio:
         self._listen()
         if wrong := self._infeasible & self._archive.taken:
             log.error("Proved infeasible, and yet taken: %s", self._table.goals(wrong))
-        return conclude(self._goals, self._table, self._archive, self._confirmer, self._opinions)
+        solution = conclude(self._goals, self._table, self._archive, self._confirmer, self._opinions)
+        pursuits = (self._search.frontier.pursuits[p] for p in bits(self._wanted & ~self._archive.taken))
+        nearest = {
+            self._table.goal_of[p.probe]: p.nearest().parent.candidate for p in pursuits if p.population
+        }
+        return replace(solution, nearest=nearest)
 
     def _enrich(self) -> None:
         witnesses = self._confirmer.witnesses

@@ -1,7 +1,7 @@
 """What solving a class gives."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from branchlight.jvm.candidate import Candidate
@@ -71,3 +71,5 @@ class Solution:
     witnesses: tuple[Witness, ...]
     """A small set that takes every reachable goal, in source order."""
     findings: tuple[Finding, ...]
+    nearest: Mapping[Goal, Candidate] = field(default_factory=dict)
+    """For goals that were not taken: the input that came closest."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from branchlight.errors import UserError
 from branchlight.jvm.candidate import Call, Constant, Items, Literal, Null, Step, Value
-from branchlight.jvm.types import BOXES, STRING, JType, Member, has_variable, upper_bound
+from branchlight.jvm.types import BOXES, STRING, JType, Member, has_variable, parse_type_name, upper_bound
 from branchlight.jvm.wire import code_units
 from branchlight.solve.search.literals import number
 from branchlight.solve.simplicity import price
@@ -147,8 +147,7 @@ class _Reader:
 
 
 def _type(node: Node) -> JType:
-    written: str = node.get("type", "?")
-    return JType(written.replace("[]", ""), dimensions=written.count("[]"))
+    return parse_type_name(node.get("type", "?"))
 
 
 def _literal(value: bool | float | str, own: JType, slot: JType) -> Literal:
