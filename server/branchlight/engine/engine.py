@@ -78,10 +78,7 @@ class Engine:
     def load(self, settings: Settings, job: Job) -> None:
         """Reads the build. Where neither it nor the settings have changed, this is quick and keeps all."""
         project = load_project(self.root, settings, job)
-        if (
-            project is not self._project
-            or settings.test_timeout_seconds != self.settings.test_timeout_seconds
-        ):
+        if project is not self._project or _measuring(settings) != _measuring(self.settings):
             self.close()
         self._project, self.settings = project, settings
 
@@ -255,6 +252,11 @@ class Engine:
                 snapshot = own if own.compiled == snapshot.compiled else snapshot
             file.ledger = Ledger(source.path, snapshot, build.compiler)
         return file.ledger
+
+
+def _measuring(settings: Settings) -> tuple[object, ...]:
+    """The settings that a coverage session is made with."""
+    return settings.test_timeout_seconds, settings.exclude_tests, settings.exclude, settings.jacoco_report
 
 
 def _writing_seconds(seconds: float, goals: int) -> float:

@@ -91,8 +91,10 @@ class Report:
         return [goal for goal in goals if goal in self.states]
 
     def tally(self, goals: Iterable[Goal] | None = None) -> Tally:
-        branches = [goal for goal in (self.states if goals is None else goals) if isinstance(goal, Branch)]
-        states = [self.states.get(branch) for branch in branches]
-        dead = sum(self.is_dead(branch) for branch in branches)
-        covered = states.count("covered")
-        return Tally(covered, covered + states.count("missed") - dead, dead, states.count("unmeasured"))
+        # This runs on every keystroke, so it looks up as few goals as it can.
+        states = self.states if goals is None else {goal: self.states.get(goal) for goal in goals}
+        found = [state for goal, state in states.items() if isinstance(goal, Branch)]
+        proved = (goal for goal, answer in self.answers.items() if answer.verdict == "infeasible")
+        dead = sum(isinstance(goal, Branch) and goal in states for goal in proved)
+        covered = found.count("covered")
+        return Tally(covered, covered + found.count("missed") - dead, dead, found.count("unmeasured"))

@@ -1,6 +1,7 @@
 """The settings: defaults, then the project's branchlight.toml, then what the editor or command line says."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, ValidationError, field_validator
 from pydantic.alias_generators import to_camel
+from pydantic_core import PydanticCustomError
 
 from branchlight.errors import UserError
 
@@ -20,6 +22,7 @@ _CONSENTS = ("model", "modelUrl", "modelMaxCost", "modelPrices")
 """Only the user decides where code is sent, and what that may cost."""
 
 Dollars = Annotated[float, Field(ge=0, strict=True, allow_inf_nan=False)]
+Pattern = Annotated[str, Field(min_length=1, strict=True)]
 Seconds = Annotated[float, Field(gt=0, le=86_400, strict=True, allow_inf_nan=False)]
 
 
@@ -39,6 +42,15 @@ class Settings(BaseModel):
     run_on_save: StrictBool = True
     test_timeout_seconds: Seconds = 30
     """How long one of the user's tests may run."""
+    exclude_tests: tuple[Pattern, ...] = (
+        *("*IT", "*ITCase", "*IntegrationTest", "*IntegrationTests", "*PerformanceTest"),
+        *("@integration", "@slow"),
+    )
+    """Test classes by name, and tests by `@tag`, that are not run."""
+    exclude: tuple[Pattern, ...] = ()
+    """Files, classes, methods and branches that do not count."""
+    jacoco_report: str | None = None
+    """JaCoCo's XML report, to be read in place of running the tests."""
     budget_seconds: Seconds = 30
     """Solving time for a class."""
     branch_budget_seconds: Seconds = 5
@@ -53,11 +65,20 @@ class Settings(BaseModel):
     model_target_percent: Annotated[float, Field(gt=0, le=100, strict=True)] = 100
     model_verifier: StrictBool = False
 
-    @field_validator("jdk_home", "maven_command", "gradle_command", "model", "model_url", mode="before")
+    @field_validator(
+        "jdk_home", "maven_command", "gradle_command", "jacoco_report", "model", "model_url", mode="before"
+    )
     @classmethod
     def _blank_is_unset(cls, value: object) -> object:
         """An editor's text field cannot hold null."""
         return value.strip() or None if isinstance(value, str) else value
+
+    @field_validator("exclude_tests")
+    @classmethod
+    def _tags_are_plain(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:
+        if any(each.startswith("@") and not re.fullmatch(r"@[^\s,()&|!]+", each) for each in patterns):
+            raise PydanticCustomError("tag", "should have one tag's name after each @")
+        return patterns
 
     @field_validator("model_prices", mode="before")
     @classmethod
