@@ -35,6 +35,7 @@ class Editor:
         self._diagnose = diagnose
         self._marked: set[str] = set()
         self.has_gutter = False
+        self.has_preview = False
         self._jobs: dict[lsp.ProgressToken, Job] = {}
         self._statuses: dict[Path, tuple[Status, str]] = {}
         self._unpublished: dict[str, asyncio.TimerHandle] = {}

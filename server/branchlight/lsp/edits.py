@@ -1,6 +1,5 @@
 """Puts generated tests into their file: through the editor where it can, so that undo takes them back."""
 
-import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote
@@ -20,17 +19,20 @@ def still_applies(generated: Generated, document: OpenDocument | None) -> bool:
     return document.text == generated.before if document else generated.matches_disk()
 
 
-def uri_of(generated: Generated, document: OpenDocument | None, beside: OpenDocument) -> str:
-    """Spelt as the editor spells the class under test, or a linked project would open twice."""
-    if document:
-        return document.uri
-    uri = beside.uri
-    for folder in beside.path.parents:
+def uri_beside(path: Path, document: OpenDocument | None, beside: OpenDocument) -> str:
+    """`document` is the file at `path`, if that is open."""
+    return document.uri if document else respelt(path, beside.uri, beside.path)
+
+
+def respelt(path: Path, known_uri: str, known: Path) -> str:
+    """Spelt as the editor spells another path nearby, or a linked project would open twice."""
+    uri = known_uri.rstrip("/")
+    for folder in (known, *known.parents):
+        if path.is_relative_to(folder):
+            spelt = uri + path.as_uri().removeprefix(folder.as_uri().rstrip("/"))
+            return spelt if path_of(spelt) == path else path.as_uri()
         uri = uri.rpartition("/")[0]
-        if generated.path.is_relative_to(folder):
-            spelt = uri + generated.path.as_uri().removeprefix(folder.as_uri().rstrip("/"))
-            return spelt if path_of(spelt) == generated.path else generated.path.as_uri()
-    return generated.path.as_uri()
+    return path.as_uri()
 
 
 async def insert(editor: Editor, generated: Generated, uri: str, document: OpenDocument | None) -> bool:
@@ -84,14 +86,19 @@ async def apply_edit(
 
 
 async def reveal(editor: Editor, generated: Generated, uri: str) -> None:
-    if not editor.can("window.show_document.support"):
-        return
     start = min(generated.added.values()).start
-    selection = to_range(generated.after, Span(start, start), editor.encoding)
-    with contextlib.suppress(JsonRpcException):
-        await editor.server.window_show_document_async(
-            lsp.ShowDocumentParams(uri=uri, take_focus=True, selection=selection)
-        )
+    await show(editor, lsp.Location(uri, to_range(generated.after, Span(start, start), editor.encoding)))
+
+
+async def show(editor: Editor, location: lsp.Location) -> bool:
+    """Whether the editor went there."""
+    if not editor.can("window.show_document.support"):
+        return False
+    request = lsp.ShowDocumentParams(uri=location.uri, take_focus=True, selection=location.range)
+    try:
+        return (await editor.server.window_show_document_async(request)).success
+    except JsonRpcException:
+        return False
 
 
 def stamp(path: Path) -> tuple[int, int] | None:

@@ -110,9 +110,10 @@ class Call(Context):
             project.show(report, changes)
         return result
 
-    async def insert(self, generated: Generated) -> dict[str, Any]:
+    async def insert(self, generated: Generated) -> dict[str, Any] | None:
         """Puts new tests into their file, shows them and says so. Answers as `branchlight.generate` does."""
-        return await self.workspace.generator.deliver(self.project, self.document, generated)
+        several = len(generated.added) > 1
+        return await self.workspace.generator.deliver(self.project, self.document, generated, preview=several)
 
     async def edit(self, label: str, before: Text, edits: Sequence[Edit]) -> None:
         """Changes the document as one step of undo, unless it has changed since `before`."""

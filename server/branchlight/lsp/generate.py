@@ -16,7 +16,8 @@ from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.lsp.documents import OpenDocument
 from branchlight.lsp.editor import Editor
-from branchlight.lsp.edits import insert, reveal, stamp, still_applies, uri_of
+from branchlight.lsp.edits import insert, reveal, stamp, still_applies, uri_beside
+from branchlight.lsp.preview import previewed
 from branchlight.lsp.project import OpenProject
 from branchlight.project.settings import Settings
 from branchlight.source.model import Branch
@@ -54,12 +55,16 @@ class Generator:
             if not generated or not generated.added:
                 self._editor.tell(_why_none(report, goals, generated))
                 return None
-        return await self.deliver(project, document, generated, _what_is_left(report, goals, generated))
+        one_branch = len(goals) == 1 and isinstance(goals[0], Branch)
+        note = _what_is_left(report, goals, generated)
+        return await self.deliver(project, document, generated, note, preview=not one_branch)
 
     async def deliver(
-        self, project: OpenProject, beside: OpenDocument, generated: Generated, note: str = ""
-    ) -> dict[str, Any]:
-        """Inserts the tests, shows the first, and says what was added."""
+        self, project: OpenProject, beside: OpenDocument, offered: Generated, note: str = "", *, preview: bool
+    ) -> dict[str, Any] | None:
+        """Inserts the tests that the user keeps, shows the first, and says what was added."""
+        if not (generated := await previewed(self._editor, offered) if preview else offered):
+            return None
         if not still_applies(generated, self._documents.get(generated.path)):
             raise UserError(f"{generated.path.name} changed while its tests were generated.", "Ask again.")
         uri, unsaved = await self._insert(generated, beside)
@@ -102,7 +107,7 @@ class Generator:
                 f"The tests last added to {path.name} are not saved.",
                 "Save that file and ask again. If you dropped them, just ask again.",
             )
-        uri = uri_of(generated, document, beside)
+        uri = uri_beside(path, document, beside)
         unsaved = await insert(self._editor, generated, uri, document)
         if unsaved and path not in self._documents and not generated.is_saved():
             self._unseen[path] = stamp(path)
@@ -121,7 +126,7 @@ async def measure_saved(project: OpenProject, path: Path, job: Job, *, for_tests
         engine.require_saved(path, text)
     if for_tests:
         engine.require_framework([path])
-    paths = list({*project.documents, path})
+    paths = list({*project.paths(), path})
     measured = await project.lane.run(partial(engine.measure, paths, job), job)
     if path not in measured.reports:
         raise measured.errors[0]

@@ -40,6 +40,8 @@ def _describe(view: View, goal: Goal, markup: PlainText, unsolvable: str) -> lis
     state = report.states[goal]
     if state == "covered":
         paragraphs = [f"{wording.event(goal, markup.code)} in {_tests(report.tests.get(goal, ()), markup)}."]
+    elif state == "excluded":
+        paragraphs = [f"Whether {wording.event(goal, markup.code)} in tests is excluded from coverage."]
     elif state != "missed":
         paragraphs = [f"Whether {wording.event(goal, markup.code)} in tests could not be measured."]
     elif report.is_dead(goal):

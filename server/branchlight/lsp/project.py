@@ -12,6 +12,7 @@ from typing import Any
 
 from lsprotocol import types as lsp
 
+from branchlight.engine.counterparts import subject_of
 from branchlight.engine.engine import Engine, Limits
 from branchlight.engine.faults import as_message
 from branchlight.engine.measuring import Measurement
@@ -44,6 +45,8 @@ class OpenProject:
         self.engine = Engine(root)
         self.lane = Lane(f"branchlight {root.name}")
         self.documents: dict[Path, OpenDocument] = {}
+        self.reports: dict[Path, Report] = {}
+        """Those that no change on disk has overtaken, of closed files too."""
         self.changes = 0
         """Counts changes on disk, so that a result can tell whether one overtook it."""
         self._editor = editor
@@ -66,11 +69,20 @@ class OpenProject:
     def settings(self) -> Settings:
         return load_settings(self.root, self._options())
 
+    def paths(self) -> list[Path]:
+        """What to measure: the open files, and the classes that open generated tests are about."""
+        build = self.engine.project
+        tests = [each.path for each in self.documents.values() if _has_generated_tests(each)]
+        subjects = [subject_of(build, test) for test in tests] if build else []
+        return list(dict.fromkeys([*self.documents, *filter(None, subjects)]))
+
     def opened(self, document: OpenDocument) -> None:
         self.documents[document.path] = document
         if self._resting:
             self._resting.cancel()
-        if self.engine.may_be_main(document.path):
+        if self.engine.may_be_main(document.path) or (
+            _has_generated_tests(document) and set(self.paths()) - {*self.documents, *self.reports}
+        ):
             self._measure_unasked()
 
     def closed(self, document: OpenDocument) -> None:
@@ -100,6 +112,7 @@ class OpenProject:
     def changed(self) -> None:
         """Something that the tests depend on has changed on disk."""
         self.changes += 1
+        self.reports.clear()
         measured = [document for document in self.documents.values() if document.measured]
         for document in measured:
             document.outdate()
@@ -141,6 +154,8 @@ class OpenProject:
 
     def show(self, report: Report, changes: int) -> None:
         """`changes` is what that count was when the work began."""
+        if changes == self.changes:
+            self.reports[report.source.path] = report
         if document := self.documents.get(report.source.path):
             document.show(report, outdated=changes != self.changes)
             self._editor.publish([document])
@@ -152,6 +167,7 @@ class OpenProject:
         for path in measured.ignored:
             if document := self.documents.get(path):
                 self._editor.clear(document)
+        self._editor.publish(each for each in self.documents.values() if not each.measured)
         self._complain(measured)
 
     def stop(self) -> None:
@@ -171,7 +187,7 @@ class OpenProject:
             self._complain(Measurement(errors=[error]))
             self._editor.status(self.root, "error", self._error)
             return
-        if wanted and any(map(self.engine.may_be_main, self.documents)):
+        if wanted and any(map(self.engine.may_be_main, self.paths())):
             self._want_measuring()
 
     def _want_measuring(self) -> asyncio.Task[None]:
@@ -197,14 +213,14 @@ class OpenProject:
     async def _measure(self, job: Job) -> None:
         await asyncio.sleep(_SETTLE_SECONDS)
         self._wanted = False
-        changes, paths = self.changes, list(self.documents)
+        changes = self.changes
         # Reading the build can take a minute, and a save makes it no less needed: so a save cancels only
         # what comes after.
         await self.lane.run(partial(self.engine.load, self.settings(), job), job)
         if changes == self.changes:
             self._run = job
             again, self._again = self._again, False
-            work = partial(self.engine.measure, paths, job, again=again)
+            work = partial(self.engine.measure, self.paths(), job, again=again)
             self.show_all(await self.lane.run(work, job), changes)
 
     def _complain(self, measured: Measurement) -> None:
@@ -272,3 +288,7 @@ class OpenProject:
                 trust(self.root)
             except UserError as error:
                 self._editor.tell(str(error), lsp.MessageType.Warning)
+
+
+def _has_generated_tests(document: OpenDocument) -> bool:
+    return "@Intent" in document.text.content

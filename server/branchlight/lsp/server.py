@@ -20,6 +20,7 @@ from branchlight.lsp.editor import Editor
 from branchlight.lsp.feature import Context
 from branchlight.lsp.features import load_features
 from branchlight.lsp.hover import hover_at
+from branchlight.lsp.survey import SURVEY, survey
 from branchlight.lsp.workspace import WATCHED_GLOBS, Workspace
 
 _NAME = "branchlight"
@@ -81,6 +82,7 @@ def _handle_lifecycle(server: _Server) -> None:
     def initialize(params: lsp.InitializeParams) -> None:
         options = params.initialization_options if isinstance(params.initialization_options, Mapping) else {}
         editor.has_gutter = options.get("coverageNotifications") is True
+        editor.has_preview = options.get("preview") is True
         files.trusted = options["trusted"] if isinstance(options.get("trusted"), bool) else None
         files.options = options.get("settings") or {}
 
@@ -198,6 +200,10 @@ def _handle_commands(server: _Server) -> None:
 
     async def run(params: lsp.ExecuteCommandParams) -> object:
         return await execute(commands, server.editor, server.files, params)
+
+    @server.feature(SURVEY)
+    async def measure_all(params: Any) -> object:
+        return await survey(server.editor, server.files, params.folders)
 
     def cancel(params: lsp.WorkDoneProgressCancelParams) -> None:
         server.editor.cancel(params.token)

@@ -37,12 +37,15 @@ class Workspace:
         """Raises `UserError` for a file in no project."""
         if project := self._holder(document):
             return project
-        root = find_root(document.path.parent)
+        project = self.project_at(document.path.parent)
+        project.opened(document)
+        return project
+
+    def project_at(self, folder: Path) -> OpenProject:
+        """Raises `UserError` for a folder in no project."""
+        root = find_root(folder)
         if root not in self._projects:
-            self._projects[root] = OpenProject(
-                root, self._editor, lambda: self.options, self._trust(document)
-            )
-        self._projects[root].opened(document)
+            self._projects[root] = OpenProject(root, self._editor, lambda: self.options, self._trust(folder))
         return self._projects[root]
 
     def opened(self, item: lsp.TextDocumentItem) -> None:
@@ -112,12 +115,12 @@ class Workspace:
                 self._editor.tell(str(error), lsp.MessageType.Warning)
             self._told_no_project = True
 
-    def _trust(self, document: OpenDocument) -> bool | None:
+    def _trust(self, folder: Path) -> bool | None:
         """The client's trust covers its workspace, and not a stray file from some other project."""
         workspace = self._editor.server.workspace
-        uris = [folder.uri for folder in workspace.folders.values()] or [workspace.root_uri or ""]
+        uris = [each.uri for each in workspace.folders.values()] or [workspace.root_uri or ""]
         folders = [path.resolve() for path in map(path_of, uris) if path]
-        outside = folders and not any(map(document.path.is_relative_to, folders))
+        outside = folders and not any(map(folder.is_relative_to, folders))
         return None if self.trusted and outside else self.trusted
 
 

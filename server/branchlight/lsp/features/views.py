@@ -1,0 +1,114 @@
+"""What the VS Code extension draws. These commands are no public interface: see its protocol.ts."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from branchlight.engine import wording
+from branchlight.engine.engine import Limits
+from branchlight.engine.picture import picture_of
+from branchlight.engine.report import Report
+from branchlight.job import Job
+from branchlight.lsp.documents import to_range
+from branchlight.lsp.feature import Call, Feature
+from branchlight.lsp.survey import detail
+from branchlight.source.model import Method
+from branchlight.source.paths import path_to
+
+if TYPE_CHECKING:
+    from branchlight.engine.workbench import Workbench
+
+
+async def _detail(call: Call) -> dict[str, Any] | None:
+    view = call.document.view
+    return detail(call.document.uri, view.report, call.editor.encoding) if view else None
+
+
+def _method(call: Call, report: Report) -> Method | None:
+    """Quietly None for a key that is gone, as a view asks again and again while the user types."""
+    if (key := call.argument.get("key")) is not None:
+        goal = next((goal for goal in report.states if goal.key == key), None)
+    else:
+        goal = call.choice()(report)
+    return report.source.method_of(goal) if goal else None
+
+
+async def _picture(call: Call) -> dict[str, Any] | None:
+    if not call.document.view and "key" not in call.argument:
+        await call.project.measure_now()
+    view = call.document.view
+    if not view or not (method := _method(call, view.report)):
+        return None
+    report = view.report
+    picture = picture_of(report, method)
+    place = partial(to_range, report.source.text, encoding=call.editor.encoding)
+    wanting = set(report.wanting_tests(method.branches))
+    return {
+        "key": method.key,
+        "title": f"{method.owner}.{method.name}",
+        "summary": wording.summary(report.tally(method.branches)),
+        "stale": view.stale,
+        "boxes": [
+            {"kind": box.kind, "label": box.label, "range": place(box.span), "reached": box.reached}
+            for box in picture.boxes
+        ],
+        "arrows": [
+            {"source": arrow.source, "target": arrow.target, "label": arrow.label, "state": arrow.state}
+            | (
+                {
+                    "key": branch.key,
+                    "range": place(branch.span),
+                    "description": wording.mark(report, branch, str)
+                    if arrow.state in ("missed", "dead")
+                    else wording.event(branch, str),
+                    "wantsTest": branch in wanting,
+                    "route": sorted(picture.route(path_to(method, branch))),
+                }
+                if (branch := arrow.branch)
+                else {}
+            )
+            for arrow in picture.arrows
+        ],
+    }
+
+
+async def _table(call: Call) -> dict[str, Any] | None:
+    def work(bench: Workbench, job: Job) -> dict[str, Any] | None:
+        from branchlight.engine.table import decision_table
+
+        report, settings = bench.report, bench.settings
+        if not (method := _method(call, report)):
+            return None
+        table = decision_table(
+            bench, method, Limits(settings.branch_budget_seconds, None, settings.seed), job
+        )
+        picture = picture_of(report, method)
+        return {
+            "columns": [decision.condition for decision in table.columns],
+            "rows": [
+                {
+                    "cells": row.cells,
+                    "inputs": row.inputs + (f" (through {row.through})" if row.through else ""),
+                    "outcome": row.outcome,
+                    "route": sorted(picture.route(row.path)),
+                }
+                for row in table.rows
+            ],
+            "gaps": [
+                f"{'Dead code' if answer.verdict == 'infeasible' else 'No row'}: "
+                f"{wording.event(goal, str)}: {answer.reason}"
+                for goal, answer in table.gaps
+            ],
+        }
+
+    return await call.on_workbench("Building a decision table", work)
+
+
+FEATURE = Feature(
+    {
+        "branchlight.view.detail": _detail,
+        "branchlight.view.picture": _picture,
+        "branchlight.view.table": _table,
+    }
+)
