@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from branchlight.project.jdk import Jdk
+from branchlight.project.resources import Resources
 
 Framework = Literal["junit4", "junit5", "testng"]
 """What new tests are written for. JUnit 6 has the API of JUnit 5."""
@@ -29,6 +30,10 @@ class Module:
     """Those of the source folders that the build's generators filled: compiled, but not the user's code."""
     main_resources: tuple[Path, ...] = ()
     test_resources: tuple[Path, ...] = ()
+    resources: Resources = field(default_factory=Resources)
+    """How the files in those folders are copied."""
+    compile_remedy: str = "Mend it, and save."
+    """What to tell the user when the code does not compile."""
     compile_classpath: tuple[Path, ...] = ()
     """Libraries only: never a module of this project, nor the build's own output."""
     test_classpath: tuple[Path, ...] = ()
