@@ -45,7 +45,7 @@ class _Namer:
         )
         self._outcome = _fit(words(row.outcome.name), 28)
         is_noun = member.kind == "method" and self._actor and not is_verb(self._actor[0])
-        if is_noun and _PLAIN_RESULT.fullmatch(row.outcome.prose):
+        if is_noun and habit not in ("should first", "given") and _PLAIN_RESULT.fullmatch(row.outcome.prose):
             self._outcome[0] = "is"
         reasons = [parts for reason in row.reasons if (parts := _fit(words(reason.name), _LONGEST_REASON))]
         self._first = reasons.pop(0) if row.conditional and reasons else []
@@ -71,7 +71,7 @@ class _Namer:
             )
         yield self._spell(_fit(self._first, self._room), overload)
         yield from (self._spell(_fit(reason, self._room), overload) for reason in reasons)
-        separator = "_" if self._habit in ("snake", "parts") else "Case"
+        separator = "_" if self._habit in ("snake", "parts", "given") else "Case"
         yield from (f"{self.base}{separator}{number}" for number in count(2))
 
     def _overload(self, others: Sequence[Member]) -> list[str]:
@@ -110,9 +110,14 @@ def _fit(parts: list[str], limit: int) -> list[str]:
 
 
 def _spell(actor: list[str], outcome: list[str], condition: list[str], habit: Naming) -> str:
-    if habit == "should":
+    if habit in ("should", "should first"):
         verb = _INFINITIVES.get(outcome[0], outcome[0].removesuffix("s"))
         outcome = ["should", verb, *outcome[1:]]
+    if habit == "should first":
+        actor, outcome = outcome, ["on", *actor] if actor else []
+    if habit == "given":
+        parts = (["given", *condition[1:]] if condition else [], ["when", *actor], ["then", *outcome])
+        return "_".join(camel(part) for part in parts if part)
     if habit == "test" or not actor or actor[0].isdigit():
         actor = ["test", *actor]
     if habit == "snake":
