@@ -128,6 +128,14 @@ class Sandbox:
             self._in_flight = None
         return [decode_run(answer) for answer in batch.finish(job)]
 
+    def glance(self, candidates: Sequence[Candidate], steps: int, job: Job) -> list[Observation]:
+        """As cheap as `run`, with the result where it is a plain value. Only `observe` tells if it repeats."""
+        job.check()
+        self._settle(job)
+        encoded = [self._encoder.candidate(candidate) for candidate in candidates]
+        answers = Batch(self._jvms[0], "sandbox.Glance", encoded, {"steps": steps}).finish(job)
+        return list(map(SightingDecoder(self._encoder.members, {}).sighting, answers))
+
     def observe(self, candidates: Sequence[Candidate], getters: Getters, job: Job) -> list[Observation]:
         """Runs each with fresh static state, and keeps what stays the same whenever and wherever it runs."""
         job.check()

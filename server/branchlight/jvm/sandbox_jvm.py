@@ -1,13 +1,11 @@
 """One guarded JVM: its scratch folder, its options, and what it has been told."""
 
 import os
-import shutil
-import tempfile
 import weakref
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
+from branchlight import janitor
 from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.jvm.snapshot import Snapshot
@@ -50,8 +48,8 @@ class GuardedJvm(Worker):
 
     def __init__(self, jdk: Jdk, options: Sequence[str], perturbed: bool) -> None:
         classes = worker_classes(jdk)
-        self._scratch = Path(tempfile.mkdtemp(prefix="branchlight-")).resolve()
-        self._remove_scratch = weakref.finalize(self, shutil.rmtree, self._scratch, ignore_errors=True)
+        self._scratch = janitor.new_scratch()
+        self._remove_scratch = weakref.finalize(self, janitor.remove_scratch, self._scratch)
         work = self._scratch / ("elsewhere/project" if perturbed else "work")
         # A real test's working directory is not empty.
         for folder in (work / "src" if perturbed else work, self._scratch / "tmp", self._scratch / "home"):
