@@ -5,7 +5,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, ValidationError, field_validator
 from pydantic.alias_generators import to_camel
@@ -56,6 +56,8 @@ class Settings(BaseModel):
     branch_budget_seconds: Seconds = 5
     """Solving time for a single branch."""
     seed: StrictInt = 0
+    criterion: Literal["statement", "branch", "mutation"] = "branch"
+    """What generated tests must cover."""
     model: str | None = None
     model_url: str | None = None
     model_max_cost: Dollars = 5

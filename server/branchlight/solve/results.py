@@ -23,6 +23,10 @@ class Witness:
     """The branches of the file that the call took, in order, loops unrolled."""
     goals: tuple[Goal, ...]
     """The goals that it is kept for. The first is the one that it is about."""
+    contrasts: tuple[tuple[Observation, Observation], ...] = ()
+    """The call as it is and under a mutant, for each mutant that its assertions should be chosen to kill."""
+    note: str = ""
+    """If it is kept for a mutant and not for its goals: a sentence for the test's intent that says so."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -52,6 +52,13 @@ def expectation_of(subject: Subject, witness: Witness, variables: Mapping[int, J
     return _Oracle(subject, witness, variables).expectation()
 
 
+def every_check(
+    subject: Subject, witness: Witness, variables: Mapping[int, JType | None]
+) -> list[Check | Called]:
+    """All that a test could assert of a call that returned, without draining its result."""
+    return _Oracle(subject, witness, variables).everything()
+
+
 class _Oracle:
     def __init__(self, subject: Subject, witness: Witness, variables: Mapping[int, JType | None]) -> None:
         self._subject = subject
@@ -93,6 +100,16 @@ class _Oracle:
                     self._checks(Place(received_by(at), type_), SeenItems("list", type_, len(items), items))
                 )
                 yield from (replace(check, changed=bool(items)) for check in self._best(checks)[:2])
+
+    def everything(self) -> list[Check | Called]:
+        result = self._witness.observation.result
+        checks: list[Check | Called] = [*self._mocks.calls(), *self._received()]
+        if result is not None:
+            checks += self._checks(Place(RESULT, self._result_type(result)), result)
+        for place, before, after in self._roots():
+            old = set(self._all_checks(place, before))
+            checks += (replace(check, changed=check not in old) for check in self._all_checks(place, after))
+        return checks
 
     def _result_type(self, seen: Seen) -> JType:
         """A type variable that only the result mentions can have been given any type, and a wrong one."""

@@ -69,7 +69,7 @@ def row_for(subject: Subject, witness: Witness, expectation: Expectation | None 
     actor = f"new {simple_name(act.type)}" if act.member.kind == "constructor" else act.member.name
     when = f" when {' and '.join(cause.prose for cause in causes)}" if causes else ""
     comment = Comment(
-        f"{actor} {outcome.prose}{when}.{_CRASH_NOTE * expectation.crash}",
+        f"{actor} {outcome.prose}{when}.{_CRASH_NOTE * expectation.crash} {witness.note}".rstrip(),
         path_text(witness),
         arrangement.inputs,
         text.full(),

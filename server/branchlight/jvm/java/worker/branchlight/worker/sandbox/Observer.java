@@ -76,7 +76,11 @@ final class Observer {
     }
 
     Map<String, Object> sight(Realm realm, List<?> candidate) throws Exception {
-        Trial trial = new Trial(realm, Pace.CAREFUL);
+        return sight(realm, Pace.CAREFUL, candidate);
+    }
+
+    Map<String, Object> sight(Realm realm, Pace pace, List<?> candidate) throws Exception {
+        Trial trial = new Trial(realm, pace);
         Map<String, Object> readings = new HashMap<>();
         trace = List.of();
         if (trial.arrange(candidate)) {
