@@ -24,6 +24,8 @@ def diagnostics(document: OpenDocument, view: View) -> Iterator[lsp.Diagnostic]:
     for goal in view.marks:
         yield _mark(document, view, goal)
     for finding in view.report.findings:
+        if finding.kind == "mutant":  # features/mutants.py marks the very expression
+            continue
         line = source.text.line_span(finding.line)
         code = source.text.slice(line)
         yield lsp.Diagnostic(
