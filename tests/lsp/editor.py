@@ -130,7 +130,7 @@ class Editor:
         lenses = await self.client.text_document_code_lens_async(
             lsp.CodeLensParams(text_document=_named(path))
         )
-        return {self.slice(path, lens.range): lens.command for lens in lenses}
+        return {self.slice(path, lens.range): lens.command for lens in reversed(lenses)}
 
     async def hints(self, path: Path) -> list[tuple[int, int, str]]:
         everything = lsp.Range(start=lsp.Position(0, 0), end=lsp.Position(100_000, 0))
