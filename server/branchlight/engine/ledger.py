@@ -49,10 +49,14 @@ class Ledger:
             inputs = describe_inputs(self.subject, found.candidate)
             message = found.message[:1].upper() + found.message[1:]
             message += "" if inputs == "none" else f". Inputs: {inputs}"
-            self._findings.setdefault((found.kind, found.line), Finding(found.kind, found.line, message))
+            self.find(Finding(found.kind, found.line, message))
         self.nearest.update(solution.nearest)
         self.turns += 1
         self.progressing = len(self.unsettled(goals)) < len(goals)
+
+    def find(self, finding: Finding) -> None:
+        """The first of its kind on its line stands."""
+        self._findings.setdefault((finding.kind, finding.line), finding)
 
     def verdict(self, goal: Goal) -> Verdict | None:
         return self._verdicts.get(goal)

@@ -14,6 +14,18 @@ Goal = Branch | Method
 
 
 @dataclass(frozen=True, slots=True)
+class Wording:
+    """What a model says of a case, once its expectation has held on the JVM."""
+
+    intent: str
+    """Of the whole method, as a sentence."""
+    behaviour: str
+    """`rejects the order`"""
+    circumstance: str
+    """`the basket is empty`"""
+
+
+@dataclass(frozen=True, slots=True)
 class Witness:
     """A candidate that has run, without effects, and taken its goals."""
 
@@ -27,6 +39,7 @@ class Witness:
     """The call as it is and under a mutant, for each mutant that its assertions should be chosen to kill."""
     note: str = ""
     """If it is kept for a mutant and not for its goals: a sentence for the test's intent that says so."""
+    wording: Wording | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -66,10 +66,14 @@ def row_for(subject: Subject, witness: Witness, expectation: Expectation | None 
     text = OutcomeText(block, act, arrangement, expectation)
     outcome = text.brief()
     causes, others = _reasons(witness, expectation, _inputs(block, witness, arrangement))
+    purpose = ""
+    if (said := witness.wording) and not expectation.crash:
+        purpose, outcome = f"{said.intent} ", plain(said.behaviour)
+        causes, others = [plain(said.circumstance)], [*causes, *others]
     actor = f"new {simple_name(act.type)}" if act.member.kind == "constructor" else act.member.name
     when = f" when {' and '.join(cause.prose for cause in causes)}" if causes else ""
     comment = Comment(
-        f"{actor} {outcome.prose}{when}.{_CRASH_NOTE * expectation.crash} {witness.note}".rstrip(),
+        f"{purpose}{actor} {outcome.prose}{when}.{_CRASH_NOTE * expectation.crash} {witness.note}".rstrip(),
         path_text(witness),
         arrangement.inputs,
         text.full(),
