@@ -4,14 +4,16 @@ import contextlib
 import os
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.jvm import junit
 from branchlight.jvm.candidate import Candidate
+from branchlight.jvm.contrast import Contrast, Terms, decode_contrast
 from branchlight.jvm.junit import Selector, TestResult
+from branchlight.jvm.mutants import Mutated
 from branchlight.jvm.outcome import Observation, Run
 from branchlight.jvm.patience import Patient
 from branchlight.jvm.sandbox_agreement import with_elsewhere, with_later, with_rerun
@@ -109,6 +111,11 @@ class Sandbox:
         for jvm in self._jvms:
             jvm.use(snapshot, self._encoder)
 
+    def ensure_loaded(self, snapshot: Snapshot) -> None:
+        """As `load`, but classes that are loaded already stay warm."""
+        if snapshot is not self._snapshot or self._in_flight:
+            self.load(snapshot)
+
     def run(self, candidates: Sequence[Candidate], watched: int, job: Job) -> list[Run]:
         """Runs each once. In between, only the called class's static state is put back, if it is small."""
         job.check()
@@ -129,7 +136,7 @@ class Sandbox:
         return [decode_run(answer) for answer in batch.finish(job)]
 
     def glance(self, candidates: Sequence[Candidate], steps: int, job: Job) -> list[Observation]:
-        """As cheap as `run`, with the result where it is a plain value. Only `observe` tells if it repeats."""
+        """As cheap as `run`, with the result where it is a plain value. Only `observe` shows it stable."""
         job.check()
         self._settle(job)
         encoded = [self._encoder.candidate(candidate) for candidate in candidates]
@@ -160,6 +167,59 @@ class Sandbox:
         return [
             _observation(decoder, answer, abroad.get(index), root) for index, answer in enumerate(answers)
         ]
+
+    def contrast(
+        self,
+        mutated: Mutated,
+        trials: Sequence[tuple[Candidate, int]],
+        terms: Terms,
+        getters: Getters,
+        job: Job,
+    ) -> list[Contrast]:
+        """Each trial is a candidate with its own mutants. Static state is treated as by `run`."""
+        assert self._snapshot, "Sandbox.load comes first"
+        job.check()
+        self._settle(job)
+        home = self._jvms[0]
+        encoded = [(self._encoder.candidate(candidate), f"{own:x}") for candidate, own in trials]
+        arguments = asdict(terms) | {
+            "others": f"{terms.others:x}",
+            "mutants": mutated.count,
+            "classes": [str(folder) for folder in (mutated.generation.folder, *self._snapshot.classes)],
+        }
+        answers = Batch(home, "sandbox.Contrast", encoded, arguments, self._answering(home, getters)).finish(
+            job
+        )
+        decoder = SightingDecoder(self._encoder.members, self._getters)
+        return [decode_contrast(answer, decoder) for answer in answers]
+
+    def run_mutants(
+        self,
+        mutated: Mutated,
+        test_classes: Sequence[Path],
+        turns: Sequence[tuple[Selector, int | None]],
+        job: Job,
+    ) -> list[TestResult]:
+        """Runs each test under its mutant, or none, all on one copy of the classes.
+
+        A result's extras have its `turn` and, with no mutant, those `reached` and `infected`, in hexadecimal.
+        Turns may be missing after one that ended the JVM.
+        """
+        assert self._snapshot, "Sandbox.load comes first"
+        self._settle(job)
+        selected = [-1 if mutant is None else mutant for _, mutant in turns]
+        return junit.run_tests(
+            self._jvms[0],
+            self._snapshot,
+            [mutated.generation.folder, *test_classes],
+            [selector for selector, _ in turns],
+            False,
+            job,
+            timeout=_TEST_SECONDS,
+            in_order=True,
+            operation="sandbox.Tests",
+            arguments={"announce": True, "selected": selected, "mutants": mutated.count},
+        )
 
     def run_tests(
         self,

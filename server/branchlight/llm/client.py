@@ -160,7 +160,8 @@ class Client:
             return reply
         except ValidationError:
             raise Outage(
-                f"The server at {self.endpoint.url} does not speak Anthropic's Messages API.", "Check the URL."
+                f"The server at {self.endpoint.url} does not speak Anthropic's Messages API.",
+                "Check the URL.",
             ) from None
         except anthropic.APIError as error:
             used = worst if isinstance(error, anthropic.APITimeoutError) else Tokens()

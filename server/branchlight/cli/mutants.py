@@ -1,0 +1,55 @@
+"""`--criterion`, and the mutants of each file."""
+
+from dataclasses import replace
+from typing import Any
+
+from branchlight.cli.feature import Feature
+from branchlight.cli.results import Extra, FileResult, Results
+from branchlight.engine.engine import Engine, Limits
+from branchlight.engine.mutants import summary, tally
+from branchlight.job import Job
+from branchlight.project.settings import Settings
+from branchlight.source.model import Method
+
+
+class Criterion(Feature):
+    def settings(self) -> dict[str, Any]:
+        return {"criterion": self.options.criterion}
+
+    def idle(self, settings: Settings) -> bool:
+        return settings.criterion != "mutation"
+
+    def file(self, engine: Engine, file: FileResult, limits: Limits, job: Job) -> FileResult:
+        if self.idle(engine.settings):
+            return file
+        from branchlight.engine import adequacy
+
+        # A line's mutants are found with those of its method.
+        methods: list[Method] = list(dict.fromkeys(map(file.report.source.method_of, file.goals)))
+        bench = engine.workbench(file.path, job)
+        known = bench.ledger.mutants
+        if self.options.command == "explain":
+            adequacy.explain(bench, methods, limits.seconds, limits.evaluations, limits.seed, job)
+        elif self.options.command == "coverage":
+            adequacy.survey(bench, methods, limits.seconds, limits.seed, job)
+        elif not known.methods and not file.generated:  # it was passed over, as no branch is missed
+            _, generated = engine.generate(file.path, [*methods, *file.goals], limits, {}, job)
+            file = replace(file, generated=generated)
+        states = known.of(methods)
+        rows = [
+            known.details(mutant)
+            | {"state": state, "reason": known.reasons.get(mutant)}
+            | {"inputs": known.inputs.get(mutant) if state == "survived" else None}
+            for mutant, state in states.items()
+        ]
+        lines = [[f"  {summary(tally(states.values())).capitalize()}"]] if states else []
+        return replace(file, report=bench.report).adding(Extra(lines, {"mutants": rows}))
+
+    def total(self, results: Results) -> Extra | None:
+        lists = [x.json["mutants"] for file in results.files for x in file.extras if "mutants" in x.json]
+        if not lists:
+            return None
+        counts = tally(row["state"] for rows in lists for row in rows)
+        advice = "A mutant is not decided if its tests cannot run under the guard, or need a larger --budget."
+        lines = [[(f"{summary(counts).capitalize()}.", "bold")]]
+        return Extra(lines + [[(advice, "dim")]] * bool(counts["unknown"]))

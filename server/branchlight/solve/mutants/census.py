@@ -1,0 +1,125 @@
+"""Runs JUnit tests against mutants, under the guard: each mutant only with the tests that infect it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from branchlight.jvm.junit import Selector, TestResult
+from branchlight.solve.goals import bits
+from branchlight.solve.mutants.arena import Arena, Deadline
+
+_TURNS_AT_ONCE = 200
+_WIDEST_ROUND = 16
+
+_Turn = tuple[Selector, int | None]
+
+
+@dataclass
+class Census:
+    reached: int = 0
+    killed: int = 0
+    undecided: int = 0
+    """Not killed, but a test that infects it was stopped by the guard, or had no time to run."""
+    unused: set[Selector] = field(default_factory=set)
+    """The tests that do not pass under the guard, or had no time to run."""
+
+
+def take_census(
+    arena: Arena,
+    classes: Sequence[Path],
+    tests: Mapping[Selector, int],
+    wanted: int,
+    deadline: Deadline,
+) -> Census:
+    """`tests` gives each one the mutants that it is expected to kill, which it then meets first."""
+    return _Taker(arena, classes, deadline).take(tests, wanted)
+
+
+class _Taker:
+    def __init__(self, arena: Arena, classes: Sequence[Path], deadline: Deadline) -> None:
+        self._arena = arena
+        self._classes = classes
+        self._deadline = deadline
+        self._census = Census()
+
+    def take(self, tests: Mapping[Selector, int], wanted: int) -> Census:
+        census = self._census
+        infected = self._baseline(list(tests))
+        for test in census.unused:
+            census.undecided |= tests[test]
+        queues: dict[int, list[Selector]] = {}
+        # A test that infects few mutants is about the code that holds them.
+        for test in sorted(infected, key=lambda test: infected[test].bit_count()):
+            for mutant in bits(infected[test] & wanted):
+                queue = queues.setdefault(mutant, [])
+                queue.insert(0 if tests[test] >> mutant & 1 else len(queue), test)
+        total, width = len(queues), 1
+        while queues and (width == 1 or not self._deadline.passed):
+            turns: list[_Turn] = [
+                (test, mutant) for mutant, queue in queues.items() for test in queue[:width]
+            ]
+            for start in range(0, len(turns), _TURNS_AT_ONCE):
+                if start and self._deadline.passed:
+                    break
+                self._arena.job.report("Running the tests against mutants", census.killed.bit_count() / total)
+                self._fight(turns[start : start + _TURNS_AT_ONCE], queues)
+            queues = {m: queue for m, queue in queues.items() if queue and not census.killed >> m & 1}
+            width = min(2 * width, _WIDEST_ROUND)
+        census.undecided = (census.undecided | sum(1 << mutant for mutant in queues)) & ~census.killed
+        return census
+
+    def _baseline(self, tests: Sequence[Selector]) -> dict[Selector, int]:
+        """What each test infects, if it passes with no mutant on."""
+        infected = {}
+        for start in range(0, len(tests), _TURNS_AT_ONCE):
+            if start and self._deadline.passed:
+                break
+            some = tests[start : start + _TURNS_AT_ONCE]
+            for test, results in zip(some, self._run([(test, None) for test in some]), strict=True):
+                if _passed(results):
+                    self._census.reached |= int(results[-1].extras.get("reached", "0"), 16)
+                    infected[test] = int(results[-1].extras.get("infected", "0"), 16)
+        self._census.unused = set(tests) - infected.keys()
+        return infected
+
+    def _fight(self, turns: Sequence[_Turn], queues: Mapping[int, list[Selector]]) -> None:
+        """Afterwards each test runs with no mutant, since one may have left static state broken."""
+        census = self._census
+        turns = [(test, mutant) for test, mutant in turns if not census.killed >> (mutant or 0) & 1]
+        controls: list[_Turn] = [(test, None) for test in dict.fromkeys(test for test, _ in turns)]
+        outcomes = self._run([*turns, *controls])
+        sound = {
+            t for (t, _), results in zip(controls, outcomes[len(turns) :], strict=True) if _passed(results)
+        }
+        for (test, mutant), results in zip(turns, outcomes, strict=False):
+            assert mutant is not None
+            if census.killed >> mutant & 1:
+                continue
+            if test not in sound and any(result.status == "failed" for result in results):
+                if self._deadline.passed:
+                    continue
+                (results,) = self._run([(test, mutant)])
+            queues[mutant].remove(test)
+            if not results or any("effect" in result.extras for result in results):
+                census.undecided |= 1 << mutant
+            elif any(result.failed for result in results):
+                census.killed |= 1 << mutant
+
+    def _run(self, turns: Sequence[_Turn]) -> list[list[TestResult]]:
+        arena = self._arena
+        outcomes: list[list[TestResult]] = [[] for _ in turns]
+        waiting = list(range(len(turns)))
+        while waiting:
+            asked = [turns[at] for at in waiting]
+            for result in arena.sandbox.run_mutants(arena.mutated, self._classes, asked, arena.job):
+                if "turn" in result.extras:
+                    outcomes[waiting[result.extras["turn"]]].append(result)
+            # After a turn that ended the JVM, the runner passes over the tests that it has run before.
+            left = [at for at in waiting if not outcomes[at]]
+            waiting = left if len(left) < len(waiting) and not self._deadline.passed else []
+        return outcomes
+
+
+def _passed(results: Sequence[TestResult]) -> bool:
+    ran = any(result.status == "passed" and not result.setup for result in results)
+    return ran and not any(result.failed for result in results)

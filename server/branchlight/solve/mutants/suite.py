@@ -1,0 +1,246 @@
+"""Makes a set of witnesses kill more mutants: by what they assert, by their inputs, and by adding others."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import TypeVar
+
+from branchlight.jvm.candidate import Candidate
+from branchlight.jvm.contrast import Contrast, Terms
+from branchlight.jvm.mutants import Mutant
+from branchlight.jvm.outcome import Observation
+from branchlight.solve.confirm import flaw_of
+from branchlight.solve.goals import GoalTable, bits
+from branchlight.solve.mutants.arena import ALL_STEPS, Arena, Deadline
+from branchlight.solve.mutants.hunt import Hunt, Killer
+from branchlight.solve.mutants.proofs import Prover
+from branchlight.solve.outline import Outline
+from branchlight.solve.results import Goal, Witness
+from branchlight.solve.search import guided
+from branchlight.solve.simplicity import price
+from branchlight.solve.tree import places, put
+
+log = logging.getLogger(__name__)
+
+Judge = Callable[[Witness], tuple[Container[int], Container[int]]]
+"""The contrasts, by index, that a witness's test would fail: with its usual assertions, and with more."""
+
+_T = TypeVar("_T")
+_AT_ONCE = 12
+_MOVES = 6
+_DEARER_BY = 6
+"""How much more a reader may have to take in, for a test that kills more than the one it replaces."""
+_LEAST_ROUND_SECONDS = 0.5
+_CHANCES = 3
+
+
+@dataclass(eq=False)
+class Kept:
+    witness: Witness
+    kills: int = 0
+    """The mutants that it answers for. Each has one keeper."""
+    contrast: Contrast | None = None
+
+
+class Suite:
+    def __init__(
+        self,
+        arena: Arena,
+        witnesses: Sequence[Witness],
+        alive: int,
+        judge: Judge,
+        fixed: Container[Candidate],
+        seed: int,
+    ) -> None:
+        """The `fixed` candidates are never replaced."""
+        self._arena = arena
+        self._judge = judge
+        self._fixed = fixed
+        self._rng = Random(seed)
+        self._table = GoalTable(arena.subject)
+        self.kept = [Kept(witness) for witness in witnesses]
+        self.alive = alive
+
+    def choose_assertions(self, tries: int, deadline: Deadline) -> None:
+        """Finds what each witness kills. One gains an assertion only for what no usual assertion kills.
+
+        A witness meets the mutants of its own methods first, and the rest `tries` to a batch.
+        """
+        file, mutated = self._arena.subject.file, self._arena.mutated
+        subtle: dict[Kept, dict[int, tuple[Observation, Observation]]] = {kept: {} for kept in self.kept}
+        own = {kept: mutated.within(map(file.method_of, kept.witness.goals)) for kept in self.kept}
+        for others in (False, True):
+            for some in _batches(self.kept if self.alive else (), deadline):
+                trials = [(kept.witness.candidate, 0 if others else own[kept] & self.alive) for kept in some]
+                terms = Terms(ALL_STEPS, self.alive, tries * others, once=True, detailed=True)
+                for kept, contrast in zip(some, self._arena.contrast(trials, terms), strict=True):
+                    kept.contrast = contrast
+                    usual, _ = self._told(kept.witness, contrast.sightings, self.alive)
+                    subtle[kept] |= contrast.sightings
+                    kept.kills |= usual
+                    self.alive &= ~usual
+        for kept, sightings in subtle.items():
+            _, told = self._told(kept.witness, sightings, self.alive)
+            kept.witness = replace(kept.witness, contrasts=tuple(sightings[number] for number in bits(told)))
+            kept.kills |= told
+            self.alive &= ~told
+
+    def move_to_boundaries(self, deadline: Deadline) -> None:
+        """Changes one value of a witness, where it then takes the same way and kills a boundary's mutant."""
+        nearest: dict[int, tuple[float, Kept]] = {}
+        for kept in self.kept:
+            for number, distance in kept.contrast.run.distances.items() if kept.contrast else ():
+                if self.alive >> number & 1 and (number not in nearest or distance < nearest[number][0]):
+                    nearest[number] = distance, kept
+        near = sum(1 << number for number in nearest)
+        moves = [(kept, move) for number, (_, kept) in nearest.items() for move in self._moves(kept, number)]
+        best: dict[Kept, Killer] = {}
+        for some in _batches(list(dict.fromkeys(moves)), deadline.share(0.5), 4 * _AT_ONCE):
+            contrasts = self._arena.contrast([(move, near) for _, move in some], Terms(ALL_STEPS))
+            for (kept, move), contrast in zip(some, contrasts, strict=True):
+                most = best[kept].kills.bit_count() if kept in best else 0
+                same_way = kept.contrast and contrast.reached == kept.contrast.reached
+                if same_way and contrast.killed.bit_count() > most:
+                    best[kept] = Killer(move, contrast.killed)
+        self._confirm(list(best.values()), deadline, may_add=False)
+
+    def hunt(self, seeds: Sequence[Candidate], prover: Prover, deadline: Deadline, most: int | None) -> None:
+        """Adds witnesses. Besides those that it has, it starts from `seeds`, and tries `most` candidates."""
+        hunt = Hunt(self._arena, Outline(self._arena.subject.file, self._arena.subject.catalog), self._rng)
+        known = list(dict.fromkeys([*(kept.witness.candidate for kept in self.kept), *seeds]))
+        contrasts = self._arena.contrast([(candidate, 0) for candidate in known], Terms(ALL_STEPS))
+        for candidate, contrast in zip(known, contrasts, strict=True):
+            hunt.seed(candidate, contrast, self.alive)
+        hunt.suggest([(candidate, self.alive) for candidate in seeds])
+        failures: Counter[int] = Counter()  # of kills that no test could make, by mutant
+        given_up = 0
+        while self.alive and deadline.left > _LEAST_ROUND_SECONDS:
+            killers = self._explore(hunt, prover, given_up, deadline.share(0.45), most)
+            hunt.shrink(killers, deadline.share(0.4))
+            self._confirm(killers, deadline, may_add=True)
+            prover.settle(~self.alive)
+            failures.update(bits(sum(killer.kills for killer in killers) & self.alive))
+            given_up = sum(1 << number for number, count in failures.items() if count >= _CHANCES)
+            log.info("%d runs, %d killers; %d alive", hunt.evaluations, len(killers), self.alive.bit_count())
+            spent = most is not None and hunt.evaluations >= most
+            if not killers and prover.idle and (spent or not hunt.has_hope(self.alive & ~given_up)):
+                break
+
+    def _explore(
+        self, hunt: Hunt, prover: Prover, given_up: int, deadline: Deadline, most: int | None
+    ) -> list[Killer]:
+        killers: list[Killer] = []
+        while not deadline.passed:
+            while not deadline.timed and not prover.idle:  # a repeatable run cannot race it
+                self._arena.job.check()
+                prover.wait()
+            idle = prover.idle
+            hunt.suggest(prover.poll())
+            self.alive &= ~sum(1 << mutant.id for mutant in prover.equivalent)
+            alive = self.alive & ~given_up & ~sum(killer.kills for killer in killers)
+            self._arena.job.report(f"Killing mutants: {alive.bit_count()} left")
+            if hunt.has_hope(alive) and (most is None or hunt.evaluations < most):
+                killers += hunt.step(alive)
+            elif idle or killers or not alive:
+                break
+            else:
+                prover.wait()
+        return killers
+
+    def _moves(self, kept: Kept, mutant: int) -> list[Candidate]:
+        candidate = kept.witness.candidate
+        sides = kept.contrast.run.compared.get(mutant) if kept.contrast else None
+        if not sides or candidate in self._fixed:
+            return []
+        changes = guided.substitutions(places(candidate), sides, self._rng)
+        moves = (put(candidate, place.route, new) for place, new in changes)
+        return [move for move in moves if price(move) <= price(candidate) + 1][:_MOVES]
+
+    def _confirm(self, killers: Sequence[Killer], deadline: Deadline, may_add: bool) -> None:
+        """Each that holds up from a clean start takes the place of a witness that it outdoes, or is added."""
+        for some in _batches(sorted(killers, key=lambda killer: -killer.kills.bit_count()), deadline):
+            some = [killer for killer in some if killer.kills & self.alive]
+            seen = self._arena.observe([killer.candidate for killer in some])
+            sound = [
+                (killer, Witness(killer.candidate, each, self._table.path(each.trace), ()))
+                for killer, each in zip(some, seen, strict=True)
+                if not flaw_of(each)
+            ]
+            olds = [self._outdone_by(witness) for _, witness in sound]
+            trials = [
+                (killer.candidate, killer.kills | (old.kills if old else 0))
+                for (killer, _), old in zip(sound, olds, strict=True)
+            ]
+            contrasts = self._arena.contrast(trials, Terms(ALL_STEPS, self.alive, 2 * may_add, detailed=True))
+            for (killer, witness), old, contrast in zip(sound, olds, contrasts, strict=True):
+                if not (old and self._replace(old, witness, contrast)) and may_add:
+                    self._add(witness, contrast, killer.kills)
+
+    def _outdone_by(self, witness: Witness) -> Kept | None:
+        """A witness that it may make needless, if it kills all that that one does."""
+        seen = witness.observation
+        alike = (
+            kept
+            for kept in self.kept
+            if not kept.witness.note
+            and kept.witness.candidate.act.member == witness.candidate.act.member
+            and kept.witness.candidate not in self._fixed
+            and _ending(kept.witness.observation) == _ending(seen)
+            and not self._table.mask(kept.witness.goals) & ~seen.hits
+            and price(witness.candidate) <= price(kept.witness.candidate) + _DEARER_BY
+        )
+        return min(alike, key=lambda kept: (kept.witness.path != witness.path, kept.kills), default=None)
+
+    def _replace(self, old: Kept, witness: Witness, contrast: Contrast) -> bool:
+        witness, told = self._telling(witness, contrast, self.alive | old.kills)
+        if old.kills & ~told or not told & self.alive:
+            return False
+        old.witness, old.kills, old.contrast = replace(witness, goals=old.witness.goals), told, contrast
+        self.alive &= ~told
+        return True
+
+    def _add(self, witness: Witness, contrast: Contrast, sought: int) -> None:
+        witness, told = self._telling(witness, contrast, self.alive)
+        if told:
+            mutant = self._arena.mutated.mutants[next(bits(told & sought or told))]
+            witness = replace(
+                witness, goals=self._about(witness, mutant), note=f"It fails if {mutant.change}."
+            )
+            self.kept.append(Kept(witness, told, contrast))
+            self.alive &= ~told
+
+    def _about(self, witness: Witness, mutant: Mutant) -> tuple[Goal, ...]:
+        """What its test is named after: the mutated condition, or else the mutated method."""
+        deciding = (branch for branch in reversed(witness.path) if branch.decision.span.encloses(mutant.span))
+        goal: Goal = next(deciding, None) or mutant.method
+        return (goal,) if self._table.mask([goal]) & witness.observation.hits else ()
+
+    def _telling(self, witness: Witness, contrast: Contrast, among: int) -> tuple[Witness, int]:
+        usual, told = self._told(witness, contrast.sightings, among)
+        return replace(witness, contrasts=tuple(contrast.sightings[n] for n in bits(told & ~usual))), told
+
+    def _told(
+        self, witness: Witness, sightings: Mapping[int, tuple[Observation, Observation]], among: int
+    ) -> tuple[int, int]:
+        """The judge's answer, as sets of mutants."""
+        numbers = [number for number in sorted(sightings) if among >> number & 1]
+        if not numbers:
+            return 0, 0
+        usual, told = self._judge(replace(witness, contrasts=tuple(sightings[number] for number in numbers)))
+        return (
+            sum(1 << number for at, number in enumerate(numbers) if at in usual),
+            sum(1 << number for at, number in enumerate(numbers) if at in told),
+        )
+
+
+def _ending(seen: Observation) -> str | None:
+    return seen.thrown.type if seen.thrown else None
+
+
+def _batches(items: Sequence[_T], deadline: Deadline, size: int = _AT_ONCE) -> Iterator[Sequence[_T]]:
+    for start in range(0, len(items), size):
+        if deadline.passed:
+            return
+        yield items[start : start + size]
