@@ -2,11 +2,15 @@
 
 import re
 import subprocess
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from branchlight.engine.report import Goal, Report
 from branchlight.errors import UserError
+from branchlight.source.cfg import Cfg
+from branchlight.source.model import Method
+from branchlight.source.text import Span, Text
 
 _HUNK = re.compile(r"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 _PLAIN = ("--no-ext-diff", "--no-textconv", "--no-color", "--find-renames", "--no-relative")
@@ -48,20 +52,15 @@ class Changes:
         return path in self._names
 
     def touched(self, report: Report) -> set[Goal]:
-        """Whole methods, as a changed statement can alter what any of their branches does."""
+        """Each changed method, and its branches that lie on a changed line or lead to a changed statement."""
         source = report.source
         if not (names := self._names[source.path]):
             return set(report.states)
         flags = "--unified=0", "--inter-hunk-context=0", "--ignore-space-at-eol", "--text"
         diff = self._git("diff", *_PLAIN, *flags, self._base, "--", *names)
         hunks = [_Hunk(int(first), int(count or 1)) for first, count in _HUNK.findall(diff)]
-        line_of = source.text.line_of
-        return {
-            goal
-            for method in source.methods
-            if any(hunk.touches(line_of(method.span.start), line_of(method.span.end)) for hunk in hunks)
-            for goal in report.goals_of(method)
-        }
+        found = {goal for method in source.methods for goal in _touched_in(method, source.text, hunks)}
+        return found & report.states.keys()
 
     def _git(self, *arguments: str, failure: UserError | None = None) -> str:
         command = ["git", "--literal-pathspecs", *arguments]
@@ -76,3 +75,54 @@ class Changes:
             failure = failure or UserError(f"git {arguments[0]} failed.", "Check the repository.")
             raise UserError(failure.cause + (f" It said: {said}." if said else ""), failure.remedy)
         return done.stdout.decode("utf-8", "surrogateescape")
+
+
+def _touched_in(method: Method, text: Text, hunks: Sequence[_Hunk]) -> list[Goal]:
+    def lines(start: int, end: int) -> tuple[int, int]:
+        return text.line_of(start), text.line_of(end)
+
+    origin = method.span.start
+    hunks = [hunk for hunk in hunks if hunk.touches(*lines(origin, method.span.end))]
+    if not hunks:
+        return []
+
+    def changed(span: Span) -> bool:
+        return any(hunk.touches(*lines(span.start, span.end)) for hunk in hunks)
+
+    name = method.name_span
+    if method.kind == "field" or changed(Span(name.start, max(name.end, origin + (method.sites.entry or 0)))):
+        return [method, *method.branches]
+    # Lines that are gone are known by the statements on either side of them.
+    gaps = {hunk.first for hunk in hunks if not hunk.count}
+    steps = set()
+    for number, node in enumerate(method.cfg.nodes):
+        span = Span(node.start, node.end).shifted(origin)
+        first, last = lines(span.start, span.end)
+        if node.kind == "statement" and (changed(span) or last in gaps):
+            steps.add(number)
+        if node.kind in ("statement", "join") and first - 1 in gaps:
+            steps.add(number)
+    leading = {method.branches[place] for step in steps for place in _leading_to(method.cfg, step)}
+    edited = (branch for branch in method.branches if changed(branch.span) or changed(branch.decision.span))
+    return [method, *leading, *edited]
+
+
+def _leading_to(cfg: Cfg, step: int) -> set[int]:
+    """The last branches on the way to a node that decide whether it runs."""
+    bound = {step}  # the nodes from which control is bound to get there
+    while True:
+        before = len(bound)
+        for node in reversed(range(len(cfg.nodes))):
+            onward = [edge.target in bound for edge in cfg.edges[node]]
+            if cfg.nodes[node].kind != "decision":
+                bound |= {node} if any(onward) else set()
+            elif len(onward) > 1 and all(onward):  # a catch has one branch, and decides all the same
+                bound.add(node)
+        if len(bound) == before:
+            break
+    return {
+        edge.branch
+        for node, edges in enumerate(cfg.edges)
+        for edge in edges
+        if node not in bound and edge.target in bound and edge.branch is not None
+    }

@@ -11,7 +11,7 @@ from branchlight.engine.generated import Generated
 from branchlight.engine.marks import marked_goals
 from branchlight.engine.report import Finding, Goal, Report, Tally
 from branchlight.errors import UserError
-from branchlight.source.model import Branch
+from branchlight.source.model import Branch, Method
 
 
 @dataclass(frozen=True)
@@ -22,15 +22,20 @@ class Extra:
     """For text: the pieces of each line."""
     json: Mapping[str, Any] = field(default_factory=dict)
     """Top-level fields. A file's are lists of objects, which are joined, and each object gains `file`."""
+    warnings: Sequence[UserError] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FileResult:
     report: Report
     goals: list[Goal]
     """Those that the targets name."""
     generated: Generated | None = None
     extras: tuple[Extra, ...] = ()
+    failure: UserError | None = None
+
+    def failing(self, failure: UserError) -> "FileResult":
+        return replace(self, generated=None, failure=failure)
 
     def adding(self, extra: Extra) -> "FileResult":
         return replace(self, extras=(*self.extras, extra))
@@ -46,8 +51,19 @@ class FileResult:
     def marks(self) -> list[Goal]:
         chosen = set(self.goals)
         # Asked about a single line, the user wants its gaps even where another mark stands for them.
-        marks = set(marked_goals(self.report)) & chosen or chosen
+        marks = chosen
+        if chosen.intersection(marked_goals(self.report)):
+            # A mark that is not shown can stand for no other.
+            states = {goal: state for goal, state in self.report.states.items() if goal in chosen}
+            marks = set(marked_goals(replace(self.report, states=states)))
         return self.report.missed(goal for goal in self.goals if goal in marks)
+
+    def gaps(self) -> list[Goal]:
+        """The missed goals, less the methods for which their branches speak."""
+        missed = self.report.missed
+        return [
+            goal for goal in missed(self.goals) if not (isinstance(goal, Method) and missed(goal.branches))
+        ]
 
     def lines(self) -> dict[int, bool]:
         """Whether each line ran: of the file, or of the methods that the targets name."""
