@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from branchlight.engine.report import Report
@@ -43,7 +44,7 @@ class Arrow:
     state: ArrowState
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Picture:
     """The first box is the entry. Two boxes may have several arrows between them, and a box one to itself."""
 
@@ -53,13 +54,16 @@ class Picture:
     def route(self, path: Iterable[Branch]) -> set[int]:
         """The places in `arrows` of a path: its branches, and the plain arrows that join them."""
         lit: set[int] = set()
+        known: dict[tuple[int, Branch], list[int]] = {}  # a loop repeats its steps
         at = 0
         for branch in path:
-            if steps := self._steps(at, branch):
+            if (at, branch) not in known:
+                known[at, branch] = self._steps(at, branch)
+            if steps := known[at, branch]:
                 lit.update(steps)
                 at = self.arrows[steps[-1]].target
         # On to the next choice, or to the end.
-        while len(onward := self._leaving(at)) == 1 and onward[0] not in lit:
+        while len(onward := self._leaving[at]) == 1 and onward[0] not in lit:
             if self.arrows[onward[0]].branch:
                 break
             lit.add(onward[0])
@@ -71,7 +75,7 @@ class Picture:
         ways: dict[int, list[int]] = {start: []}
         waiting = [start]
         for box in waiting:
-            for place in self._leaving(box):
+            for place in self._leaving[box]:
                 arrow = self.arrows[place]
                 if arrow.branch == branch:
                     return [*ways[box], place]
@@ -80,8 +84,12 @@ class Picture:
                     waiting.append(arrow.target)
         return [place for place, arrow in enumerate(self.arrows) if arrow.branch == branch][:1]
 
-    def _leaving(self, box: int) -> list[int]:
-        return [place for place, arrow in enumerate(self.arrows) if arrow.source == box]
+    @cached_property
+    def _leaving(self) -> list[list[int]]:
+        leaving: list[list[int]] = [[] for _ in self.boxes]
+        for place, arrow in enumerate(self.arrows):
+            leaving[arrow.source].append(place)
+        return leaving
 
 
 def picture_of(report: Report, method: Method) -> Picture:

@@ -1,0 +1,1 @@
+"""`--format html`: one file that needs no other, and no network."""
