@@ -3,31 +3,40 @@
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from branchlight.cli.changes import Changes
 from branchlight.cli.coverage_reports import as_cobertura, as_lcov
 from branchlight.cli.diff import unified_diff
-from branchlight.cli.feature import features_of
 from branchlight.cli.json_report import as_json
-from branchlight.cli.results import FileResult, Results
+from branchlight.cli.results import Extra, FileResult, Results
+from branchlight.cli.resume import Finished
 from branchlight.cli.sarif import as_sarif
+from branchlight.cli.shards import shard_of
 from branchlight.cli.targets import Target, parse_target, select
 from branchlight.cli.terminal import complain, progress, say, shown
 from branchlight.cli.text_report import TextReport
-from branchlight.engine.engine import Engine, Limits
+from branchlight.cli.work import Plan, Work
+from branchlight.engine.engine import Engine
 from branchlight.engine.faults import as_message
 from branchlight.engine.report import Tally
 from branchlight.errors import UserError
 from branchlight.project.discover import find_root
-from branchlight.project.settings import load_settings
+
+
+def _as_html(results: Results) -> str:
+    from branchlight.cli.html_report.page import as_html  # Graphviz is slow to load
+
+    return as_html(results)
+
 
 _FORMATS: dict[str, Callable[[Results], str]] = {
     "json": as_json,
+    "html": _as_html,
     "lcov": as_lcov,
     "cobertura": as_cobertura,
     "sarif": as_sarif,
@@ -35,11 +44,8 @@ _FORMATS: dict[str, Callable[[Results], str]] = {
 
 
 def analyse(options: Namespace) -> int:
-    if options.model is not None or options.model_url is not None:
-        raise UserError(
-            "This version of Branchlight cannot use a language model.",
-            "Leave out --model and --model-url: Z3 and the search need neither.",
-        )
+    if options.format == "html" and sys.stdout.isatty():
+        raise UserError("--format html prints a whole page.", "Send it to a file: add `> report.html`.")
     projects: dict[Path, list[Target]] = {}
     for target in [parse_target(word) for word in options.targets or ["."]]:
         folder = target.path if target.path.is_dir() else target.path.parent
@@ -51,13 +57,13 @@ class _Command:
     def __init__(self, options: Namespace, results: Results) -> None:
         self._options = options
         self._results = results
-        self._features = features_of(options)
-        self._alone = any(feature.alone for feature in self._features)
+        self._work = Work(options)
+        self._finished: dict[Path, Finished] = {}
         results.diff = "" if options.dry_run else None
         # A dry run's stdout holds the diff alone, so that it can be piped.
         stream = sys.stderr if options.dry_run else sys.stdout
         self._text = (
-            TextReport(options.command, options.dry_run, stream, self._alone)
+            TextReport(options.command, options.dry_run, stream, self._work.alone)
             if options.format == "text"
             else None
         )
@@ -72,9 +78,14 @@ class _Command:
                 raise
             except Exception as error:
                 self._problem("error", as_message(error))
-        results.extras = [extra for feature in self._features if (extra := feature.total(results))]
+                self._finished.pop(root, None)  # it did not get to its end, so it can be resumed
+        for finished in self._finished.values():
+            finished.forget()
+        results.extras = [extra for feature in self._work.features if (extra := feature.total(results))]
+        self._warn(results.extras)
         if self._text is None:
-            print(_FORMATS[self._options.format](results))
+            # As bytes: a pipe's own encoding and line ends vary with the system.
+            sys.stdout.buffer.write(f"{_FORMATS[self._options.format](results)}\n".encode(errors="replace"))
         elif results.files or not results.failed:
             self._text.total(results)
         if results.failed:
@@ -92,13 +103,13 @@ class _Command:
         options = self._options
         changes = None if options.diff is None else Changes(engine.root, options.diff)
         with progress("Reading the build") as job:
-            given = {name: value for feature in self._features for name, value in feature.settings().items()}
-            engine.load(load_settings(engine.root, given), job)
+            self._work.load(engine, job)
+        shard, shards = options.shard
         lines: dict[Path, list[int | None]] = {}
         for target in targets:
             try:
                 for path in engine.sources_in(target.path):
-                    if changes is None or path in changes:
+                    if (changes is None or path in changes) and shard_of(path, shards) == shard:
                         lines.setdefault(path, []).append(target.line)
             except UserError as error:
                 self._problem("error", error)
@@ -106,16 +117,13 @@ class _Command:
             engine.require_framework(lines)
         start = time.monotonic()
         files = self._measure(engine, lines, changes)
-        limits = self._limits(engine, (time.monotonic() - start) / max(len(files), 1))
+        spent = (time.monotonic() - start) / max(len(files), 1)
         # Finding dead code only raises the figure, so a gate that is already passed needs no solving.
         passed = len(self._results.roots) == 1 and not self._falls_short(
             sum((f.tally for f in files), Tally())
         )
         solving = options.command != "coverage" or (options.fail_under is not None and not passed)
-        for number, file in enumerate(files, 1):
-            title = file.path.stem + (f" ({number} of {len(files)})" if len(files) > 1 else "")
-            self._finish(self._worked(engine, file, limits, title, solving and not self._alone))
-            engine.release(file.path)
+        self._work_through(engine, list(lines), files, self._work.plan(engine, spent, solving))
 
     def _measure(
         self, engine: Engine, lines: dict[Path, list[int | None]], changes: Changes | None
@@ -143,44 +151,64 @@ class _Command:
                 files.append(FileResult(report, goals))
         return files
 
-    def _limits(self, engine: Engine, spent: float) -> Limits:
-        """`spent` is each class's share of the time that compiling and running the project's tests took."""
-        options, settings = self._options, engine.settings
-        # Work alone limits a run that is meant to be repeatable, unless a time is asked for too.
-        seconds = options.budget or (None if options.evaluations else settings.budget_seconds)
-        if seconds:
-            seconds = max(seconds - spent, seconds / 2)  # or a slow suite would leave nothing to solve in
-        seed = settings.seed if options.seed is None else options.seed
-        limits = Limits(seconds, options.evaluations, seed, proofs_only=options.command == "coverage")
-        for feature in self._features:
-            limits = feature.limits(limits)
-        return limits
+    def _work_through(
+        self, engine: Engine, measured: list[Path], files: list[FileResult], plan: Plan
+    ) -> None:
+        """Saves each file's tests as soon as it is done, and reports the files in their order."""
+        todo = [file for file in files if self._work.needed(file, plan)]
+        ready = {file.path: file for file in set(files) - set(todo)}
+        # A single class leaves nothing to resume.
+        finished = Finished(engine, self._options) if len(files) > 1 and todo else None
+        if finished:
+            self._finished[engine.root] = finished
+        if finished and not self._options.rerun:
+            kept = {file.path: earlier for file in files if (earlier := finished.find(file))}
+            if kept:
+                done = f"{len(kept)} of {len(files)} classes finished"
+                say(f"Resuming an interrupted run: {done}. --rerun starts afresh.", stream=sys.stderr)
+            ready |= kept
+            todo = [file for file in todo if file.path not in kept]
+        unreported = deque(file.path for file in files)
 
-    def _worked(
-        self, engine: Engine, file: FileResult, limits: Limits, title: str, solving: bool
-    ) -> FileResult:
-        """A class that fails keeps what was measured, and does not stop the others."""
-        solving = solving and bool(file.report.missed(file.goals))
-        if not (solving or self._features):
-            return file
+        def report_ready() -> None:
+            while unreported and unreported[0] in ready:
+                self._finish(ready.pop(unreported.popleft()))
+
+        report_ready()
+        if self._options.jobs > 1 and len(todo) > 1:
+            from branchlight.cli.jobs import in_parallel
+
+            engine.close()
+            worked = in_parallel(self._options, engine.root, measured, todo, plan)
+        else:
+            worked = self._in_turn(engine, todo, plan)
+        with closing(worked):
+            for file in map(self._saved, worked):
+                if finished and not file.failure and file not in todo:
+                    finished.add(file)
+                ready[file.path] = file
+                report_ready()
+
+    def _in_turn(
+        self, engine: Engine, files: list[FileResult], plan: Plan
+    ) -> Generator[FileResult, None, None]:
+        for number, file in enumerate(files, 1):
+            with progress(file.path.stem + (f" ({number} of {len(files)})" if len(files) > 1 else "")) as job:
+                done = self._work.do(engine, file, plan, job)
+            yield done
+
+    def _saved(self, file: FileResult) -> FileResult:
         try:
-            with progress(title) as job:
-                if solving and self._options.command == "generate":
-                    report, generated = engine.generate(file.path, file.goals, limits, {}, job)
-                    file = replace(file, report=report, generated=generated)
-                elif solving:
-                    file = replace(file, report=engine.solve(file.path, file.goals, limits, job))
-                for feature in self._features:
-                    file = feature.file(engine, file, limits, job)
             if file.generated and file.generated.edits and not self._options.dry_run:
                 file.generated.save()
-            return file
-        except Exception as error:
-            problem = as_message(error)
-            self._problem("error", UserError(f"{shown(file.path)}: {problem.cause}", problem.remedy))
-            return replace(file, generated=None)
+        except UserError as error:
+            return file.failing(error)
+        return file
 
     def _finish(self, file: FileResult) -> None:
+        if failure := file.failure:
+            self._problem("error", UserError(f"{shown(file.path)}: {failure.cause}", failure.remedy))
+        self._warn(file.extras)
         self._results.files.append(file)
         if self._text:
             self._text.file(file)
@@ -197,6 +225,11 @@ class _Command:
 
     def _falls_short(self, tally: Tally) -> bool:
         return bool(self._options.fail_under and 100 * tally.covered < self._options.fail_under * tally.total)
+
+    def _warn(self, extras: Iterable[Extra]) -> None:
+        for extra in extras:
+            for warning in extra.warnings:
+                self._problem("warning", warning)
 
     def _problem(self, level: Literal["error", "warning"], problem: UserError) -> None:
         self._results.problems.append((level, problem))

@@ -8,6 +8,7 @@ from typing import Any
 from branchlight.cli.results import Extra, FileResult, Results
 from branchlight.engine.engine import Engine, Limits
 from branchlight.job import Job
+from branchlight.project.settings import Settings
 
 
 class Feature:
@@ -26,6 +27,13 @@ class Feature:
         """To lay over the project's own, named as users name them. None leaves one as it is."""
         return {}
 
+    def loaded(self, engine: Engine) -> None:
+        """Once for each project, when its build and settings have been read."""
+
+    def idle(self, settings: Settings) -> bool:
+        """Whether it has nothing to do for this project's files."""
+        return False
+
     def limits(self, limits: Limits) -> Limits:
         return limits
 
@@ -38,7 +46,15 @@ class Feature:
         return None
 
 
-_WANTED: dict[str, Callable[[Namespace], object]] = {}
+def _asks_for_paths(options: Namespace) -> bool:
+    return options.command == "explain" and (options.table or options.paths or options.follow is not None)
+
+
+_WANTED: dict[str, Callable[[Namespace], object]] = {
+    "paths.Paths": _asks_for_paths,
+    "mutants.Criterion": lambda options: "criterion" in options and not _asks_for_paths(options),
+    "model.Model": lambda options: options.model,
+}
 """By module and class. A feature is imported only for the runs that want it, to start quickly."""
 
 

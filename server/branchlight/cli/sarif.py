@@ -12,6 +12,7 @@ from branchlight.engine import wording
 from branchlight.engine.marks import span_of
 from branchlight.source.text import Span
 
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _ROOT = "SRCROOT"
 _RULES = {
     "missed-branch": "No test takes this branch.",
@@ -20,6 +21,8 @@ _RULES = {
     "crash": "An input makes the code fail in a way that is not documented.",
     "effect": "An input makes the code write a file, use the network, start a process or exit.",
     "hang": "An input makes the code run on without end.",
+    "contradiction": "The code does not do what its documentation says.",
+    "mutant": "No test notices this change to the code.",
 }
 
 
@@ -33,7 +36,7 @@ def as_sarif(results: Results) -> str:
         "columnKind": "utf16CodeUnits",
         "results": [each for file in results.files for each in _results(results.name_of(file.path), file)],
     }
-    return json.dumps({"version": "2.1.0", "runs": [run]}, indent=1)
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=1)
 
 
 def _results(name: str, file: FileResult) -> Iterator[dict[str, Any]]:
@@ -64,5 +67,5 @@ def _results(name: str, file: FileResult) -> Iterator[dict[str, Any]]:
 
 
 def _message(text: str) -> dict[str, str]:
-    """Square brackets would make a link of the user's code."""
-    return {"text": re.sub(r"[\[\]]", r"\\\g<0>", text)}
+    """Square brackets would make a link of the user's code, and braces a placeholder."""
+    return {"text": re.sub(r"[\[\]]", r"\\\g<0>", text).replace("{", "{{").replace("}", "}}")}

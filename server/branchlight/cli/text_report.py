@@ -40,7 +40,7 @@ class TextReport:
         if self._command == "coverage":
             self._marks(file)
         elif self._command == "explain":
-            for goal in _gaps(file):
+            for goal in file.gaps():
                 self._explain(file, goal)
         else:
             self._tests(file)
@@ -89,12 +89,13 @@ class TextReport:
             self._say((f"  {self._wrote} {amount}", "green"), f" to {shown(generated.path)}")
             for name in generated.added:
                 self._say(f"    {name}")
-        for goal in _gaps(file):
+        for goal in file.gaps():
             test, answer = file.test_for(goal), file.report.answers.get(goal)
             if test and not file.gains_test(goal):
                 self._gap(file, goal)
                 self._say(_INDENT, f"{test} was written for it already, but fails or is not run.")
-            elif not test:
+            # Under the statement criterion, a branch that can be reached may want no test.
+            elif not test and (file.failure or not answer or answer.reason):
                 self._gap(file, goal)
                 if answer and answer.reason and answer.verdict != "infeasible":
                     self._say(_INDENT, ("No test: ", "dim"), answer.reason)
@@ -107,13 +108,6 @@ class TextReport:
 
     def _say(self, *pieces: Piece) -> None:
         say(*pieces, stream=self._stream)
-
-
-def _gaps(file: FileResult) -> list[Goal]:
-    """The missed goals, less the methods for which their branches speak."""
-    report = file.report
-    missed = report.missed(file.goals)
-    return [goal for goal in missed if not (isinstance(goal, Method) and report.missed(goal.branches))]
 
 
 def _percent(tally: Tally) -> str:

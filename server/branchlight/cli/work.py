@@ -1,0 +1,70 @@
+"""What a command does to one measured file. It is the same in this process and in a job's."""
+
+from argparse import Namespace
+from dataclasses import dataclass, replace
+
+from branchlight.cli.feature import features_of
+from branchlight.cli.results import FileResult
+from branchlight.engine.engine import Engine, Limits
+from branchlight.engine.faults import as_message
+from branchlight.job import Job
+from branchlight.project.settings import load_settings
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """For all of one project's files."""
+
+    limits: Limits
+    solving: bool
+    features: bool
+    """Some feature has work to do."""
+
+
+class Work:
+    def __init__(self, options: Namespace) -> None:
+        self.options = options
+        self.features = features_of(options)
+        self.alone = any(feature.alone for feature in self.features)
+
+    def load(self, engine: Engine, job: Job) -> None:
+        given = {name: value for feature in self.features for name, value in feature.settings().items()}
+        engine.load(load_settings(engine.root, given), job)
+        for feature in self.features:
+            feature.loaded(engine)
+
+    def plan(self, engine: Engine, spent: float, solving: bool) -> Plan:
+        """`spent` is each class's share of the time that compiling and running the project's tests took."""
+        options, settings = self.options, engine.settings
+        # Work alone limits a run that is meant to be repeatable, unless a time is asked for too.
+        seconds = options.budget or (None if options.evaluations else settings.budget_seconds)
+        if seconds:
+            seconds = max(seconds - spent, seconds / 2)  # or a slow suite would leave nothing to solve in
+        seed = settings.seed if options.seed is None else options.seed
+        limits = Limits(seconds, options.evaluations, seed, proofs_only=options.command == "coverage")
+        for feature in self.features:
+            limits = feature.limits(limits)
+        return Plan(
+            limits, solving and not self.alone, not all(each.idle(settings) for each in self.features)
+        )
+
+    def needed(self, file: FileResult, plan: Plan) -> bool:
+        return plan.features or (plan.solving and bool(file.report.missed(file.goals)))
+
+    def do(self, engine: Engine, file: FileResult, plan: Plan, job: Job) -> FileResult:
+        """Writes nothing. A class that fails keeps what was found so far, and does not stop the others."""
+        try:
+            if plan.solving and file.report.missed(file.goals):
+                if self.options.command == "generate":
+                    report, generated = engine.generate(file.path, file.goals, plan.limits, {}, job)
+                    file = replace(file, report=report, generated=generated)
+                else:
+                    file = replace(file, report=engine.solve(file.path, file.goals, plan.limits, job))
+            for feature in self.features:
+                file = feature.file(engine, file, plan.limits, job)
+        except Exception as error:
+            job.check()
+            return file.failing(as_message(error))
+        finally:
+            engine.release(file.path)
+        return file
