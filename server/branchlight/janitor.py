@@ -16,6 +16,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
+from branchlight.processes import APART
+
 log = logging.getLogger(__name__)
 
 _SCRIPT = Path(__file__).with_name("janitor_process.py")
@@ -45,7 +47,7 @@ def _start() -> IO[bytes]:
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,
+        **APART,
     )
     threading.Thread(target=process.wait, name="janitor", daemon=True).start()
     assert process.stdin
@@ -59,7 +61,7 @@ _janitor = _Janitor()
 def watching(target: Path | int) -> Iterator[None]:
     """If this process dies within the block, the file or folder is deleted, or the process is ended.
 
-    A process is given by its id, and must have been started with `start_new_session`.
+    A process is given by its id, and must have been started `APART`.
     """
     _janitor.tell(True, target)
     try:

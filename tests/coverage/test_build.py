@@ -1,7 +1,9 @@
 import gc
 import os
 import shutil
+import subprocess
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -11,6 +13,7 @@ from branchlight.jvm.build import Build
 from branchlight.jvm.build_options import provided_services
 from branchlight.jvm.build_store import forget_unused_modules, module_folder
 from branchlight.jvm.compiler import Compiler
+from branchlight.jvm.worker_build import worker_classes
 from tests.coverage.lab import jars, messages
 from tests.support import write_files
 
@@ -319,3 +322,15 @@ def test_the_compiler_survives_being_killed(jdk, tmp_path):
         compiler.close()
     with pytest.raises(Cancelled):
         compiler.compile(broken, [], tmp_path / "out")
+
+
+def test_javac_starts_from_its_archive_unless_that_is_damaged(jdk, tmp_path):
+    classes = worker_classes(jdk)
+    if not (archive := next(classes.archives.glob("*.jsa"), None)):
+        pytest.skip("This JVM cannot archive classes.")
+    options = [*classes.sharing_options(), "-verbose:class"]
+    command = [jdk.javac, *(f"-J{option}" for option in options), "--version"]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert "com.sun.tools.javac.main.Main source: shared objects file (top)" in loaded
+    (tmp_path / archive.name).write_bytes(archive.read_bytes()[:-5000])
+    assert replace(classes, archives=tmp_path).sharing_options() == []

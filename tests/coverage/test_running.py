@@ -13,6 +13,7 @@ from branchlight.jvm.junit import Selector, run_tests
 from branchlight.jvm.worker import Worker
 from branchlight.jvm.worker_build import worker_classes
 from tests.coverage.lab import jars, jupiter, messages, states, takers
+from tests.lsp.editor import still_running
 from tests.support import REPOSITORY, write_files
 
 PICK = {
@@ -184,7 +185,10 @@ def test_a_worker_killed_from_outside_blames_no_test(make_project, open_lab):
     body = """@Test void once() throws Exception {
         java.nio.file.Path pid = java.nio.file.Path.of("pid");
         if (java.nio.file.Files.notExists(pid)) {
-            java.nio.file.Files.writeString(pid, ProcessHandle.current().pid() + ".");
+            String program = ProcessHandle.current().info().command().get();
+            Process child = new ProcessBuilder(program, "-XX:+UnlockDiagnosticVMOptions",
+                    "-XX:+PauseAtStartup", "-version").start();
+            java.nio.file.Files.writeString(pid, ProcessHandle.current().pid() + " " + child.pid() + ".");
             Thread.sleep(999_999);
         }
         Pick.of(1); }"""
@@ -195,8 +199,10 @@ def test_a_worker_killed_from_outside_blames_no_test(make_project, open_lab):
         while not (mark.exists() and mark.read_text().endswith(".")):
             assert not measuring.done()
             time.sleep(0.05)
-        psutil.Process(int(mark.read_text()[:-1])).kill()
+        worker, child = (psutil.Process(int(pid)) for pid in mark.read_text()[:-1].split())
+        worker.kill()
         coverage = measuring.result()
+    assert still_running([child]) == []
     assert (messages(coverage), list(takers(coverage))) == ([], ["n: case 1"])
 
 

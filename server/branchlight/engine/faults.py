@@ -4,11 +4,16 @@ import traceback
 
 from branchlight.errors import UserError
 from branchlight.folders import cache_folder
+from branchlight.jvm.worker import WorkerDied
 
 
 def as_message(error: Exception) -> UserError:
     if isinstance(error, UserError):
         return error
+    if isinstance(error, WorkerDied):
+        return UserError(
+            f"A Java process of Branchlight's stopped. {error}", "Ask again: another will start."
+        )
     if isinstance(error, OSError) and error.filename:
         return UserError(
             f"Cannot use {error.filename}: {error.strerror}.", "Check its rights and the free space."

@@ -1,13 +1,12 @@
 """A warm javac. It runs annotation processors, but no test and no candidate."""
 
-import shutil
-import tempfile
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from branchlight import janitor
 from branchlight.errors import UserError
 from branchlight.job import Cancelled, Job
 from branchlight.jvm.patience import Patient
@@ -132,7 +131,7 @@ class Compiler:
             if self._worker:
                 self._worker.close()
             if self._scratch:
-                shutil.rmtree(self._scratch, ignore_errors=True)
+                janitor.remove_scratch(self._scratch)
 
     def _request(self, operation: str, arguments: Mapping[str, Any], job: Job) -> Message:
         job.check()
@@ -141,8 +140,8 @@ class Compiler:
                 raise Cancelled
             if not self._worker:
                 classes = worker_classes(self.jdk)
-                self._scratch = Path(tempfile.mkdtemp(prefix="branchlight-javac-"))
-                self._worker = Worker(classes, self._scratch, _JVM_OPTIONS)
+                self._scratch = janitor.new_scratch()
+                self._worker = Worker(classes, self._scratch, _JVM_OPTIONS, only_javac=True)
         answer = self._worker.request(operation, arguments, job=Patient(job, _PATIENCE_SECONDS))
         job.check()
         return answer

@@ -19,6 +19,7 @@ from typing import IO, Any
 from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.jvm.worker_build import WorkerClasses
+from branchlight.processes import APART, kill_tree
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +42,10 @@ class WorkerFault(Exception):
     """An operation threw: a fault of ours. Holds the Java stack trace."""
 
 
+class _KilledAtStart(WorkerDied):
+    """By a signal from outside, which says nothing of the JDK."""
+
+
 class Worker:
     """Speaks JSON lines over a loopback socket, so that nothing the user's code prints can get in.
 
@@ -54,10 +59,13 @@ class Worker:
         folder: Path,
         options: Sequence[str] = (),
         environment: Mapping[str, str] | None = None,
+        *,
+        only_javac: bool = False,
     ) -> None:
+        """The JVM that runs `only_javac` has no probes on its boot class path, and so can share classes."""
         self._command = [
             str(classes.java),
-            f"-Xbootclasspath/a:{classes.boot}",
+            *(classes.sharing_options() if only_javac else [f"-Xbootclasspath/a:{classes.boot}"]),
             "-XX:+UseSerialGC",
             "-XX:-UsePerfData",
             *options,
@@ -154,7 +162,10 @@ class Worker:
         if self._connection and self._connection.process.poll() is not None:
             self.kill()
         if not self._connection:
-            self._connection = _Connection(self._command, self._folder, self._environment)
+            try:
+                self._connection = _Connection(self._command, self._folder, self._environment)
+            except _KilledAtStart:
+                self._connection = _Connection(self._command, self._folder, self._environment)
             self.generation += 1
         return self._connection
 
@@ -171,7 +182,7 @@ class _Connection:
             stdin=subprocess.PIPE,
             stdout=self._output,
             stderr=subprocess.STDOUT,
-            start_new_session=True,
+            **APART,
         )
         try:
             self._socket = self._accept()
@@ -200,6 +211,8 @@ class _Connection:
                         peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                         return peer
                 peer.close()
+        if (self.process.returncode or 0) < 0 and not self._last_output():
+            raise _KilledAtStart("The JVM was killed as it started.")
         raise UserError(
             f"Java did not start: {self._last_output() or 'it printed nothing'}.",
             "Check the JDK and JAVA_TOOL_OPTIONS; `branchlight doctor` shows which JDK is used.",
@@ -238,11 +251,10 @@ class _Connection:
         return message
 
     def close(self) -> None:
-        if sys.platform != "win32" and self.process.returncode is None:
+        if sys.platform != "win32" and self.process.returncode is not None:
             with contextlib.suppress(OSError):
-                os.killpg(self.process.pid, signal.SIGKILL)  # with whatever the user's tests started
-        self.process.kill()
-        self.process.wait()
+                os.killpg(self.process.pid, signal.SIGKILL)  # it has just died, and left what tests started
+        kill_tree(self.process)
         for resource in (self._socket, self.process.stdin, self._output):
             if resource:
                 with contextlib.suppress(OSError):
