@@ -1,17 +1,15 @@
 """Which gaps deserve a mark, and where a report's marks lie once the text has been edited."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
 
-from branchlight.engine.report import Goal, Report
+from branchlight.engine.report import Goal, Report, State, Tally
+from branchlight.source.lines import Moves, Original, with_plain_line_ends
 from branchlight.source.model import Method, SourceFile
 from branchlight.source.paths import frontier
 from branchlight.source.text import Span, Text
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _UNDECODED = re.compile("[\ufffd\udc80-\udcff]")
 
 
@@ -34,9 +32,10 @@ def same_text(one: str, other: str) -> bool:
     """Whether two readings are of the same file. Editors even out line ends, and may misjudge an encoding."""
     if one == other:
         return True
-    if _UNDECODED.search(one) or _UNDECODED.search(other):
-        one, other = _NOT_ASCII.sub("", one), _NOT_ASCII.sub("", other)
-    return _lines(one.rstrip("\r\n")) == _lines(other.rstrip("\r\n"))
+    one, other = (with_plain_line_ends(each).rstrip("\n") for each in (one, other))
+    if one.encode("ascii", "ignore") != other.encode("ascii", "ignore"):
+        return False
+    return one == other or bool(_UNDECODED.search(one) or _UNDECODED.search(other))
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,7 @@ class View:
     report: Report
     """Its goals, lines and spans are those of the editor's text."""
     marks: tuple[Goal, ...]
+    tally: Tally
     edited: bool
     """The text is not the one that was measured, so inputs that were found may no longer hold."""
     outdated: bool
@@ -61,73 +61,86 @@ class View:
 
 
 class Tracker:
-    """Carries one report's marks along through edits."""
+    """Carries one report's marks along through edits. A view costs little for a method that is as it was."""
 
     def __init__(self, report: Report) -> None:
         self.report = report
+        source = report.source
+        self._original = Original(source.text)
         self._marks = frozenset(marked_goals(report))
-        self._bodies = {method: report.source.text.slice(method.span) for method in report.source.methods}
-        self._lines = _lines(report.source.text.content)
+        self._bodies = {method.key: source.text.slice(method.span) for method in source.methods}
+        self._marked = {source.method_of(goal).key for goal in self._marks}
 
     def view(self, now: SourceFile, outdated: bool) -> View:
-        old = self.report
-        edited = frozenset(
-            method
-            for method in now.methods
-            if not same_text(self._bodies.get(method, ""), now.text.slice(method.span))
-        )
-        changed = not same_text(old.source.text.content, now.text.content)
-        count = len(self._lines)
-        moved = _match_lines(self._lines, _lines(now.text.content)) if changed else _unmoved(count)
+        old, content = self.report, now.text.content
+        marks: list[Goal] = []
+        edited: dict[str, Method] = {}
         # Goals are equal by key, so the new text's goals find what was measured for the old text's.
-        goals = [goal for method in now.methods for goal in old.goals_of(method)]
-        untouched = {goal for goal in old.answers if old.source.method_of(goal) not in edited}
-        report = Report(
-            now,
-            {goal: old.states[goal] for goal in goals},
-            {moved[line]: state for line, state in old.lines.items() if line in moved},
-            old.tests,
-            {
-                goal: replace(answer, conflicts=self._move(answer.conflicts, moved, now.text))
-                if answer.conflicts
-                else answer
-                for goal, answer in old.answers.items()
-                if goal in untouched
-            },
-            tuple(
-                replace(finding, line=moved[finding.line])
-                for finding in old.findings
-                if finding.line in moved
-                and now.method_at(now.text.line_span(moved[finding.line]).end) not in edited
-            ),
+        for method in now.methods:
+            before, body = self._bodies.get(method.key, ""), content[method.span.start : method.span.end]
+            if body != before and not same_text(before, body):
+                edited[method.key] = method
+            if method.key in self._marked:
+                marks += filter(self._marks.__contains__, _goals(method))
+        states = self._surviving(now, edited)
+        changed = bool(edited) or not same_text(old.source.text.content, now.text.content)
+        moves = self._original.moves_to(now.text) if changed else self._original.unmoved()
+        answers = {
+            goal: replace(answer, conflicts=self._move(answer.conflicts, moves, now.text))
+            if answer.conflicts
+            else answer
+            for goal, answer in old.answers.items()
+            if old.source.method_of(goal).key not in edited
+        }
+        findings = tuple(
+            replace(finding, line=line)
+            for finding in old.findings
+            if (line := moves.place_of(finding.line))
+            and not any(each.span.contains(now.text.line_span(line).end) for each in edited.values())
         )
-        return View(report, tuple(goal for goal in goals if goal in self._marks), changed, outdated, edited)
+        report = replace(
+            old, source=now, states=states, lines=moves.carry(old.lines), answers=answers, findings=findings
+        )
+        shown = replace(report, states=_States(now, states))
+        return View(shown, tuple(marks), report.tally(), changed, outdated, frozenset(edited.values()))
 
-    def _move(self, spans: tuple[Span, ...], moved: dict[int, int], text: Text) -> tuple[Span, ...]:
+    def _surviving(self, now: SourceFile, edited: Mapping[str, Method]) -> dict[Goal, State]:
+        states = dict(self.report.states)
+        same = {method.key for method in now.methods if not method.broken} - edited.keys()
+        present = {goal for method in now.methods if method.key not in same for goal in _goals(method)}
+        for method in self.report.source.methods:
+            for goal in () if method.key in same else _goals(method):
+                if goal not in present:
+                    states.pop(goal, None)
+        return states
+
+    def _move(self, spans: tuple[Span, ...], moves: Moves, text: Text) -> tuple[Span, ...]:
         def move(offset: int) -> int | None:
             line, column = self.report.source.text.position(offset, "utf-32")
-            return text.offset(moved[line + 1] - 1, column, "utf-32") if line + 1 in moved else None
+            place = moves.place_of(line + 1)
+            return text.offset(place - 1, column, "utf-32") if place else None
 
         ends = ((move(span.start), move(span.end)) for span in spans)
         return tuple(Span(start, end) for start, end in ends if start is not None and end is not None)
 
 
-def _lines(content: str) -> list[str]:
-    return _LINE_END.split(content.removeprefix("\ufeff"))
+class _States(Mapping[Goal, State]):
+    """The states of an earlier text's goals, which lists a later text's goals in their place."""
+
+    def __init__(self, source: SourceFile, states: Mapping[Goal, State]) -> None:
+        self._source = source
+        self._states = states
+
+    def __getitem__(self, goal: Goal) -> State:
+        return self._states[goal]
+
+    def __iter__(self) -> Iterator[Goal]:
+        goals = (goal for method in self._source.methods for goal in _goals(method))
+        return filter(self._states.__contains__, goals)
+
+    def __len__(self) -> int:
+        return len(self._states)
 
 
-def _unmoved(count: int) -> dict[int, int]:
-    return {line: line for line in range(1, count + 1)}
-
-
-def _match_lines(old: list[str], new: list[str]) -> dict[int, int]:
-    """Where each old line that survives is now, both from 1."""
-    # An edit is nearly always local, and the matcher is slow, so it sees only what lies between equal ends.
-    shortest = min(len(old), len(new))
-    head = next((n for n in range(shortest) if old[n] != new[n]), shortest)
-    tail = next((n for n in range(shortest - head) if old[-1 - n] != new[-1 - n]), shortest - head)
-    moved = _unmoved(head) | {len(old) - n: len(new) - n for n in range(tail)}
-    middle = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail])
-    for before, after, size in middle.get_matching_blocks():
-        moved |= {head + before + n + 1: head + after + n + 1 for n in range(size)}
-    return moved
+def _goals(method: Method) -> tuple[Goal, ...]:
+    return (method, *method.branches)

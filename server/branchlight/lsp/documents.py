@@ -8,8 +8,9 @@ from pygls.uris import to_fs_path
 
 from branchlight.engine.marks import Tracker, View
 from branchlight.engine.report import Report
-from branchlight.source.parser import Document
-from branchlight.source.text import Edit, Encoding, Span, Text, apply_edits
+from branchlight.source.limits import MOST_BYTES
+from branchlight.source.text import Edit, Encoding, Span, Text
+from branchlight.source.window import Typing
 
 
 def path_of(uri: str) -> Path | None:
@@ -32,7 +33,7 @@ class OpenDocument:
         self.unsolvable = ""
         """Why solving failed for the report that is shown."""
         self._encoding = encoding
-        self._parsed: Document | None = None
+        self._typing: Typing | None = None
         self._tracker: Tracker | None = None
         self._outdated = False
         self._view: View | None = None
@@ -40,13 +41,15 @@ class OpenDocument:
     def change(self, changes: Sequence[lsp.TextDocumentContentChangeEvent], version: int) -> None:
         for change in changes:
             if isinstance(change, lsp.TextDocumentContentChangePartial):
-                self.text = apply_edits(self.text, [Edit(self.span(change.range), change.text)])
+                self.text = self.text.edited(Edit(self.span(change.range), change.text))
             else:
                 self.text = Text(change.text)
         self.version = version
         self._view = None
 
     def show(self, report: Report, outdated: bool) -> None:
+        if not self._typing or report.source.text == self.text:
+            self._typing = Typing(report.source)
         self._tracker, self._outdated, self._view = Tracker(report), outdated, None
         self.unsolvable = ""
 
@@ -54,7 +57,7 @@ class OpenDocument:
         self._outdated, self._view = True, None
 
     def forget(self) -> None:
-        self._tracker = self._view = None
+        self._tracker = self._typing = self._view = None
 
     @property
     def measured(self) -> bool:
@@ -63,9 +66,8 @@ class OpenDocument:
     @property
     def view(self) -> View | None:
         """Worked out when asked for, so a burst of keystrokes costs one parse."""
-        if self._view is None and self._tracker:
-            self._parsed = self._parsed or Document(self.path)
-            self._view = self._tracker.view(self._parsed.update(self.text), self._outdated)
+        if self._view is None and self._tracker and self._typing and len(self.text.content) <= MOST_BYTES:
+            self._view = self._tracker.view(self._typing.update(self.text), self._outdated)
         return self._view
 
     def offset(self, position: lsp.Position) -> int:

@@ -21,7 +21,6 @@ from branchlight.source.text import Encoding
 Status = Literal["working", "error", "untrusted", "idle"]
 
 _MOST_URGENT_FIRST: tuple[Status, ...] = ("working", "error", "untrusted", "idle")
-_TYPING_PAUSE_SECONDS = 0.02
 _REFRESH_PAUSE_SECONDS = 0.2
 
 
@@ -38,7 +37,7 @@ class Editor:
         self.has_preview = False
         self._jobs: dict[lsp.ProgressToken, Job] = {}
         self._statuses: dict[Path, tuple[Status, str]] = {}
-        self._unpublished: dict[str, asyncio.TimerHandle] = {}
+        self._unpublished: dict[str, asyncio.Handle] = {}
         self._refresh: asyncio.TimerHandle | None = None
 
     def can(self, capability: str) -> Any:
@@ -78,11 +77,11 @@ class Editor:
             self.server.protocol.notify("branchlight/status", {"state": state, "message": message})
 
     def publish(self, documents: Iterable[OpenDocument]) -> None:
-        """Sends their marks in a moment, once for all changes until then."""
+        """Sends their marks once the messages that have already arrived are handled."""
         loop = asyncio.get_running_loop()
         for document in documents:
             if document.uri not in self._unpublished:
-                self._unpublished[document.uri] = loop.call_later(_TYPING_PAUSE_SECONDS, self._send, document)
+                self._unpublished[document.uri] = loop.call_soon(self._send, document)
 
     def refresh(self) -> None:
         """Has the client ask again for lenses and hints, which it does unprompted only after an edit."""

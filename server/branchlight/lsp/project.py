@@ -5,7 +5,7 @@ import contextlib
 import logging
 import math
 import time
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,18 +17,22 @@ from branchlight.engine.engine import Engine, Limits
 from branchlight.engine.faults import as_message
 from branchlight.engine.measuring import Measurement
 from branchlight.engine.report import Report
+from branchlight.engine.watched import Stamps, reports_of, stamps_of
 from branchlight.errors import UserError
 from branchlight.job import Cancelled, Job
 from branchlight.lsp.documents import OpenDocument
 from branchlight.lsp.editor import Editor
 from branchlight.lsp.lane import Lane
+from branchlight.lsp.polling import poll
 from branchlight.project.settings import Settings, load_settings
 from branchlight.project.trust import is_trusted, trust
 
 log = logging.getLogger(__name__)
 
-_SETTLE_SECONDS = 0.05
+_SETTLE_SECONDS = 0.02
 """Saving all files, or a checkout, comes as a burst of events."""
+_SOLVE_AFTER_SECONDS = 0.2
+"""Cancelled solving costs a new Z3 process, so it waits to see whether another save follows at once."""
 _WATCHER_LAG_SECONDS = 2
 _REST_AFTER_SECONDS = 300
 _CLOSE_SECONDS = 5
@@ -62,6 +66,7 @@ class OpenProject:
         self._ran_until = -math.inf
         self._solving: asyncio.Task[None] | None = None
         self._resting: asyncio.Task[None] | None = None
+        self._polling: asyncio.Task[None] | None = None
         self._working = 0
         self._error = ""
         self._told: set[str] = set()
@@ -75,6 +80,13 @@ class OpenProject:
         tests = [each.path for each in self.documents.values() if _has_generated_tests(each)]
         subjects = [subject_of(build, test) for test in tests] if build else []
         return list(dict.fromkeys([*self.documents, *filter(None, subjects)]))
+
+    def poll(self, on_change: Callable[[Iterable[Path]], None]) -> None:
+        def look() -> Stamps | None:
+            build = self.engine.project
+            return stamps_of(build, self.engine.settings) if build and self.documents else None
+
+        self._polling = asyncio.create_task(poll(look, on_change))
 
     def opened(self, document: OpenDocument) -> None:
         self.documents[document.path] = document
@@ -105,6 +117,8 @@ class OpenProject:
             self._resting = asyncio.create_task(wait_and_rest())
 
     def is_affected_by(self, path: Path, saved: bool) -> bool:
+        if (build := self.engine.project) and path in reports_of(build, self.engine.settings):
+            return True
         # Some tests write among their resources. Each run would then cancel itself and start another.
         running = self._working or time.monotonic() < self._ran_until + _WATCHER_LAG_SECONDS
         return self.engine.depends_on(path) and (saved or path.suffix == ".java" or not running)
@@ -171,7 +185,7 @@ class OpenProject:
         self._complain(measured)
 
     def stop(self) -> None:
-        for task in (self._asking, self._measuring, self._solving, self._resting):
+        for task in (self._asking, self._measuring, self._solving, self._resting, self._polling):
             if task:
                 task.cancel()
 
@@ -243,6 +257,7 @@ class OpenProject:
 
     async def _solve_in_background(self) -> None:
         """So that hover is ready. Every file gets a short turn, and another while turns bring answers."""
+        await asyncio.sleep(_SOLVE_AFTER_SECONDS)
         with contextlib.suppress(Cancelled):
             while path := next((path for path in reversed(self.documents) if self._is_unsolved(path)), None):
                 await self._solve(path)

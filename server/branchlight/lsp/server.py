@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Mapping
 from importlib.metadata import version
-from typing import Any, BinaryIO
+from typing import Any
 
 from lsprotocol import types as lsp
 from pygls.exceptions import FeatureRequestError, JsonRpcException
@@ -20,6 +20,7 @@ from branchlight.lsp.editor import Editor
 from branchlight.lsp.feature import Context
 from branchlight.lsp.features import load_features
 from branchlight.lsp.hover import hover_at
+from branchlight.lsp.stdio import serve_stdio
 from branchlight.lsp.survey import SURVEY, survey
 from branchlight.lsp.workspace import WATCHED_GLOBS, Workspace
 
@@ -57,22 +58,12 @@ def serve() -> int:
     _handle_documents(server)
     _handle_questions(server)
     _handle_commands(server)
-    # pygls would wait here for its reader thread, which only more input can wake.
-    server.shutdown = lambda: None  # type: ignore[method-assign]
     try:
-        server.start_io(*_take_stdio())
+        serve_stdio(server)
     finally:
         server.files.close()
         sys.stderr.flush()
     os._exit(0 if server.was_shut_down else 1)
-
-
-def _take_stdio() -> tuple[BinaryIO, BinaryIO]:
-    """Keeps the protocol's streams from any stray `print`, and from every process that we start."""
-    streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    return streams
 
 
 def _handle_lifecycle(server: _Server) -> None:

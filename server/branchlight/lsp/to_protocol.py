@@ -71,7 +71,7 @@ def _mark(document: OpenDocument, view: View, goal: Goal) -> lsp.Diagnostic:
 def coverage(document: OpenDocument, view: View | None) -> dict[str, Any]:
     """The notification `branchlight/coverage`."""
     lines = sorted(view.report.lines.items()) if view else []
-    tally = view.report.tally() if view else None
+    tally = view.tally if view else None
     return {
         "uri": document.uri,
         "version": document.version,

@@ -1,6 +1,6 @@
 """All that is open in the editor, and which project each event concerns."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from branchlight.lsp.generate import Generator
 from branchlight.lsp.project import OpenProject
 from branchlight.project.discover import BUILD_FILE_GLOBS, find_root
 
-WATCHED_GLOBS = ("**/*.java", "**/src/*/resources/**", *BUILD_FILE_GLOBS)
+WATCHED_GLOBS = ("**/*.java", "**/src/*/resources/**", "**/jacoco*.xml", *BUILD_FILE_GLOBS)
 
 
 class Workspace:
@@ -46,6 +46,8 @@ class Workspace:
         root = find_root(folder)
         if root not in self._projects:
             self._projects[root] = OpenProject(root, self._editor, lambda: self.options, self._trust(folder))
+            if not self._editor.can("workspace.did_change_watched_files.dynamic_registration"):
+                self._projects[root].poll(self._changed)
         return self._projects[root]
 
     def opened(self, item: lsp.TextDocumentItem) -> None:
@@ -71,8 +73,10 @@ class Workspace:
             self._editor.clear(document)
 
     def changed_on_disk(self, uris: list[str], saved: bool) -> None:
+        self._changed([path for path in map(path_of, uris) if path], saved)
+
+    def _changed(self, paths: Iterable[Path], saved: bool = False) -> None:
         """A save is reported twice, by the editor and by its file watcher. Only the first report counts."""
-        paths = [path for path in map(path_of, uris) if path]
         paths = [path for path in paths if saved or self._stamps.get(path, ()) != stamp(path)]
         self._stamps |= {path: stamp(path) for path in paths if path in self._documents}
         builds = [path for path in paths if _is_build_file(path)]

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -95,6 +95,21 @@ class Text:
         astral = self._astral
         return units - bisect_left(range(len(astral)), units, key=lambda index: astral[index] + index)
 
+    def edited(self, edit: Edit) -> "Text":
+        """As `apply_edits`, but looks for line ends only around the edit."""
+        result = apply_edits(self, [edit])
+        starts, growth = self._line_starts, len(result.content) - len(self.content)
+        # A line to spare at each side, since an edit can join or part the two halves of a CRLF.
+        first = max(self.line_of(edit.span.start) - 2, 0)
+        later = starts[self.line_of(edit.span.end) + 1 :]
+        around = Text(result.content[starts[first] : later[0] + growth if later else None])
+        result.__dict__["_line_starts"] = [
+            *starts[:first],
+            *[starts[first] + start for start in around._line_starts],
+            *[start + growth for start in later[1:]],
+        ]
+        return result
+
     @cached_property
     def _line_starts(self) -> list[int]:
         lines = self.content.replace("\r\n", " \n").replace("\r", "\n").split("\n")
@@ -115,6 +130,22 @@ def apply_edits(text: Text, edits: Iterable[Edit]) -> Text:
         pieces += [text.content[done : edit.span.start], edit.text]
         done = edit.span.end
     return Text("".join([*pieces, text.content[done:]]))
+
+
+def difference(old: str, new: str) -> Span:
+    """The part of `old` between what the two share at their starts and at their ends."""
+    shortest = min(len(old), len(new))
+    head = _longest(shortest, lambda low, high: old[low:high] == new[low:high])
+    tail = _longest(shortest - head, lambda low, high: old[-high : -low or None] == new[-high : -low or None])
+    return Span(head, len(old) - tail)
+
+
+def _longest(limit: int, agree: Callable[[int, int], bool]) -> int:
+    low, high = 0, limit
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if agree(low, middle) else (low, middle - 1)
+    return low
 
 
 def _width(characters: str, encoding: Encoding) -> int:
