@@ -47,7 +47,14 @@ def jupiter(name: str, body: str) -> dict[str, str]:
 
 
 class Lab:
-    def __init__(self, project: Project, compiler: Compiler, timeout: float = 120, **changes: Any) -> None:
+    def __init__(
+        self,
+        project: Project,
+        compiler: Compiler,
+        timeout: float = 120,
+        settings: Mapping[str, Any] | None = None,
+        **changes: Any,
+    ) -> None:
         """`changes` are to the fields of the first module, which is the one measured."""
         if changes:
             project = replace(project, modules=(replace(project.modules[0], **changes),))
@@ -55,7 +62,7 @@ class Lab:
         self.module = project.modules[0]
         self.compiler = compiler
         self.progress: list[str] = []
-        self._settings = Settings(test_timeout_seconds=timeout)
+        self._settings = Settings(test_timeout_seconds=timeout, **(settings or {}))
         self._start()
 
     def restart(self) -> None:

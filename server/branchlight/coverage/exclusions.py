@@ -1,4 +1,4 @@
-"""Comments that take code out of the count.
+"""Comments, and the setting `exclude`, that take code out of the count.
 
     if (cache == null) {   // branchlight: ignore           the branches on this line
     if (cache == null) {   // branchlight: ignore true      only those with this outcome
@@ -6,14 +6,21 @@
     // branchlight: ignore method                           the method that it is in, or the next one
     // branchlight: ignore file
 
-A reason may follow, after a dash, a colon or a parenthesis.
+A reason may follow, after a dash, a colon or a parenthesis. The setting's patterns are:
+
+    **/dto/**    Legacy.java                                files
+    shop.dto.*   *Config                                    classes
+    Cart#total   *#toString                                 methods
+    Cart#total: items == null    Cart#total: n > 0: true    branches
 """
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from branchlight.coverage.comments import comments_in, next_code
+from branchlight.coverage.patterns import matches, names_class, names_class_or_outer, names_file
 from branchlight.source.model import Branch, Method, SourceFile
 from branchlight.source.text import Span
 
@@ -27,9 +34,19 @@ class Exclusions:
     lines: set[int] = field(default_factory=set)
 
 
-def exclusions_in(file: SourceFile) -> Exclusions:
+def excludes_file(patterns: Sequence[str], name: str) -> bool:
+    """`name` is the file's path from the project's root."""
+    return any(names_file(pattern, name) for pattern in patterns if _is_for_files(pattern))
+
+
+def exclusions_in(file: SourceFile, patterns: Sequence[str] = (), name: str = "") -> Exclusions:
     found = Exclusions()
     text = file.text
+    if excludes_file(patterns, name):
+        _exclude(file, Span(0, len(text.content)), found)
+    for pattern in patterns:
+        if not _is_for_files(pattern):
+            _apply(pattern, file, found)
     for comment, scope in _directives(text.content):
         line = text.line_of(comment.start)
         alone = not text.content[text.line_span(line).start : comment.start].strip()
@@ -47,6 +64,30 @@ def exclusions_in(file: SourceFile) -> Exclusions:
     return found
 
 
+def _is_for_files(pattern: str) -> bool:
+    return "#" not in pattern and (pattern.endswith(".java") or "/" in pattern or "\\" in pattern)
+
+
+def _apply(pattern: str, file: SourceFile, found: Exclusions) -> None:
+    owner, has_member, member = "".join(pattern.split()).partition("#")
+    name, _, branch = member.partition(":")
+    for method in (*file.methods, *file.plain_fields):
+        binary_name = f"{file.package}.{method.owner.replace('.', '$')}".lstrip(".")
+        if has_member:
+            named = matches(name.removesuffix("()"), method.name) and names_class(owner or "*", binary_name)
+        else:
+            named = names_class_or_outer(owner, binary_name)
+        if named and branch:
+            found.branches.update(each for each in method.branches if branch in _spellings(each))
+        elif named:
+            _exclude(file, method.span, found)
+
+
+def _spellings(branch: Branch) -> tuple[str, str]:
+    condition = "".join(branch.decision.condition.split())
+    return condition, f"{condition}:{''.join(branch.outcome.split())}"
+
+
 def _directives(content: str) -> Iterator[tuple[Span, str | None]]:
     if "branchlight:" in content:
         for comment in comments_in(content):
@@ -62,7 +103,8 @@ def _method_for(file: SourceFile, comment: Span, following: int | None) -> Metho
 
 
 def _exclude(file: SourceFile, span: Span, found: Exclusions) -> None:
-    methods = [method for method in file.methods if span.encloses(method.span)]
+    first, last = (bisect_left(file.methods, at, key=lambda m: m.span.start) for at in (span.start, span.end))
+    methods = file.methods[first:last]
     found.methods.update(methods)
     found.branches.update(branch for method in methods for branch in method.branches)
     found.lines.update(range(file.text.line_of(span.start), file.text.line_of(span.end) + 1))

@@ -25,6 +25,7 @@ class Part:
 class Layout:
     def __init__(self, snapshot: Snapshot, probed: ProbedFile) -> None:
         entry = snapshot.entries[probed.file.path]
+        self.probed = probed
         self.classes = frozenset(entry.classes)
         self._first_id = probed.first_id
         self._count = len(probed.probes)

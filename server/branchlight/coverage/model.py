@@ -25,7 +25,7 @@ class FileCoverage:
     lines: Mapping[int, LineState]
     """From 1. Lines without code, and excluded ones, are absent."""
     tests: Mapping[Branch, tuple[str, ...]]
-    """The tests that take each covered branch, named as by `TestResult.name`."""
+    """The tests that take each covered branch, named as by `TestResult.name`. Empty for JaCoCo's report."""
 
     def having(self, state: State) -> list[Branch]:
         return [branch for branch, its_state in self.branches.items() if its_state == state]
@@ -43,3 +43,5 @@ class Coverage:
     failures: tuple[TestResult, ...]
     problems: tuple[UserError, ...]
     """Each is one message for the user. The failures are among them."""
+    notes: tuple[UserError, ...] = ()
+    """Not faults, but worth knowing when coverage is lower than expected."""

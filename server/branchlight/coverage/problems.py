@@ -1,6 +1,7 @@
-"""The messages about tests that did not go well."""
+"""The messages about what went wrong in measuring, or was left out."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from branchlight.errors import UserError
 from branchlight.jvm.build_state import Compiled, first_error
@@ -55,6 +56,41 @@ def of_broken_tests(compiled: Sequence[Compiled]) -> list[UserError]:
     errors = [error for each in reversed(compiled) for error in each.errors]
     cause = "One test file does" if count == 1 else f"{count} test files do"
     return [UserError(f"{cause} not compile, and did not run: {first_error(errors)}.", "Mend it, and save.")]
+
+
+def left_out(test_classes: Sequence[str]) -> UserError:
+    names = [name.rpartition(".")[2] for name in test_classes]
+    return UserError(
+        f"The setting excludeTests leaves out {_listed(names)}.",
+        "What only those tests take counts as missed; set it to [] to run them.",
+    )
+
+
+def of_report(
+    report: Path, absent: Sequence[Path], unfitting: Sequence[Path], newer: Sequence[Path]
+) -> list[UserError]:
+    again = "Run the tests with JaCoCo again."
+    troubles = (
+        (absent, "has no lines of {}, so nothing there is measured", "Check that it is of this module."),
+        (unfitting, "is of another version of {}, so nothing there is measured", again),
+        (newer, "is older than {}, so the marks there may be wrong", again),
+    )
+    return [
+        UserError(f"{report} {trouble.format(_listed([path.name for path in paths]))}.", remedy)
+        for paths, trouble, remedy in troubles
+        if paths
+    ]
+
+
+def in_doubt(report: Path) -> UserError:
+    return UserError(
+        f"{report.name} does not say which of a line's branches were missed, so some are unmeasured.",
+        "Remove the setting jacocoReport to have Branchlight run the tests and tell.",
+    )
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED} more" if len(names) > _NAMED else "")
 
 
 def no_framework(module: Module) -> UserError:

@@ -1,11 +1,14 @@
 """Measures coverage, running only the tests that a change can affect."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from branchlight.coverage import problems
-from branchlight.coverage.exclusions import exclusions_in
+from branchlight.coverage.exclusions import Exclusions, excludes_file, exclusions_in
+from branchlight.coverage.jacoco import coverage_from
+from branchlight.coverage.jacoco_xml import find_report
 from branchlight.coverage.layout import Layout, bits_of
 from branchlight.coverage.model import Coverage, FileCoverage, LineState, State
 from branchlight.coverage.records import Record
@@ -13,10 +16,14 @@ from branchlight.coverage.suite import Suite, SuiteRun
 from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.jvm.build import Build
+from branchlight.jvm.junit import Selector, TestResult
+from branchlight.jvm.probes import ProbedFile
 from branchlight.jvm.snapshot import Snapshot
 from branchlight.project.model import Module
 from branchlight.project.settings import Settings
-from branchlight.source.model import Branch, Method
+from branchlight.source.model import Branch, Method, SourceFile
+
+T = TypeVar("T")
 
 _WARM_SUITES = 3
 """A module with many users must not keep a JVM for each."""
@@ -27,14 +34,14 @@ class CoverageSession:
 
     def __init__(self, build: Build, settings: Settings) -> None:
         self.build = build
-        self._timeout = settings.test_timeout_seconds
+        self._settings = settings
+        self._layouts: dict[Path, Layout] = {}
+        self._own_records: Sequence[Record] = ()
         self._turn = threading.Lock()
         own = build.module
         modules = [own, *(module for module in build.project.modules if own in module.dependencies)]
         self._suites = {
-            module: Suite(module, own, build.compiler.jdk, self._timeout)
-            for module in modules
-            if module.framework
+            module: Suite(module, own, build.compiler.jdk, settings) for module in modules if module.framework
         }
 
     def measure(self, files: Sequence[Path], job: Job | None = None, *, again: bool = False) -> Coverage:
@@ -43,31 +50,72 @@ class CoverageSession:
         Raises `UserError` if one of the files does not compile. A cancelled run keeps what it finished.
         """
         job = job or Job()
+        if self._settings.jacoco_report:
+            folders = self.build.module.root, self.build.project.root
+            report = find_report(self._settings.jacoco_report, folders)
+            return coverage_from(report, self.build.update(files, job), self._exclusions)
         with self._turn:
             snapshot = self.build.update(files, job)
-            layouts = {probed.file.path: Layout(snapshot, probed) for probed in snapshot.probed_files}
+            layouts = {probed.file.path: self._layout(snapshot, probed) for probed in snapshot.probed_files}
             runs = [self._run(module, snapshot, layouts, again, job) for module in self._suites]
+            self._layouts = layouts
+            self._own_records = runs[0].records if self.build.module in self._suites else ()
         records = [record for run in runs for record in run.records]
         results = [result for record in records for result in record.results]
         failures = tuple(result for result in results if result.failed)
         tests = sum(not result.setup and result.status != "skipped" for result in results)
         found = [*snapshot.problems, *(problem for run in runs for problem in run.problems)]
-        found += problems.of_failures(failures, self._timeout)
-        if not tests and not found:
+        found += problems.of_failures(failures, self._settings.test_timeout_seconds)
+        left_out = [name for run in runs for name in run.left_out]
+        if not tests and not found and not left_out:
             module = snapshot.module
             found.append(problems.no_tests(module) if module.framework else problems.no_framework(module))
         return Coverage(
             snapshot,
-            {path: _file_coverage(snapshot, path, layouts.get(path), records) for path in snapshot.files},
+            {
+                path: _file_coverage(snapshot, path, layouts.get(path), records, self._exclusions(file))
+                for path, file in snapshot.files.items()
+            },
             tests,
             tuple(name for run in runs for name in run.rerun),
             failures,
             tuple(found),
+            (problems.left_out(left_out),) if left_out else (),
         )
+
+    def excludes(self, path: Path) -> bool:
+        """Whether the settings exclude the whole file by its name."""
+        return excludes_file(self._settings.exclude, self._name_of(path))
+
+    def tests_of(self, path: Path) -> dict[Method, list[Selector]]:
+        """As last measured: for each method of the file, the module's own passing tests that enter it."""
+        if not (layout := self._layouts.get(path)):
+            return {}
+        results = [result for record in self._own_records for result in record.results]
+        failed = {_selector(result) for result in results if result.failed}
+        passing = {_selector(each) for each in results if each.status == "passed" and not each.setup} - failed
+        takers = _takers(path, layout, self._own_records, _selector)
+        return {
+            target: sorted(takers[number] & passing, key=lambda each: (each.class_name, each.method or ""))
+            for number, target in enumerate(layout.probed.probes, layout.probed.first_id)
+            if isinstance(target, Method) and not passing.isdisjoint(takers.get(number, ()))
+        }
 
     def close(self) -> None:
         for suite in self._suites.values():
             suite.close()
+
+    def _exclusions(self, file: SourceFile) -> Exclusions:
+        return exclusions_in(file, self._settings.exclude, self._name_of(file.path))
+
+    def _name_of(self, path: Path) -> str:
+        root = self.build.project.root
+        return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+
+    def _layout(self, snapshot: Snapshot, probed: ProbedFile) -> Layout:
+        """A save changes one file, and laying out all the open ones again can take longer than its tests."""
+        known = self._layouts.get(probed.file.path)
+        return known if known and known.probed is probed else Layout(snapshot, probed)
 
     def _run(
         self, module: Module, snapshot: Snapshot, layouts: dict[Path, Layout], again: bool, job: Job
@@ -80,18 +128,17 @@ class CoverageSession:
             )
         except UserError as error:
             cause = f"The tests of {module.root.name} did not run. {error.cause}"
-            return SuiteRun([], [], [UserError(cause, error.remedy)])
+            return SuiteRun([], [], [UserError(cause, error.remedy)], [])
         finally:
             if module not in list(self._suites)[:_WARM_SUITES]:
                 suite.rest()
 
 
 def _file_coverage(
-    snapshot: Snapshot, path: Path, layout: Layout | None, records: Sequence[Record]
+    snapshot: Snapshot, path: Path, layout: Layout | None, records: Sequence[Record], excluded: Exclusions
 ) -> FileCoverage:
     file, probes = snapshot.files[path], snapshot.probes
-    takers = _takers(path, layout, records) if layout else {}
-    excluded = exclusions_in(file)
+    takers = _takers(path, layout, records, lambda result: result.name) if layout else {}
 
     def state(goal: Branch | Method) -> State:
         if goal in excluded.branches or goal in excluded.methods:
@@ -114,15 +161,21 @@ def _file_coverage(
     return FileCoverage(file, branches, {method: state(method) for method in file.methods}, lines, tests)
 
 
-def _takers(path: Path, layout: Layout, records: Sequence[Record]) -> dict[int, set[str]]:
-    """The names of the tests that hit each probe."""
-    alike: dict[tuple[str, int], set[str]] = {}
+def _selector(result: TestResult) -> Selector:
+    return Selector(result.class_name, result.method)
+
+
+def _takers(
+    path: Path, layout: Layout, records: Sequence[Record], name_of: Callable[[TestResult], T]
+) -> dict[int, set[T]]:
+    """The tests that hit each probe."""
+    alike: dict[tuple[str, int], set[T]] = {}
     for record in records:
         if hits := record.files.get(str(path)):
             for key, masks in hits.masks.items():
                 for index, mask in masks:
-                    alike.setdefault((key, mask), set()).add(record.results[index].name)
-    takers: dict[int, set[str]] = {}
+                    alike.setdefault((key, mask), set()).add(name_of(record.results[index]))
+    takers: dict[int, set[T]] = {}
     for (key, mask), names in alike.items():
         for place in bits_of(mask):
             takers.setdefault(layout.parts[key].ids[place], set()).update(names)

@@ -8,18 +8,20 @@ from pathlib import Path
 
 from branchlight.coverage import problems
 from branchlight.coverage.layout import Layout
+from branchlight.coverage.patterns import leaves_out, tags_of
 from branchlight.coverage.records import Record, Records, World
 from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.jvm.build_files import stamp_of
 from branchlight.jvm.build_state import Compiled
 from branchlight.jvm.build_store import digest, module_folder
-from branchlight.jvm.junit import Selector, run_tests
+from branchlight.jvm.junit import Selector, Tags, run_tests
 from branchlight.jvm.snapshot import Snapshot
 from branchlight.jvm.worker import Worker
 from branchlight.jvm.worker_build import worker_classes
 from branchlight.project.jdk import Jdk
 from branchlight.project.model import Module
+from branchlight.project.settings import Settings
 
 _UNNAMEABLE = re.compile(r"\$\d|package-info$")
 _UNWANTED_OPTION = re.compile(r"-javaagent:.*jacoco.*|-agentlib:jdwp.*|-Xrunjdwp.*|-XX:\+Use\w+GC")
@@ -31,15 +33,21 @@ class SuiteRun:
     records: list[Record]
     rerun: list[str]
     problems: list[UserError]
+    left_out: list[str]
+    """The test classes that the build would run, and the settings exclude."""
 
 
 class Suite:
     """Each test class runs on a fresh copy of the project's classes, so what it covers is its own doing."""
 
-    def __init__(self, module: Module, measured: Module, jdk: Jdk, timeout: float) -> None:
+    def __init__(self, module: Module, measured: Module, jdk: Jdk, settings: Settings) -> None:
         self._module = module
         self._jdk = jdk
-        self._timeout = timeout
+        self._timeout = settings.test_timeout_seconds
+        self._excluded = settings.exclude_tests
+        # A build that asks for a tag by name means it.
+        unwanted = [tag for tag in tags_of(self._excluded) if tag not in module.included_tags]
+        self._tags = Tags(module.included_tags, (*module.excluded_tags, *unwanted))
         self._records = Records(module_folder(measured, jdk) / "hits" / digest(str(module.root)))
         self._worker: Worker | None = None
         self._last_setting = ""
@@ -51,7 +59,9 @@ class Suite:
             self.rest()  # libraries read their jars and the project's resources just once
             self._last_setting = setting
         world = World(setting, [*tests, *snapshot.compiled], layouts)
-        names = self._test_classes(tests[0])
+        names, left_out = [], []
+        for name in self._test_classes(tests[0]):
+            (left_out if leaves_out(self._excluded, name) else names).append(name)
         self._records.keep_only(names)
         records = {name: None if again else self._records.current(name, world) for name in names}
         stale = [name for name, record in records.items() if not record]
@@ -64,7 +74,9 @@ class Suite:
                 record = self._run_class(name, snapshot, tests, world, job)
             records[name] = record
             self._records.put(name, record)
-        return SuiteRun(list(filter(None, records.values())), stale, problems.of_broken_tests(tests))
+        return SuiteRun(
+            list(filter(None, records.values())), stale, problems.of_broken_tests(tests), left_out
+        )
 
     def rest(self) -> None:
         """Ends the JVM. The next run starts another."""
@@ -96,7 +108,7 @@ class Suite:
             True,
             job,
             timeout=self._timeout,
-            by_tags=True,
+            tags=self._tags,
             touched=touched,
         )
         return world.record(results, touched)
@@ -120,6 +132,6 @@ class Suite:
     def _setting(self, snapshot: Snapshot, tests: tuple[Compiled, ...]) -> str:
         module = self._module
         jars = [stamp_of(jar) for jar in (*snapshot.libraries, *module.runner_classpath)]
-        how = (self._options(), module.test_environment, module.included_tags, module.excluded_tags)
+        how = (self._options(), module.test_environment, self._tags)
         resources = [compiled.resources_version for compiled in (*tests, *snapshot.compiled)]
         return digest(repr((self._jdk, jars, how, resources)))

@@ -10,6 +10,7 @@ from branchlight.coverage.session import CoverageSession
 from branchlight.engine.report import Goal, Report, State
 from branchlight.errors import UserError
 from branchlight.job import Job
+from branchlight.source.limits import refusal_of
 from branchlight.source.model import Method
 
 
@@ -17,7 +18,7 @@ from branchlight.source.model import Method
 class Measurement:
     reports: dict[Path, Report] = field(default_factory=dict)
     ignored: list[Path] = field(default_factory=list)
-    """The files that are not main sources, or not on disk."""
+    """The files that are not main sources, not on disk, or past a limit."""
     errors: list[UserError] = field(default_factory=list)
     """Why some file has no report."""
     warnings: list[UserError] = field(default_factory=list)
@@ -30,6 +31,8 @@ def measure_module(
 ) -> Coverage | None:
     """A file that does not compile costs the others nothing."""
     said: list[str] = []
+    if not (paths := [path for path in paths if _is_within_limits(session, path, into)]):
+        return None
     try:
         coverage = session.measure(paths, job, again=again)
     except UserError as error:
@@ -48,7 +51,16 @@ def measure_module(
             into.notes.append(problem)
         elif str(problem) not in said:
             into.warnings.append(problem)
+    into.notes += coverage.notes
     return coverage
+
+
+def _is_within_limits(session: CoverageSession, path: Path, into: Measurement) -> bool:
+    if refusal := refusal_of(path, session.build.module.encoding):
+        into.ignored.append(path)
+        if not session.excludes(path):
+            into.errors.append(refusal)
+    return not refusal
 
 
 def report_of(measured: FileCoverage) -> Report:

@@ -56,7 +56,7 @@ class Build:
             snapshot,
             module=user,
             compiled=tuple(compiled.values()),
-            problems=_problems(compiled.values()),
+            problems=_problems(compiled.values(), user),
             compile_tests=functools.partial(self._tests, user, compiled),
         )
 
@@ -89,7 +89,7 @@ class Build:
             generation,
             tuple(probed),
             entries,
-            _problems(compiled.values()),
+            _problems(compiled.values(), self.module),
             functools.partial(self._tests, self.module, compiled),
         )
 
@@ -155,10 +155,12 @@ class Build:
         return True
 
 
-def _problems(compiled: Collection[Compiled]) -> tuple[UserError, ...]:
+def _problems(compiled: Collection[Compiled], module: Module) -> tuple[UserError, ...]:
     count = sum(len(each.left_out) for each in compiled)
     if not count:
         return ()
     errors = [error for each in reversed(list(compiled)) for error in each.errors]
     cause = "One source file does" if count == 1 else f"{count} source files do"
-    return (UserError(f"{cause} not compile, and went unused: {first_error(errors)}.", "Mend it, and save."),)
+    return (
+        UserError(f"{cause} not compile, and went unused: {first_error(errors)}.", module.compile_remedy),
+    )

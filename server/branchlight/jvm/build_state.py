@@ -9,6 +9,7 @@ from typing import Any
 from branchlight.errors import UserError
 from branchlight.jvm.build_store import Generation, digest
 from branchlight.jvm.compiler import CompileError
+from branchlight.project.model import Module
 
 
 @dataclass(frozen=True)
@@ -113,5 +114,5 @@ def first_error(errors: Sequence[str]) -> str:
     return errors[0] + (f" (and {more} more error{'s' * (more > 1)})" if more else "")
 
 
-def does_not_compile(errors: Sequence[str]) -> UserError:
-    return UserError(f"The code does not compile: {first_error(errors)}.", "Mend it, and save.")
+def does_not_compile(errors: Sequence[str], module: Module) -> UserError:
+    return UserError(f"The code does not compile: {first_error(errors)}.", module.compile_remedy)

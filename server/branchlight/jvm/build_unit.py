@@ -44,8 +44,8 @@ class _Inputs:
 
     configuration: str
     sources: dict[str, str]
-    resources: dict[str, tuple[Path | str, str]]
-    """By name: the original, or the text, with its digest."""
+    resources: dict[str, tuple[Path | bytes, str]]
+    """By name: the original, or the content, with its digest."""
     upstream: dict[str, str]
 
     def made(self, state: State) -> bool:
@@ -83,7 +83,7 @@ class Unit:
                 self._compiled = compiled
                 store.sweep(keep=[compiled.folder.name])
         if any(path in compiled.left_out for path in needed):
-            raise does_not_compile(compiled.errors)
+            raise does_not_compile(compiled.errors, self.module)
         return compiled
 
     def options(self) -> dict[str, Any]:
@@ -134,17 +134,18 @@ class Unit:
     def _inputs(self, upstream: Sequence[Compiled]) -> _Inputs:
         module = self.module
         sources = {}
-        resources: dict[str, tuple[Path | str, str]] = {}
+        resources: dict[str, tuple[Path | bytes, str]] = {}
         inner = () if self.tests else tuple(f"{folder}{os.sep}" for folder in module.test_sources)
         found = self._sources.scan()
         for path, (name, content) in self._resources.scan().items():
             if path not in found:
-                resources.setdefault(name, (Path(path), content))
+                for target, made in module.resources.copies(Path(path), name, content):
+                    resources.setdefault(target, (made, content if isinstance(made, Path) else digest(made)))
         for path, (name, content) in found.items():
             if name.rpartition("/")[2] == _MODULE_INFO:
                 text = Path(path).read_text(encoding="utf-8", errors="replace")
                 for service, providers in provided_services(text).items():
-                    resources.setdefault(service, (providers, digest(providers)))
+                    resources.setdefault(service, (providers.encode(), digest(providers)))
             elif not path.startswith(inner):
                 sources[path] = content
         options = self.options()
@@ -222,7 +223,7 @@ class _Rebuild:
                 failed_rounds += 1
                 hopeless = failed_rounds >= _MOST_FAILED_ROUNDS and not self._unit.tests
                 if hopeless or any(entries[str(path)].errors for path in needed if str(path) in entries):
-                    raise does_not_compile(errors_of(entries))
+                    raise does_not_compile(errors_of(entries), self._unit.module)
             else:
                 changed, generated = self._accept(result, dirty, whole)
                 done |= dirty
@@ -250,7 +251,7 @@ class _Rebuild:
             if error.path:
                 errors.setdefault(str(error.path), []).append(located(error, self._unit.module.root))
         if not errors:
-            raise does_not_compile([str(error) for error in result.errors])
+            raise does_not_compile([str(error) for error in result.errors], self._unit.module)
         gone: set[str] = set()
         for path, messages in errors.items():
             gone |= self._names(path)
@@ -298,7 +299,7 @@ class _Rebuild:
                 target = self._folder / name
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with contextlib.suppress(FileNotFoundError):  # just deleted, as the next look will find
-                    data = original.encode() if isinstance(original, str) else original.read_bytes()
+                    data = original if isinstance(original, bytes) else original.read_bytes()
                     target.write_bytes(data)
                     state.files[name] = digest(data)
         state.resources = {name: content for name, (_, content) in wanted.items()}

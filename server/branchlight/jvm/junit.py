@@ -30,6 +30,17 @@ class Selector:
 
 
 @dataclass(frozen=True)
+class Tags:
+    """JUnit Platform tag expressions."""
+
+    included: Sequence[str] = ()
+    excluded: Sequence[str] = ()
+
+
+_ALL_TAGS = Tags()
+
+
+@dataclass(frozen=True)
 class TestResult:
     """One test, or one invocation of a parameterized test, or what a class or method does around those."""
 
@@ -69,7 +80,7 @@ def run_tests(
     *,
     timeout: float = 30,
     in_order: bool = False,
-    by_tags: bool = False,
+    tags: Tags = _ALL_TAGS,
     touched: set[str] | None = None,
     operation: str = "junit.RunTests",
     arguments: Mapping[str, Any] | None = None,
@@ -77,9 +88,9 @@ def run_tests(
     """Runs the selected tests in one fresh class loader, and in another after each that ends the JVM.
 
     `timeout` is for each test. `in_order` runs the selectors one by one, class set-up and all, where JUnit
-    would choose the order. `by_tags` applies the build's tag filters. `touched` gains the name of each file
-    or folder that the tests looked for among the project's classes: `shop/Cart.class`, `shop`, or
-    `EVERYTHING`. `arguments` are added to the request, for an `operation` that wraps RunTests.
+    would choose the order. `touched` gains the name of each file or folder that the tests looked for among
+    the project's classes: `shop/Cart.class`, `shop`, or `EVERYTHING`.
+    `arguments` are added to the request, for an `operation` that wraps RunTests.
     """
     job = job or Job()
     module = snapshot.module
@@ -90,8 +101,8 @@ def run_tests(
         "resources": snapshot.resources_version,
         "selectors": [{"class": selector.class_name, "method": selector.method} for selector in selectors],
         "inOrder": in_order,
-        "includedTags": module.included_tags if by_tags else (),
-        "excludedTags": module.excluded_tags if by_tags else (),
+        "includedTags": tags.included,
+        "excludedTags": tags.excluded,
         "probes": snapshot.probes.count if probed else 0,
         "timeoutMillis": int(timeout * 1000),
         **(arguments or {}),

@@ -51,7 +51,12 @@ final class Launch {
     void run() {
         List<Arguments> selectors = request.objects("selectors");
         if (request.flag("inOrder")) {
-            selectors.forEach(selector -> execute(List.of(selector)));
+            for (int i = 0; i < selectors.size(); i++) {
+                if (request.flag("announce")) {
+                    reporter.announce(i);
+                }
+                execute(List.of(selectors.get(i)));
+            }
         } else {
             execute(selectors);
         }

@@ -78,6 +78,11 @@ final class Reporter {
         return null;
     }
 
+    /** Says that the selector with this index comes next, for an operation that wraps RunTests. */
+    synchronized void announce(int selector) {
+        events.accept(Map.of("kind", "selector", "index", selector));
+    }
+
     /** Reports a selector that JUnit could not get as far as running. */
     void unusable(String className, String method, Throwable cause) {
         Node node = new Node();
