@@ -9,7 +9,7 @@ from branchlight.source.masking import skeleton
 from branchlight.source.model import SourceFile
 from branchlight.source.parser import parse
 
-_ASSERTION = re.compile(r"\b(?:assert(?!DoesNotThrow)[A-Z]\w*|verify\w*|fail)\s*\(")
+_ASSERTION = re.compile(r"\b(?:assert(?!DoesNotThrow|NotNull)[A-Z]\w*|verify\w*|fail)\s*\(")
 _EXPECTED = re.compile(r"\bassertThrows\w*\(\s*(?:[\w.]+\.)?(\w+)\.class|\bcatch\s*\(\s*(?:[\w.]+\.)?(\w+)")
 _CALL = re.compile(r"(\w+)\s*(?:<[^()]*>)?\(")
 _CRASH = re.compile(
@@ -24,7 +24,7 @@ class TestText:
 
     statements: int
     weak: bool
-    """It asserts nothing, or it pins a crash that the called method's Javadoc does not name."""
+    """It asserts nothing but "not null", or it pins a crash that the called method's Javadoc leaves out."""
 
 
 def read_tests(folder: Path, subject: SourceFile) -> dict[str, TestText]:
@@ -49,7 +49,10 @@ def _is_weak(body: str, subject: SourceFile) -> bool:
     if not expected or not _CRASH.fullmatch(thrown := expected[1] or expected[2]):
         return False
     attempt = body[expected.end() :] if expected[1] else body[body.rfind("try", 0, expected.start()) :]
-    called = set(_CALL.findall(attempt.partition(";")[0]))
+    attempt = attempt.partition(";")[0]
+    if held := re.fullmatch(r"\s*,\s*(\w+)\s*\)\s*", attempt):  # the call is in a variable
+        attempt = re.split(rf"\b{held[1]}\s*=", body, maxsplit=1)[-1].partition(";")[0]
+    called = set(_CALL.findall(attempt))
     # An index out of bounds is documented under its general name.
     name = "IndexOutOfBoundsException" if "IndexOutOfBounds" in thrown else thrown
     return not any(method.name in called and name in (method.javadoc or "") for method in subject.methods)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from branchlight.ablation import without
 from branchlight.coverage.session import CoverageSession
 from branchlight.engine.generated import Generated, generated_from
 from branchlight.engine.marks import same_text
@@ -181,7 +182,7 @@ class Engine:
                 seconds,
                 limits.evaluations,
                 limits.seed + ledger.turns,
-                "z3" if limits.proofs_only else "both",
+                "z3" if limits.proofs_only or without("search") else "search" if without("z3") else "both",
             )
             ledger.add(wanted, solve(ledger.subject, wanted, self._warm_solvers(), budget, job))
         return ledger.over(file.report)

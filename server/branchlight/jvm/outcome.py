@@ -84,6 +84,13 @@ class SeenText:
 
 
 @dataclass(frozen=True, slots=True)
+class SeenLines:
+    """A string whose line ends are the platform's. Here each is a newline."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class SeenItems:
     """An array, collection, map (key, value, key, value) or Optional."""
 
@@ -110,7 +117,7 @@ class SeenUnstable:
     reason: str
 
 
-Seen = Literal | Constant | SeenNull | SeenSame | SeenText | SeenItems | SeenObject | SeenUnstable
+Seen = Literal | Constant | SeenNull | SeenSame | SeenText | SeenLines | SeenItems | SeenObject | SeenUnstable
 """A `Literal` has its primitive type where the declared type is primitive, and its box otherwise."""
 
 
@@ -154,3 +161,5 @@ class Observation:
     """Where a candidate that hung or was exhausted had got to."""
     unsteady: str | None = None
     """Why some probes were taken in one run and not in another. Those are not among `hits`."""
+    yielded: Seen | None = None
+    """What a result that is an iterator, a stream or a lazy iterable gave, when it was drained at the end."""

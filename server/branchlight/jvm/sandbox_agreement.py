@@ -1,14 +1,25 @@
 """Keeps, of several sightings of one candidate, only what they agree on."""
 
+import os
 import re
 from collections import Counter
 from dataclasses import replace
 
 from branchlight.jvm.candidate import Literal
-from branchlight.jvm.outcome import Observation, Seen, SeenItems, SeenObject, SeenText, SeenUnstable, Snapshot
+from branchlight.jvm.outcome import (
+    Observation,
+    Seen,
+    SeenItems,
+    SeenLines,
+    SeenObject,
+    SeenText,
+    SeenUnstable,
+    Snapshot,
+)
 
 _LAST_WORD = re.compile(r"(?:[^\W_]|[-+.,:/\ud800-\udbff](?!\s))*\Z")
 """Two dates, numbers or hashes may start alike by chance, so a shared start ends before such a word."""
+_OTHER_LINE_END = "\r\n" if os.linesep == "\n" else "\n"
 
 
 def with_rerun(first: Observation, other: Observation, cause: str) -> Observation:
@@ -52,7 +63,8 @@ def with_elsewhere(first: Observation, other: Observation, cause: str) -> Observ
         )
     )
     result = first.result and other.result and _agree(first.result, other.result, reason)
-    return replace(first, result=result, thrown=thrown, state=state, stub_calls=calls)
+    yielded = first.yielded and other.yielded and _agree(first.yielded, other.yielded, reason)
+    return replace(first, result=result, thrown=thrown, state=state, stub_calls=calls, yielded=yielded)
 
 
 def with_later(first: Observation, later: Observation) -> Observation:
@@ -81,6 +93,8 @@ def _agree(mine: Seen, theirs: Seen, reason: str) -> Seen:
     if (a := _text(mine)) is not None and (b := _text(theirs)) is not None:
         if isinstance(mine, SeenText) and mine.length is None and b.startswith(a):
             return mine
+        if lines := _as_lines(mine, theirs):
+            return lines
         shared = next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), len(b))
         prefix = _LAST_WORD.sub("", a[:shared], count=1)
         return SeenText(prefix, None) if re.search(r"\w", prefix) else SeenUnstable(reason)
@@ -120,7 +134,20 @@ def _agree_items(mine: SeenItems, theirs: SeenItems, reason: str) -> Seen:
     )
 
 
+def _as_lines(mine: Seen, theirs: Seen) -> SeenLines | None:
+    """Where two texts differ only in the line separator, which the perturbed JVM has changed."""
+    if not isinstance(theirs, Literal) or isinstance(mine, SeenText):
+        return None
+    other = str(theirs.value)
+    if isinstance(mine, SeenLines):
+        return mine if mine.text in (other.replace(end, "\n") for end in ("\r\n", "\n")) else None
+    text = (_text(mine) or "").replace(os.linesep, "\n")
+    return SeenLines(text) if text == other.replace(_OTHER_LINE_END, "\n") else None
+
+
 def _text(seen: Seen) -> str | None:
     if isinstance(seen, SeenText):
         return seen.prefix
+    if isinstance(seen, SeenLines):
+        return seen.text.replace("\n", os.linesep)
     return seen.value if isinstance(seen, Literal) and isinstance(seen.value, str) else None

@@ -47,6 +47,7 @@ class SightingDecoder:
             ),
             steps=data.get("steps", 0),
             site=decode_site(data.get("site")),
+            yielded=self._seen(data["yielded"]) if "yielded" in data else None,
         )
 
     def _seen(self, tree: Sequence[Any] | None) -> Seen:

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
-from branchlight.jvm.candidate import Call, Candidate, Null
+from branchlight.jvm.candidate import Call, Candidate, Null, Prepared
 from branchlight.jvm.outcome import SINKS, Run
 from branchlight.jvm.types import VOID, Member
 from branchlight.solve.findings import Trouble, Troubles
 from branchlight.solve.goals import GoalTable, bits
 from branchlight.solve.outline import Outline
 from branchlight.solve.simplicity import price
-from branchlight.solve.tree import walk
+from branchlight.solve.tree import Node, walk
 
 _THROWS = 3.0
 _OTHER_METHOD = 3.5
@@ -54,10 +54,15 @@ class Attempt:
     @cached_property
     def is_mute(self) -> bool:
         """It gives no result, and has no buffer from which a test could read what it wrote."""
-        buffers = (
-            node for node in walk(self.candidate) if isinstance(node, Call) and node.type.name in _BUFFERS
-        )
-        return self.run.ending == "returned" and self.candidate.act.type == VOID and not any(buffers)
+        act = self.candidate.act
+        if self.run.ending != "returned" or act.type != VOID:
+            return False
+        parts: list[Node] = [*act.arguments]
+        if isinstance(act.receiver, Prepared):  # what an earlier call wrote to is not kept, as a rule
+            parts += [act.receiver.value, *(s for s in act.receiver.steps if s.member.name.startswith("set"))]
+        elif act.receiver:
+            parts.append(act.receiver)
+        return not any(isinstance(n, Call) and n.type.name in _BUFFERS for part in parts for n in walk(part))
 
 
 def _writes(member: Member | None) -> bool:

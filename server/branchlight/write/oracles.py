@@ -16,16 +16,26 @@ from branchlight.jvm.candidate import (
     TempPath,
     Value,
 )
-from branchlight.jvm.outcome import Seen, SeenItems, SeenNull, SeenObject, SeenSame, SeenText, Thrown
+from branchlight.jvm.outcome import (
+    Seen,
+    SeenItems,
+    SeenLines,
+    SeenNull,
+    SeenObject,
+    SeenSame,
+    SeenText,
+    Thrown,
+)
 from branchlight.jvm.types import OBJECT, STRING, JType, Member, upper_bound
 from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
 from branchlight.write.arrange import RECEIVER, parts_of_candidate, received_by
 from branchlight.write.containers import as_text
 from branchlight.write.documented import ThrowsTags, method_called
-from branchlight.write.expectation import RESULT, Called, Check, Expectation, Place
+from branchlight.write.expectation import RESULT, YIELDED, Called, Check, Expectation, Place
 from branchlight.write.interactions import Interactions
 from branchlight.write.literals import quoted
+from branchlight.write.outcome_text import LINE_ENDS
 from branchlight.write.static_types import StaticTypes, descriptor_types, erased
 from branchlight.write.words import property_words
 
@@ -45,6 +55,15 @@ _INTERFACES = {
     "map": "java.util.Map",
     "collection": "java.util.Collection",
 }
+_DRAINS = (
+    ("java.util.Iterator", "forEachRemaining", None),
+    ("java.lang.Iterable", "forEach", None),
+    ("java.util.stream.Stream", "forEach", None),
+    ("java.util.stream.IntStream", "forEach", JType("java.lang.Integer")),
+    ("java.util.stream.LongStream", "forEach", JType("java.lang.Long")),
+    ("java.util.stream.DoubleStream", "forEach", JType("java.lang.Double")),
+)
+"""An interface, the method that hands over its items, and their type where it is no type argument."""
 
 
 def expectation_of(subject: Subject, witness: Witness, variables: Mapping[int, JType | None]) -> Expectation:
@@ -80,7 +99,7 @@ class _Oracle:
         checks: list[Check | Called] = []
         if observation.result is not None:
             result = self._result_type(observation.result)
-            checks += self._best(list(self._checks(Place(RESULT, result), observation.result)))
+            checks += self._of_result(Place(RESULT, result), observation.result)
             if act.member.kind == "constructor":
                 checks = [check for check in checks if isinstance(check, Check) and check.claim != "not null"]
         calls: list[Check | Called] = [*self._mocks.calls(), *self._received()]
@@ -89,7 +108,38 @@ class _Oracle:
             checks = checks[: _MOST_CHECKS - 1]
         checks += calls
         checks += changes[: max(0, _MOST_CHECKS - len(checks))]
+        if result and isinstance(observation.yielded, SeenItems) and (drain := self._drain(result)):
+            items = self._best(list(self._checks(Place(YIELDED, drain[1]), observation.yielded)))
+            others = [check for check in checks if not isinstance(check, Check) or self._adds(check)]
+            return Expectation((*others[: _MOST_CHECKS - len(items)], *items), result, drain=drain)
         return Expectation(tuple(checks or self._unchanged() or self._mocks.omissions(self._body)), result)
+
+    def _of_result(self, place: Place, seen: Seen) -> list[Check]:
+        """A copy of the receiver, as from `withTitle`, is told by what sets it apart from the original."""
+        checks = list(self._checks(place, seen))
+        original = next((after for root, _, after in self._roots() if root.root == RECEIVER), None)
+        if not (
+            isinstance(seen, SeenObject) and isinstance(original, SeenObject) and seen.type == original.type
+        ):
+            return self._best(checks)
+        shared = set(self._all_checks(place, original))
+        if own := [check for check in self._all_checks(place, seen) if check not in shared]:
+            return self._best([check for check in own if check in checks] or own)
+        values = self._best([check for check in checks if check.claim == "equals"])
+        return [*values[: _MOST_CHECKS - 1], Check(place, "not same", Same(place.type, RECEIVER))]
+
+    def _drain(self, result: JType) -> tuple[str, JType] | None:
+        catalog = self._subject.catalog
+        for interface, method, item in _DRAINS if not result.dimensions else ():
+            # A method reference would not choose between overloads.
+            overloads = {each.descriptor for each in catalog.members(result) if each.name == method}
+            if catalog.is_subtype(result.name, interface) and len(overloads) == 1:
+                return method, JType("java.util.List", (item or self._element_type(result, interface),))
+        return None
+
+    def _adds(self, check: Check) -> bool:
+        """Whether it is worth having beside the items that the result yields."""
+        return check.claim not in ("not null", "not same", "instance") and self._weight(check) >= 2
 
     def _received(self) -> Iterator[Check]:
         """What the callbacks were given."""
@@ -147,6 +197,11 @@ class _Oracle:
                 yield Check(place, "null")
             case SeenSame() if seen.index != place.root or place.route:
                 yield Check(place, "same", Same(place.type, seen.index))
+            case SeenLines(text) if len(text) > _LONGEST_TEXT:
+                yield from self._checks(place, SeenText(text.partition("\n")[0], None))
+            case SeenLines(text):
+                lines = self._as(place, STRING).then(LINE_ENDS, STRING)
+                yield Check(lines, "equals", Literal(STRING, text))
             case SeenText():
                 text_place = self._as(place, STRING)
                 prefix = re.sub(r"[\w.$]+@$", "", seen.prefix)[:60]  # less the start of Object.toString()
@@ -284,8 +339,12 @@ class _Oracle:
         getters = [pair for pair in seen.readings if pair[0].name != "toString"]
         if seen.type.name == "java.util.Date" or seen.type.name.startswith("java.sql."):
             return [pair for pair in getters if pair[0].name == "getTime"]
-        if text and seen.type.name.startswith("java."):
-            return text
+        if seen.type.name.startswith("java."):
+            text = text or [
+                p for p in seen.readings if p[0].name == "toString" and isinstance(p[1], SeenText)
+            ]
+            if text:
+                return text
         return getters if any(not _is_default(value) for _, value in getters) else text + getters
 
     def _read(self, place: Place, owner: SeenObject, getter: Member, value: Seen) -> Iterator[Check]:
@@ -327,9 +386,12 @@ class _Oracle:
                 new = [
                     check
                     for check in self._all_checks(place, after)
-                    if check not in old and not (place.root == RECEIVER and check.place.route[:1] == again)
+                    if check not in old
+                    and not (place.root == RECEIVER and check.place.route[:1] == again)
+                    # Otherwise it is there only because nothing else of the value could be relied on.
+                    and (check.claim != "not null" or Check(check.place, "null") in old)
                 ]
-                by_getter = [check for check in new if check.place.route != (".toString()",)]
+                by_getter = [check for check in new if check.place.route[:1] != (".toString()",)]
                 yield from (replace(check, changed=True) for check in by_getter or new)
 
     def _all_checks(self, place: Place, seen: Seen) -> list[Check]:
@@ -383,7 +445,7 @@ class _Oracle:
         if check.claim == "not null":
             return -1
         weight = 0.0 if check.claim in ("null", "empty", "absent") or _is_default(check.value) else 2.0
-        weight += isinstance(check.value, Items)
+        weight += isinstance(check.value, Items) - 1.5 * (check.claim == "instance")
         weight -= 0.5 * (isinstance(check.value, Literal) and check.value.value is True)
         about = check.place.about.replace(" ", "")
         weight += 1.5 * bool(about and re.search(rf"(\b|set){re.escape(about)}\b", self._body))
@@ -392,6 +454,8 @@ class _Oracle:
 
 
 def _is_text(seen: Seen) -> bool:
+    if isinstance(seen, SeenLines):
+        return True
     return isinstance(seen, Literal) and isinstance(seen.value, str) and len(seen.value) <= _LONGEST_TEXT
 
 

@@ -10,13 +10,15 @@ from branchlight.jvm.types import STRING, JType
 from branchlight.write.arrange import RECEIVER, Arrangement, Arranger, received_by
 from branchlight.write.block import Block
 from branchlight.write.containers import as_text
-from branchlight.write.expectation import RESULT, Called, Check, Expectation, Place
+from branchlight.write.expectation import RESULT, YIELDED, Called, Check, Expectation, Place
 from branchlight.write.layout import flat
 from branchlight.write.phrases import Phrase, plain, say_value
 from branchlight.write.words import shorten, with_article, words
 
 _LONGEST_VALUE = 80
 _LONGEST_IN_INTENT = 32
+LINE_ENDS = '.replace(System.lineSeparator(), "\\n")'
+"""Makes a text the same on every platform. Words about the text leave it out."""
 
 
 def simple_name(type_: JType) -> str:
@@ -28,12 +30,15 @@ class OutcomeText:
         self._arranger = Arranger(block)
         self._arranger.variables = arrangement.variables
         self._act = act
-        self._names: Mapping[int, str] = {at: each.code for at, each in arrangement.variables.items()}
+        self._names: Mapping[int, str] = {YIELDED: "items"} | {
+            at: each.code for at, each in arrangement.variables.items()
+        }
         self._stubs = arrangement.stubs
         self._expectation = expectation
         checks = expectation.checks
         self._of_result = [each for each in checks if isinstance(each, Check) and each.place.root == RESULT]
-        self._effects = [each for each in checks if each not in self._of_result]
+        self._items = [each for each in checks if isinstance(each, Check) and each.place.root == YIELDED]
+        self._effects = [each for each in checks if each not in self._of_result + self._items]
 
     def full(self) -> str:
         expectation = self._expectation
@@ -46,12 +51,18 @@ class OutcomeText:
             where = f" where {' and '.join(inner)}" if inner else ""
             verb = "creates" if self._act.member.kind == "constructor" else "returns"
             parts.insert(0, f"{verb} {self._result(_LONGEST_VALUE).prose}{where}")
+        if self._items:
+            inner = [self._statement(check) for check in self._items if _moves(check.place)]
+            where = f" where {' and '.join(inner)}" if inner else ""
+            parts.insert(0, self._yields(_LONGEST_VALUE).prose + where)
         return "; ".join(parts) or "does not throw"
 
     def brief(self) -> Phrase:
         expectation = self._expectation
         if expectation.thrown:
             return Phrase(f"throws {simple_name(expectation.thrown)}", "throws")
+        if self._items:
+            return self._yields(_LONGEST_IN_INTENT)
         first = self._of_result[0] if self._of_result else None
         if first and self._act.member.kind == "constructor":
             return self._sets(first)
@@ -71,6 +82,13 @@ class OutcomeText:
             return self._sets(effect)
         return plain(f"leaves {self._about(effect.place)} unchanged")
 
+    def _yields(self, limit: int) -> Phrase:
+        check = self._items[0]
+        if check.claim == "empty" and not _moves(check.place):
+            return plain("yields nothing")
+        listed = "" if _moves(check.place) else self._value(check.value)
+        return Phrase(f"yields {listed if 0 < len(listed) <= limit else 'items'}", "yields items")
+
     def _sets(self, check: Check) -> Phrase:
         about, member = self._about(check.place), self._act.member
         if not check.place.about.strip() and member.kind == "constructor":
@@ -81,7 +99,7 @@ class OutcomeText:
         if check.claim == "empty" and check.changed:
             return plain(f"empties {about}")
         if check.place.root <= FIRST_SINK:
-            text = self._value(check.value) if check.place.route == (".toString()",) else ""
+            text = self._value(check.value) if check.claim == "equals" and check.place.type == STRING else ""
             return Phrase(
                 f"writes {text if 0 < len(text) <= _LONGEST_IN_INTENT else 'output'}", "writes output"
             )
@@ -97,6 +115,8 @@ class OutcomeText:
     def _result(self, limit: int) -> Phrase:
         """A noun phrase for what was returned."""
         check = self._of_result[0]
+        if any(each.claim == "not same" for each in self._of_result):
+            return Phrase(f"a new {simple_name(self._expectation.result or self._act.type)}", "new instance")
         if _moves(check.place):
             type_ = (
                 check.place.route[0] if isinstance(check.place.route[0], JType) else self._expectation.result
@@ -185,7 +205,7 @@ class OutcomeText:
 
 
 def _moves(place: Place) -> str:
-    return "".join(move for move in place.route if isinstance(move, str))
+    return "".join(move for move in place.route if isinstance(move, str) and move != LINE_ENDS)
 
 
 def _kind(type_: JType) -> Phrase:

@@ -156,6 +156,9 @@ def _is_constant(node: Node) -> bool:
 def _comparison(left: Node, operator: str, right: Node) -> Phrase:
     if _text(left) == _text(right) and operator in ("==", "!="):
         return _operand(left) + ("is NaN" if operator == "!=" else "is not NaN")
+    if operator in ("==", "!=") and words(_name(left)) == words(_name(right)):  # `this.size == size`
+        said = _operand(left) + f"is {_RELATIONS[operator]}".strip() + _operand(right)
+        return Phrase(said.prose, f"{_name(left)} {'is the same' if operator == '==' else 'differs'}")
     bound = re.sub(r"(\.0*)?[LlFfDd]?$", "", _text(right))
     if bound in ("0", "1", "-1") and (idiom := _idiom(left, f"{operator} {bound}")):
         return idiom

@@ -1,6 +1,7 @@
 """A row of the decision table: path, input and expected outcome. Comment and code both come from it."""
 
 import math
+import re
 from collections.abc import Container
 from dataclasses import dataclass
 
@@ -79,7 +80,15 @@ def row_for(subject: Subject, witness: Witness, expectation: Expectation | None 
         text.full(),
         expectation.origin,
     )
-    return Row(witness, expectation, comment, outcome, tuple(dict.fromkeys([*causes, *others])), bool(causes))
+    known = {parameter.name.lower() for parameter in act.member.parameters}
+    reasons = sorted(dict.fromkeys([*causes, *others]), key=lambda reason: _is_cryptic(reason, known))
+    return Row(witness, expectation, comment, outcome, tuple(reasons), bool(causes) and reasons[0] in causes)
+
+
+def _is_cryptic(reason: Phrase, parameters: Container[str]) -> bool:
+    """It is about a local such as `i` or `it`, which means nothing in a test's name."""
+    subject = re.match(r"([a-z]{1,2})\b", reason.name)
+    return bool(subject and subject[1] not in parameters and subject[1] not in ("is", "id"))
 
 
 def _reasons(

@@ -125,6 +125,10 @@ final class Observer {
             }
         }
         readings.put("calls", calls);
+        Object yielded = readings.containsKey("result") ? reader.yielded(trial.result) : null;
+        if (yielded != null) {
+            readings.put("yielded", yielded);
+        }
     }
 
     private static List<Object> participants(Trial trial) throws Exception {

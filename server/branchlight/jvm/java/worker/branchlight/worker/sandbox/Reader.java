@@ -69,6 +69,33 @@ final class Reader {
         return read(value, declared, 0);
     }
 
+    /** The items of an iterator, a stream or a lazy iterable, or null. This reading uses its value up. */
+    Object yielded(Object value) throws Exception {
+        boolean lazy = value instanceof Iterator
+                || value instanceof BaseStream<?, ?> stream && !stream.isParallel()
+                || value instanceof Iterable && !(value instanceof Path) && !isContainer(value);
+        boolean given = value == trial.builder.receiver || trial.builder.stubs.contains(value)
+                || Arrays.stream(trial.builder.arguments).anyMatch(argument -> argument == value);
+        List<Object> items = lazy && !given ? attempt.aside(() -> drain(value)) : null;
+        readingsLeft = MOST_READINGS;
+        return items == null ? null : contents(items, 0);
+    }
+
+    /** Null if there are too many, for there may be no end. */
+    private static List<Object> drain(Object source) {
+        Iterator<?> iterator = source instanceof Iterator<?> itself ? itself
+                : source instanceof Iterable<?> iterable ? iterable.iterator()
+                : ((BaseStream<?, ?>) source).iterator();
+        List<Object> items = new ArrayList<>();
+        while (iterator.hasNext()) {
+            if (items.size() == MOST_ITEMS) {
+                return null;
+            }
+            items.add(iterator.next());
+        }
+        return items;
+    }
+
     private Object read(Object value, Class<?> declared, int depth) throws Exception {
         if (value == null) {
             return null;
