@@ -20,7 +20,7 @@ demo: .venv/.installed ## Generate tests for a copy of the example project
 	@printf '\nThe project is in $(DEMO); `mvn test` runs the new tests there.\n'
 
 test: .venv/.installed ## Tests that need a tool from `make tools` are skipped without it
-	"$(BIN)/pytest" --ignore=tests/editors $(ARGS)
+	"$(BIN)/pytest" --ignore=tests/editors --numprocesses=2 --dist=loadgroup $(ARGS)
 
 test-editors: vsix tools ## The whole story in real Neovim and VS Code
 	"$(BIN)/pytest" tests/editors $(ARGS)

@@ -11,12 +11,24 @@ from branchlight.project.discover import load_project
 from branchlight.project.jdk import Jdk, find_jdk
 from branchlight.project.model import Framework, Module, Project
 from branchlight.project.settings import Settings
+from branchlight.source.files import write_text
+from branchlight.source.text import Text
 from tests.support import TOOLS, missing, pom, write_files
 from tests.tools import JDK_VERSIONS, jdk_of
 
 os.environ.setdefault("BRANCHLIGHT_CACHE_DIR", str(TOOLS / "test-cache"))
 for _name in [name for name in os.environ if name.startswith("ANTHROPIC_")]:
     del os.environ[_name]  # no test may spend the developer's key
+# The builds here are over before an optimising compiler could pay for itself.
+os.environ.setdefault("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """In a parallel run a folder's tests stay in one process, since they share warm JVMs."""
+    for item in items:
+        folder = item.path.parent.name
+        item.add_marker(pytest.mark.xdist_group(item.path.stem if folder in ("cli", "lsp") else folder))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -80,5 +92,6 @@ def make_project(tmp_path_factory: pytest.TempPathFactory, jdk: Jdk) -> Callable
 def _read_by_maven(framework: Framework | None, mockito: bool) -> Module:
     """In a lasting folder, so that the answer stays cached from one run to the next."""
     root = TOOLS / "test-builds" / f"{framework}{'-mockito' if mockito else ''}"
-    write_files(root, {"pom.xml": pom(framework, mockito)})
+    root.mkdir(parents=True, exist_ok=True)
+    write_text(root / "pom.xml", Text(pom(framework, mockito)))  # atomic, as processes share it
     return load_project(root, Settings(), Job()).modules[0]

@@ -15,7 +15,14 @@ from branchlight.jvm.outcome import (
     SeenUnstable,
     Snapshot,
 )
-from branchlight.jvm.types import DESCRIPTOR_LETTERS, JType, Member, Parameter, parse_descriptor
+from branchlight.jvm.types import (
+    DESCRIPTOR_LETTERS,
+    JType,
+    Member,
+    Parameter,
+    parse_descriptor,
+    parse_type_name,
+)
 from branchlight.jvm.wire import code_units, decode_effect, decode_site, decode_thrown
 from branchlight.jvm.worker import Message
 
@@ -57,7 +64,7 @@ class SightingDecoder:
             case ["literal", name, value]:
                 return Literal(JType(name), code_units(value) if isinstance(value, str) else value)
             case ["constant", owner, name, type_name, public]:
-                return _constant(owner, name, _type(type_name), public)
+                return _constant(owner, name, parse_type_name(type_name), public)
             case ["same", index]:
                 return SeenSame(index)
             case ["text", prefix, length]:
@@ -68,11 +75,14 @@ class SightingDecoder:
                 )
             case ["items", kind, name, size, items]:
                 return SeenItems(
-                    kind, _type(name), size, items if items is None else tuple(map(self._seen, items))
+                    kind,
+                    parse_type_name(name),
+                    size,
+                    items if items is None else tuple(map(self._seen, items)),
                 )
             case ["object", name, readings]:
                 found = tuple((self._getters[name, index], self._seen(value)) for index, value in readings)
-                return SeenObject(_type(name), found)
+                return SeenObject(parse_type_name(name), found)
         raise ValueError(f"Not a value from the sandbox: {tree!r}")
 
     def _method(self, owner: str, name: str, descriptor: str) -> Member:
@@ -82,10 +92,6 @@ class SightingDecoder:
             owner, name, descriptor, "method", result, tuple(Parameter("", p) for p in parameters)
         )
         return next((member for member in self._members if member == erased), erased)
-
-
-def _type(name: str) -> JType:
-    return JType(name.removesuffix("[]" * name.count("[")), dimensions=name.count("["))
 
 
 def _constant(owner: str, name: str, type_: JType, public: bool) -> Constant:
