@@ -77,7 +77,9 @@ class Run:
             if not project:
                 project = self._project(subject)
                 generation.set_up(project, target)
-            return generation.generate(project, target, output, budget, seed)
+            return generation.generate(
+                project, target, output, budget, seed, ["--criterion", self._options.criterion]
+            )
 
         return self._results("branchlight", budget, subject, targets, generate, [maven.JUNIT5], None)
 
@@ -162,6 +164,7 @@ def _options(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--budget", type=float, default=30, metavar="SECONDS", help="for a class (default: 30)")
     add("--peer-budget", type=float, default=60, metavar="SECONDS", help="EvoSuite's search (default: 60)")
     add("--seed", type=int, default=0)
+    add("--criterion", choices=["statement", "branch", "mutation"], default="branch")
     add("--without", nargs="+", choices=_PARTS, default=[], help="parts of Branchlight to turn off")
     add("--run", default="latest", metavar="NAME", help="the folder under runs/ to fill or to resume")
     add("--fresh", action="store_true", help="redo these classes with these tools, even if they are done")

@@ -65,9 +65,11 @@ def set_up(project: Path, target: Target) -> None:
     )
 
 
-def generate(project: Path, target: Target, output: Path, budget: float, seed: int) -> Generation:
+def generate(
+    project: Path, target: Target, output: Path, budget: float, seed: int, more: Sequence[str]
+) -> Generation:
     """Moves the new tests to `output`/tests, so that the next class starts with none."""
-    options = ["--format", "json", "--budget", f"{budget:g}", "--seed", str(seed)]
+    options = ["--format", "json", "--budget", f"{budget:g}", "--seed", str(seed), *more]
     command = [*BRANCHLIGHT, "generate", *options, str(target.source)]
     generation = watched(command, project, output, budget, 3 * budget + 120)
     tests = project / "src/test/java"

@@ -9,7 +9,16 @@ from branchlight.jvm.build import Build
 from branchlight.jvm.candidate import Call, Candidate, Literal, Null, Step, Value
 from branchlight.jvm.catalog import Catalog
 from branchlight.jvm.compiler import Compiler
-from branchlight.jvm.outcome import Observation, Run, Seen, SeenItems, SeenObject, SeenText, SeenUnstable
+from branchlight.jvm.outcome import (
+    Observation,
+    Run,
+    Seen,
+    SeenItems,
+    SeenLines,
+    SeenObject,
+    SeenText,
+    SeenUnstable,
+)
 from branchlight.jvm.sandbox import Sandbox
 from branchlight.jvm.types import JType, Member
 from branchlight.project.model import Project
@@ -39,6 +48,8 @@ def show(seen: Seen | None) -> str:
             return f'"{value}"' if isinstance(value, str) else str(value)
         case SeenText(prefix=prefix):
             return f'"{prefix}"...'
+        case SeenLines(text=text):
+            return '"' + text.replace("\n", "%n") + '"'
         case SeenUnstable():
             return "?"
         case SeenItems(kind="set", items=(*items,)):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -25,6 +25,7 @@ from branchlight.project.discover import load_project, require_framework
 from branchlight.project.model import Module, Project
 from branchlight.project.settings import Settings
 from branchlight.source.files import read_text
+from branchlight.source.model import Method
 from branchlight.source.text import Text
 
 # The solvers and the writer are imported on first use: they are slow to load, and coverage needs neither.
@@ -151,6 +152,8 @@ class Engine:
                 old = self._files.get(path)
                 # What was solved holds while the classes do, whatever became of the tests and the probes.
                 ledger = old.ledger if old and old.snapshot.compiled == coverage.snapshot.compiled else None
+                if ledger and coverage.rerun:
+                    ledger.mutants.outdated = True
                 report = report_of(file)
                 files[path] = _File(report, coverage.snapshot, ledger)
                 measured.reports[path] = ledger.over(report) if ledger else report
@@ -163,7 +166,9 @@ class Engine:
             return False
         missed = file.report.missed()
         if not (ledger := file.ledger):
-            return bool(missed)
+            return bool(missed) or (self.settings.criterion == "mutation" and not self.settings.jacoco_report)
+        if self._mutants_due(file):
+            return True
         turns = self.settings.budget_seconds / self.settings.branch_budget_seconds
         promising = ledger.progressing and ledger.turns < turns
         return bool(ledger.unsettled(missed) if promising else ledger.untried(missed))
@@ -176,7 +181,7 @@ class Engine:
         file = self._files[path]
         ledger = self._ledger(file, job)
         if wanted := ledger.unsettled(file.report.missed(goals)):
-            seconds = limits.seconds and max(limits.seconds - (time.monotonic() - start), limits.seconds / 4)
+            seconds = _left(limits.seconds, start)
             # The same seed would only walk into the same dead ends.
             budget = Budget(
                 seconds,
@@ -185,25 +190,36 @@ class Engine:
                 "z3" if limits.proofs_only or without("search") else "search" if without("z3") else "both",
             )
             ledger.add(wanted, solve(ledger.subject, wanted, self._warm_solvers(), budget, job))
+        if goals is None and (due := self._mutants_due(file)):
+            from branchlight.engine.adequacy import survey
+
+            survey(self.workbench(path, job), due, self.settings.budget_seconds, limits.seed, job)
         return ledger.over(file.report)
 
     def generate(
         self, path: Path, goals: Sequence[Goal], limits: Limits, open_texts: Mapping[Path, Text], job: Job
     ) -> tuple[Report, Generated | None]:
         """Solves, then writes and verifies tests, all within the limits. Changes no file."""
+        from branchlight.engine.adequacy import Adequacy
         from branchlight.write.writer import write_tests
 
-        file = self._files[path]
-        missed = file.report.missed(goals)
-        share = limits.seconds and limits.seconds - _writing_seconds(limits.seconds, len(missed))
-        report = self.solve(path, missed, replace(limits, seconds=share), job)
-        ledger = self._ledger(file, job)
-        if not (witnesses := ledger.witnesses(missed)):
-            return report, None
-        written = write_tests(ledger.subject, witnesses, self._warm_solvers().sandbox, open_texts, job)
-        for rejected in written.rejected:
-            ledger.reject(rejected.witness.goals, rejected.reason)
-        return ledger.over(file.report), generated_from(written, file.snapshot.module.encoding)
+        start = time.monotonic()
+        bench = self.workbench(path, job)
+        ledger, missed = bench.ledger, bench.measured.missed(goals)
+        seconds = _left(limits.seconds, start)
+        share = seconds and seconds - _writing_seconds(seconds, len(missed))
+        adequacy = Adequacy(bench, goals, share, limits.evaluations, limits.seed, job)
+        self.solve(path, goals, replace(limits, seconds=adequacy.solving_seconds), job)
+        witnesses = adequacy.suite(ledger.witnesses(missed))
+        generated = None
+        if witnesses:
+            written = write_tests(ledger.subject, witnesses, bench.solvers.sandbox, open_texts, job)
+            for rejected in written.rejected:
+                if not rejected.witness.note:
+                    ledger.reject(rejected.witness.goals, rejected.reason)
+            adequacy.credit(written)
+            generated = generated_from(written, bench.subject.snapshot.module.encoding)
+        return bench.report, generated
 
     def workbench(self, path: Path, job: Job) -> Workbench:
         from branchlight.engine.workbench import Workbench
@@ -215,6 +231,11 @@ class Engine:
     def release(self, path: Path) -> None:
         """Frees what was solved of a file."""
         self._files[path].ledger = None
+
+    def _mutants_due(self, file: _File) -> Collection[Method]:
+        if not file.ledger or self.settings.jacoco_report:
+            return ()
+        return file.ledger.mutants.due(self.settings.criterion)
 
     def _main_module(self, path: Path) -> Module | None:
         # By its folder: a file that is a link is compiled where the link is.
@@ -258,6 +279,10 @@ class Engine:
 def _measuring(settings: Settings) -> tuple[object, ...]:
     """The settings that a coverage session is made with."""
     return settings.test_timeout_seconds, settings.exclude_tests, settings.exclude, settings.jacoco_report
+
+
+def _left(seconds: float | None, start: float) -> float | None:
+    return seconds and max(seconds - (time.monotonic() - start), seconds / 4)
 
 
 def _writing_seconds(seconds: float, goals: int) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from branchlight.engine.mutants import Mutants
 from branchlight.engine.oracles import Oracles
 from branchlight.engine.report import Answer, Finding, Goal, Report
 from branchlight.jvm.candidate import Candidate
@@ -23,6 +24,7 @@ class Ledger:
         self.progressing = True
         """The last turn settled a goal, so another may too."""
         self.oracles = Oracles()
+        self.mutants = Mutants(self.subject.file)
         self.nearest: dict[Goal, Candidate] = {}
         self._remarks: dict[Goal, Answer] = {}
         self._verdicts: dict[Goal, Verdict] = {}
@@ -94,7 +96,11 @@ class Ledger:
         answers = {goal: self._answers[goal] for goal in report.missed() if goal in self._answers}
         answers |= {g: self._remarks[g] for g in self.unsettled(report.missed()) if g in self._remarks}
         contradictions = (found for _, found in self.oracles.reported.values())
-        return replace(report, answers=answers, findings=(*self._findings.values(), *contradictions))
+        return replace(
+            report,
+            answers=answers,
+            findings=(*self._findings.values(), *contradictions, *self.mutants.findings()),
+        )
 
     def _answer(self, verdict: Verdict) -> Answer:
         match verdict:

@@ -14,14 +14,14 @@ from branchlight.write.arrange import Arrangement, arrange, parts_of_candidate
 from branchlight.write.block import Block, Manner
 from branchlight.write.comment import Comment
 from branchlight.write.expectation import Expectation
-from branchlight.write.oracles import expectation_of
 from branchlight.write.outcome_text import OutcomeText, simple_name
 from branchlight.write.path_text import branches_taken, path_text
 from branchlight.write.phrases import Phrase, plain, say_branch, say_value
 from branchlight.write.scope import Scope
+from branchlight.write.telling import telling_expectation
 
 _NULL_POINTER = "java.lang.NullPointerException"
-_CRASH_NOTE = " This pins an undocumented crash, which may be a bug."
+_CRASH_NOTE = "This pins an undocumented crash, which may be a bug."
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,18 +63,23 @@ def row_for(subject: Subject, witness: Witness, expectation: Expectation | None 
     block, act = plain_block(subject), witness.candidate.act
     arrangement = arrange(block, witness.candidate, watched(witness))
     declared = {at: variable.type for at, variable in arrangement.variables.items()}
-    expectation = expectation or expectation_of(subject, witness, declared)
+    expectation = expectation or telling_expectation(subject, witness, declared)
     text = OutcomeText(block, act, arrangement, expectation)
     outcome = text.brief()
     causes, others = _reasons(witness, expectation, _inputs(block, witness, arrangement))
     purpose = ""
     if (said := witness.wording) and not expectation.crash:
-        purpose, outcome = f"{said.intent} ", plain(said.behaviour)
+        purpose, outcome = said.intent, plain(said.behaviour)
         causes, others = [plain(said.circumstance)], [*causes, *others]
     actor = f"new {simple_name(act.type)}" if act.member.kind == "constructor" else act.member.name
     when = f" when {' and '.join(cause.prose for cause in causes)}" if causes else ""
     comment = Comment(
-        f"{purpose}{actor} {outcome.prose}{when}.{_CRASH_NOTE * expectation.crash} {witness.note}".rstrip(),
+        " ".join(
+            filter(
+                None,
+                (f"{actor} {outcome.prose}{when}.", _CRASH_NOTE * expectation.crash, witness.note, purpose),
+            )
+        ),
         path_text(witness),
         arrangement.inputs,
         text.full(),

@@ -63,7 +63,7 @@ public class Flaky {
     static int zone() { return Instant.EPOCH.atZone(ZoneId.systemDefault()).getDayOfMonth(); }
     // expect: ? the machine
     static int charset() { return "\u00e9".getBytes().length; }
-    // expect: "one "...
+    // expect: "one %n"
     static String lineEnd() { return String.format("one %n"); }
     // expect: ? the machine
     static String variable() { return System.getenv("LAB_MODE"); }
