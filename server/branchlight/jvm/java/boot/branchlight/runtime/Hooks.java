@@ -89,10 +89,12 @@ public final class Hooks {
     }
 
     public static void initialiserStarts(String className) {
+        M.initialisers++;
         listener.initialiserStarts(className);
     }
 
     public static void initialiserEnds(String className) {
+        M.initialisers = Math.max(0, M.initialisers - 1);
         listener.initialiserEnds(className);
     }
 

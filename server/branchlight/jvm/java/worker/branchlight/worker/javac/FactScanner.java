@@ -1,21 +1,20 @@
 package branchlight.worker.javac;
 
+import static branchlight.worker.javac.TypedSource.bare;
+
 import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
-import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.SwitchTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.JavacTask;
-import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
-import com.sun.source.util.Trees;
-import java.lang.reflect.Method;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -48,32 +47,23 @@ final class FactScanner extends TreePathScanner<Void, Void> {
             Tree.Kind.SWITCH_EXPRESSION,
             Tree.Kind.NULL_LITERAL);
 
-    private final Trees trees;
+    private final TypedSource source;
     private final Types types;
     private final CallRelations relations;
-    private final CompilationUnitTree unit;
-    private final Method constantValue;
     private final List<Object> constants = new ArrayList<>();
     private final List<Object> comparisons = new ArrayList<>();
     private final List<Object> calls = new ArrayList<>();
     private final List<Object> switches = new ArrayList<>();
     private final List<Object> fields = new ArrayList<>();
 
-    FactScanner(JavacTask task, CompilationUnitTree unit) {
-        this.trees = Trees.instance(task);
-        this.types = task.getTypes();
-        this.relations = new CallRelations(task);
-        this.unit = unit;
-        try {
-            // The public API has no value for an expression, and only javac's own folding is exact.
-            constantValue = Class.forName("com.sun.tools.javac.code.Type").getMethod("constValue");
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
+    FactScanner(JavacTask task, CompilationUnitTree unit) throws IOException {
+        source = new TypedSource(task, unit);
+        types = source.types;
+        relations = new CallRelations(task);
     }
 
     Map<String, Object> facts() {
-        scan(unit, null);
+        scan(source.unit, null);
         return Map.of(
                 "constants", constants,
                 "comparisons", comparisons,
@@ -85,8 +75,8 @@ final class FactScanner extends TreePathScanner<Void, Void> {
     @Override
     public Void scan(Tree tree, Void nothing) {
         if (tree instanceof ExpressionTree
-                && kind(tree) == TypeKind.BOOLEAN
-                && constant(tree) instanceof Integer n) {
+                && source.kind(tree) == TypeKind.BOOLEAN
+                && source.constant(tree) instanceof Integer n) {
             constants.add(row(tree, n != 0));
         }
         return super.scan(tree, nothing);
@@ -95,7 +85,7 @@ final class FactScanner extends TreePathScanner<Void, Void> {
     @Override
     public Void visitVariable(VariableTree tree, Void nothing) {
         if (tree.getInitializer() != null
-                && trees.getElement(getCurrentPath()) instanceof VariableElement field
+                && source.element(tree) instanceof VariableElement field
                 && field.getKind() == ElementKind.FIELD
                 && (field.getConstantValue() == null || !field.getModifiers().contains(Modifier.STATIC))) {
             fields.add(row(tree.getInitializer()));
@@ -106,19 +96,19 @@ final class FactScanner extends TreePathScanner<Void, Void> {
     @Override
     public Void visitBinary(BinaryTree tree, Void nothing) {
         if (COMPARISONS.contains(tree.getKind())) {
-            TypeKind left = kind(tree.getLeftOperand());
-            TypeKind right = kind(tree.getRightOperand());
+            TypeKind left = source.kind(tree.getLeftOperand());
+            TypeKind right = source.kind(tree.getRightOperand());
             boolean equality =
                     tree.getKind() == Tree.Kind.EQUAL_TO || tree.getKind() == Tree.Kind.NOT_EQUAL_TO;
             if (equality && !left.isPrimitive() && !right.isPrimitive()) {
                 comparisons.add(row(tree, "identities"));
             } else if (isNumeric(tree.getLeftOperand()) && isNumeric(tree.getRightOperand())) {
-                boolean chars = unboxed(tree.getLeftOperand()) == TypeKind.CHAR
-                        || unboxed(tree.getRightOperand()) == TypeKind.CHAR;
+                boolean chars = source.unboxed(tree.getLeftOperand()) == TypeKind.CHAR
+                        || source.unboxed(tree.getRightOperand()) == TypeKind.CHAR;
                 comparisons.add(row(tree, chars ? "chars" : "numbers"));
                 if (bare(tree.getLeftOperand()) instanceof MethodInvocationTree call
                         && left == TypeKind.INT
-                        && constant(tree.getRightOperand()) instanceof Integer) {
+                        && source.constant(tree.getRightOperand()) instanceof Integer) {
                     addCall(tree, call);
                 }
             }
@@ -128,7 +118,7 @@ final class FactScanner extends TreePathScanner<Void, Void> {
 
     @Override
     public Void visitMethodInvocation(MethodInvocationTree tree, Void nothing) {
-        if (kind(tree) == TypeKind.BOOLEAN) {
+        if (source.kind(tree) == TypeKind.BOOLEAN) {
             addCall(tree, tree);
         }
         return super.visitMethodInvocation(tree, nothing);
@@ -147,7 +137,8 @@ final class FactScanner extends TreePathScanner<Void, Void> {
     }
 
     private void addCall(Tree condition, MethodInvocationTree call) {
-        if (!(element(call.getMethodSelect()) instanceof ExecutableElement method) || method.isVarArgs()) {
+        if (!(source.element(call.getMethodSelect()) instanceof ExecutableElement method)
+                || method.isVarArgs()) {
             return;
         }
         List<Object> sides = new ArrayList<>();
@@ -157,7 +148,7 @@ final class FactScanner extends TreePathScanner<Void, Void> {
                     || isSuper(select.getExpression())) {
                 return;
             }
-            receiver = type(select.getExpression());
+            receiver = source.type(select.getExpression());
             sides.add(row(select.getExpression(), ""));
         }
         String relation = relations.of(method, receiver);
@@ -179,18 +170,18 @@ final class FactScanner extends TreePathScanner<Void, Void> {
         Set<Element> named = new HashSet<>();
         for (CaseTree arm : cases) {
             for (ExpressionTree label : arm.getExpressions()) {
-                if (element(label) instanceof VariableElement value
+                if (source.element(label) instanceof VariableElement value
                         && value.getKind() == ElementKind.ENUM_CONSTANT) {
                     named.add(value);
                     labels.add(row(label, value.getSimpleName().toString()));
-                } else if (constant(label) != null) {
-                    labels.add(row(label, constant(label).toString()));
+                } else if (source.constant(label) != null) {
+                    labels.add(row(label, source.constant(label).toString()));
                 }
             }
         }
         // Enum constants label a switch over their enum, or one over a sealed type, which must be exhaustive.
         boolean exhaustive = !named.isEmpty()
-                && types.asElement(types.erasure(type(selector))) instanceof TypeElement type
+                && types.asElement(types.erasure(source.type(selector))) instanceof TypeElement type
                 && type.getEnclosedElements().stream()
                         .filter(member -> member.getKind() == ElementKind.ENUM_CONSTANT)
                         .allMatch(named::contains);
@@ -204,56 +195,18 @@ final class FactScanner extends TreePathScanner<Void, Void> {
     }
 
     private boolean isNumeric(ExpressionTree tree) {
-        TypeKind kind = unboxed(tree);
+        TypeKind kind = source.unboxed(tree);
         return kind.isPrimitive() && kind != TypeKind.BOOLEAN && !SHAPELESS.contains(bare(tree).getKind());
     }
 
-    private TypeKind unboxed(ExpressionTree tree) {
-        if (kind(tree) != TypeKind.DECLARED && kind(tree) != TypeKind.TYPEVAR) {
-            return kind(tree);
-        }
-        try {
-            return types.unboxedType(types.erasure(type(tree))).getKind();
-        } catch (IllegalArgumentException notABox) {
-            return TypeKind.DECLARED;
-        }
-    }
-
     private String primitiveName(Tree tree) {
-        return kind(tree).isPrimitive() ? types.getPrimitiveType(kind(tree)).toString() : "";
-    }
-
-    private static ExpressionTree bare(ExpressionTree tree) {
-        return tree instanceof ParenthesizedTree inner ? bare(inner.getExpression()) : tree;
-    }
-
-    /** A boolean or a char comes as an Integer. */
-    private Object constant(Tree tree) {
-        try {
-            TypeMirror type = type(tree);
-            return type == null ? null : constantValue.invoke(type);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    private TypeKind kind(Tree tree) {
-        TypeMirror type = type(tree);
-        return type == null ? TypeKind.NONE : type.getKind();
-    }
-
-    private TypeMirror type(Tree tree) {
-        return trees.getTypeMirror(new TreePath(getCurrentPath(), tree));
-    }
-
-    private Element element(Tree tree) {
-        return trees.getElement(new TreePath(getCurrentPath(), tree));
+        return source.kind(tree).isPrimitive() ? types.getPrimitiveType(source.kind(tree)).toString() : "";
     }
 
     private List<Object> row(Tree tree, Object... values) {
         List<Object> row = new ArrayList<>();
-        row.add(trees.getSourcePositions().getStartPosition(unit, tree));
-        row.add(trees.getSourcePositions().getEndPosition(unit, tree));
+        row.add(source.start(tree));
+        row.add(source.end(tree));
         row.addAll(Arrays.asList(values));
         return row;
     }

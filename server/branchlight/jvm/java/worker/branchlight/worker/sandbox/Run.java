@@ -19,7 +19,7 @@ public final class Run implements Operation {
         Session session = Session.of(request);
         List<?> candidates = request.list("candidates");
         P.reset(session.probes);
-        P.measure(bits(new BigInteger(request.string("watched"), 16)));
+        P.measure(bits(request.string("watched")));
         Pace pace = Pace.searching(request.number("steps"));
         Batch batch = new Batch(candidates.size());
         return batch.run(() -> {
@@ -32,18 +32,23 @@ public final class Run implements Operation {
     }
 
     private static Map<String, Object> report(Trial trial) {
-        List<Object> misses = new ArrayList<>();
-        for (P.Miss miss : trial.misses) {
-            misses.add(Arrays.asList(miss.id(), miss.distance(), miss.left(), miss.right()));
-        }
         Map<String, Object> report = trial.report(false);
         report.put("arranged", Trial.hex(trial.arranged));
-        report.put("misses", misses);
+        report.put("misses", rows(trial.misses));
         report.put("steps", trial.attempt.steps());
         return report;
     }
 
-    private static BitSet bits(BigInteger mask) {
+    static List<Object> rows(List<P.Miss> misses) {
+        List<Object> rows = new ArrayList<>();
+        for (P.Miss miss : misses) {
+            rows.add(Arrays.asList(miss.id(), miss.distance(), miss.left(), miss.right()));
+        }
+        return rows;
+    }
+
+    static BitSet bits(String hex) {
+        BigInteger mask = new BigInteger(hex, 16);
         BitSet bits = new BitSet();
         for (int i = 0; i < mask.bitLength(); i++) {
             bits.set(i, mask.testBit(i));

@@ -4,6 +4,7 @@ import branchlight.worker.Arguments;
 import branchlight.worker.bytecode.Reference;
 import branchlight.worker.guard.Guard;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,20 +15,32 @@ final class Session {
     final ClassStore store;
     final int probes;
     /** The members that candidates name by their index. */
-    final List<Reference> members = new ArrayList<>();
+    final List<Reference> members;
     final Observer observer = new Observer(this);
     final Rewinder rewinder = new Rewinder(this);
+    private final List<Path> libraries;
     private Realm used;
+    private Session mutated;
+    private List<Path> mutatedFolders;
 
     private Session(Arguments request) throws IOException, ReflectiveOperationException {
-        Mocks mocks = Mocks.of(request.paths("libraries"), current == null ? null : current.store.mocks);
-        store = new ClassStore(request.paths("classes"), request.paths("libraries"), mocks);
+        libraries = request.paths("libraries");
+        Mocks mocks = Mocks.of(libraries, current == null ? null : current.store.mocks);
+        store = new ClassStore(request.paths("classes"), libraries, mocks);
         probes = (int) request.number("probes");
+        members = new ArrayList<>();
+    }
+
+    private Session(Session original, List<Path> folders) throws IOException {
+        libraries = original.libraries;
+        store = new ClassStore(folders, libraries, original.store.mocks);
+        probes = 0;
+        members = original.members;
     }
 
     static void open(Arguments request) throws IOException, ReflectiveOperationException {
         if (current != null) {
-            current.store.close();
+            current.close();
         }
         current = new Session(request);
         Guard.projectIs(current.store::isProject);
@@ -46,11 +59,30 @@ final class Session {
         }
     }
 
+    /** The same project with the mutants of one file, in the first of these folders, and no probes. */
+    Session mutated(List<Path> folders) throws IOException {
+        if (!folders.equals(mutatedFolders)) {
+            if (mutated != null) {
+                mutated.close();
+            }
+            mutated = new Session(this, folders);
+            mutatedFolders = folders;
+        }
+        return mutated;
+    }
+
     /** The search's classes, most of whose static state is kept from one candidate to the next. */
     Realm used() {
         if (used == null || used.spoiled) {
             used = new Realm(this);
         }
         return used;
+    }
+
+    private void close() throws IOException {
+        store.close();
+        if (mutated != null) {
+            mutated.close();
+        }
     }
 }

@@ -1,5 +1,6 @@
 package branchlight.worker.sandbox;
 
+import branchlight.runtime.M;
 import branchlight.worker.Arguments;
 import branchlight.worker.Operation;
 import branchlight.worker.guard.Agent;
@@ -14,10 +15,16 @@ import java.security.ProtectionDomain;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Runs JUnit tests under the guard. Each test, and each class around its tests, is an attempt. */
+/**
+ * Runs JUnit tests under the guard. Each test, and each class around its tests, is an attempt.
+ *
+ * <p>With {@code selected}, which has a mutant or -1 for each selector, every event says in its extras whose
+ * turn it is, and which mutants that turn has reached and infected so far.
+ */
 public final class Tests implements Operation, ClassFileTransformer {
     private static final String RUNNER = RunTests.class.getPackageName();
 
@@ -31,9 +38,17 @@ public final class Tests implements Operation, ClassFileTransformer {
     public Map<String, Object> run(Arguments request, Consumer<Map<String, Object>> events) throws Exception {
         Deque<Map.Entry<Object, Attempt>> open = new ArrayDeque<>();
         boolean[] spoiled = {false};
+        List<?> selected = request.list("selected");
+        int[] turn = {0};
+        M.reset(selected.isEmpty() ? 0 : (int) request.number("mutants"));
         Variation.use(request.flag("perturbed") ? Variations.east() : null);
         try {
             Map<String, Object> answer = new HashMap<>(runner.run(request, event -> {
+                if (event.get("kind").equals("selector")) {
+                    turn[0] = (Integer) event.get("index");
+                    M.select(((Number) selected.get(turn[0])).intValue());
+                    return;
+                }
                 if (event.get("kind").equals("started")) {
                     Attempt outer = open.isEmpty() ? null : open.peek().getValue();
                     open.push(Map.entry(event.get("id"), Attempt.beginWithin(outer, Pace.CAREFUL)));
@@ -44,6 +59,9 @@ public final class Tests implements Operation, ClassFileTransformer {
                     spoiled[0] |= attempt.spoiled(); // a library's classes are kept for the next run
                     judge(attempt, event);
                 }
+                if (!selected.isEmpty() && (event.get("class") != null || !event.containsKey("test"))) {
+                    noteTurn(turn[0], event);
+                }
                 events.accept(event);
             }));
             if (spoiled[0] || !open.isEmpty() || Supervisor.wornOut()) {
@@ -52,6 +70,7 @@ public final class Tests implements Operation, ClassFileTransformer {
             return answer;
         } finally {
             Variation.use(null);
+            M.reset(0);
         }
     }
 
@@ -63,6 +82,15 @@ public final class Tests implements Operation, ClassFileTransformer {
         }
         boolean isProject = loader.getClass().getSimpleName().equals("ProjectLoader");
         return isProject ? Limits.patch(file, true) : Limits.patchInitialiser(file);
+    }
+
+    private static void noteTurn(int turn, Map<String, Object> event) {
+        Map<Object, Object> extras = new HashMap<>((Map<?, ?>) event.getOrDefault("extras", Map.of()));
+        extras.put("turn", turn);
+        if (M.selected() == M.NONE && event.get("kind").equals("finished")) {
+            extras.putAll(Map.of("reached", Trial.hex(M.reached()), "infected", Trial.hex(M.infected())));
+        }
+        event.put("extras", extras);
     }
 
     /** The test may have passed all the same, by catching what the guard threw. */
