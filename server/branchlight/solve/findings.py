@@ -12,7 +12,7 @@ from branchlight.source.model import SourceFile
 
 _MODEST = 1000
 _LARGE = re.compile(r"\d{5}")
-_CRASHES = {
+CRASHES = {
     "java.lang.ArithmeticException": "divides by zero",
     "java.lang.ArrayIndexOutOfBoundsException": "indexes an array out of bounds",
     "java.lang.StringIndexOutOfBoundsException": "indexes a string out of bounds",
@@ -51,7 +51,7 @@ class Troubles:
             expected = _has_stand_ins(candidate) or _has_large_number(candidate)
             return None if expected else Trouble("hang", method.line, "")
         thrown = run.thrown
-        if not thrown or thrown.deliberate or thrown.type not in _CRASHES or line is None:
+        if not thrown or thrown.deliberate or thrown.type not in CRASHES or line is None:
             return None
         if (
             method.visibility != "public"
@@ -67,7 +67,7 @@ def message(trouble: Trouble, run: Run) -> str:
         return run.effect.detail
     if trouble.kind == "hang":
         return "runs for too long, and may never end"
-    what = _CRASHES[trouble.sort]
+    what = CRASHES[trouble.sort]
     if (
         trouble.sort.endswith("ArithmeticException")
         and run.thrown

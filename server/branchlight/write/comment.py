@@ -8,11 +8,19 @@ from typing import Literal, cast, get_args
 Origin = Literal["observed", "documented", "specified", "deduced", "confirmed"]
 """Where an expectation came from."""
 
+PINS_CRASH = "This pins an undocumented crash"
+CONTRADICTS = "This contradicts the documentation:"
+"""How the notes begin that may follow the first sentence of @Intent."""
+
 _FORM = re.compile(
-    r"@Intent (.*?) @Path (.*?) @State Input: (.*) Expected: (.*) \((" + "|".join(get_args(Origin)) + r")\)"
+    r"@Intent +(.*?) +@Path +(.*?) +@State +Input: +(.*) Expected: +(.*) \(("
+    + "|".join(get_args(Origin))
+    + r")\)"
 )
-_CLAUSE_END = re.compile(r"(?<=;) |(?<=,) (?=\w+ = |[a-z]\w*\.\w+\()|(?<=\.) (?=This pins)")
-_MARGIN = re.compile(r"(?:\r\n?|\n)[ \t]*\*?")
+_CLAUSE_END = re.compile(
+    r"(?<=;) |(?<=,) (?=\w+ = |[a-z]\w*\.\w+\()|(?<=\.) (?=This pins|This contradicts|It fails)"
+)
+_MARGIN = re.compile(r"(?:[ \t]*(?:\r\n?|\n)[ \t]*\*?)+[ \t]*")
 _BACKSLASH_U = re.compile(r"(?<!\\)((?:\\\\)*)\\(u+)([0-9a-fA-F]{4})?")
 
 
@@ -54,10 +62,10 @@ def _fill(text: str, width: int) -> list[str]:
 
 
 def read_comment(source: str) -> Comment | None:
-    body = " ".join(_MARGIN.sub(" ", source.removeprefix("/*").removesuffix("*/")).split())
+    body = _MARGIN.sub(" ", source.removeprefix("/*").removesuffix("*/")).replace("\t", " ")
     if not (found := _FORM.search(body)):
         return None
-    return Comment(found[1], found[2], found[3], found[4], cast(Origin, found[5]))
+    return Comment(found[1], found[2], found[3].rstrip(), found[4].rstrip(), cast(Origin, found[5]))
 
 
 def squeeze(text: str) -> str:

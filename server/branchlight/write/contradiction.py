@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from branchlight.solve.results import Witness
+from branchlight.write.comment import CONTRADICTS
 from branchlight.write.expectation import Expectation
+from branchlight.write.words import shorten
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,3 +20,17 @@ class Contradiction:
     """What a test that follows the documentation asserts. Its origin says who read the sentence."""
     expected: str = ""
     """The same in words, where those made from the expectation would mislead: "returns at least 0"."""
+
+    @property
+    def pinning_note(self) -> str:
+        """For the @Intent of a test that expects what the code does. Once confirmed, it is the acceptance."""
+        return f"{CONTRADICTS} {self._quoted}"
+
+    @property
+    def failing_note(self) -> str:
+        return f"It fails until the code does as documented: {self._quoted}"
+
+    @property
+    def _quoted(self) -> str:
+        # Without its "@", a tag in the quotation cannot be taken for one of the comment's own.
+        return f"[{shorten(self.sentence, 160).replace('@', '')}]"

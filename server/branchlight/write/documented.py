@@ -1,27 +1,25 @@
-"""What a method's Javadoc says that it throws. A sentence that is not plain is left alone."""
+"""Where the documentation decides what a run showed, the expectation is the documentation's."""
 
 import operator
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from branchlight.jvm.candidate import Call, Items, Literal, Null, Value
 from branchlight.jvm.types import JType, Member
+from branchlight.solve.results import Witness
+from branchlight.solve.spec.contract import Returns, Satisfies, Throws
+from branchlight.solve.spec.judge import Ruling, simple
+from branchlight.solve.spec.library import library_of
+from branchlight.solve.spec.terms import NULL, RESULT, apply, negation
 from branchlight.solve.subject import Subject
 from branchlight.source.model import Method
+from branchlight.write import expectation as roots
+from branchlight.write.expectation import Check, Expectation
+from branchlight.write.static_types import StaticTypes
 
-_TAG = re.compile(r"^\s*@(?:throws|exception)\s+([\w.]+)(.*?)(?=^\s*@\w|\Z)", re.MULTILINE | re.DOTALL)
-_MARKUP = re.compile(r"\{@\w+\s+([^{}]*)\}|</?[a-zA-Z]+>")
-_FILLER = re.compile(
-    r"\b(the|given|specified|supplied|provided|passed|either|any of)\s+|\s+(argument|parameter)\b"
-)
-_COMPARISONS: dict[str, Callable[[float, float], bool]] = {
-    "<=|(?:is )?(?:less than or equal to|at most)": operator.le,
-    ">=|(?:is )?(?:greater than or equal to|at least)": operator.ge,
-    "<|(?:is )?(?:less than|smaller than|below|under)": operator.lt,
-    ">|(?:is )?(?:greater than|larger than|more than|above|over)|exceeds": operator.gt,
-    "==?|is|equals": operator.eq,
-}
-_SIGNS = {"negative": "< 0", "not positive": "<= 0", "non-positive": "<= 0", "zero": "== 0"}
+_VAGUE = ("Throwable", "Exception", "RuntimeException")
+_NEVER_NULL = Satisfies(negation(apply("==", RESULT, NULL)))
 
 
 def method_called(subject: Subject, member: Member) -> Method | None:
@@ -44,6 +42,65 @@ def method_called(subject: Subject, member: Member) -> Method | None:
         )
 
     return max(namesakes, key=likeness, default=None)
+
+
+def as_documented(subject: Subject, witness: Witness, observed: Expectation) -> Expectation:
+    """It is `documented` only if all that it then asserts follows from the documentation."""
+    catalog, seen = subject.catalog, witness.observation
+    if not (contract := library_of(subject).contract(witness.candidate.act.member)):
+        return observed
+    ruling = Ruling(contract, witness.candidate, seen, catalog.ancestry)
+    outcomes = [clause.outcome for clause in ruling.kept()]
+    if seen.thrown:
+        kinds = {simple(name): JType(name) for name in catalog.ancestry(JType(seen.thrown.type))}
+        named = [simple(outcome.name) for outcome in outcomes if isinstance(outcome, Throws)]
+        thrown = next(
+            (
+                kinds[name]
+                for name in kinds
+                if name in named and (name not in _VAGUE or kinds[name].name == seen.thrown.type)
+            ),
+            None,
+        )
+        thrown = thrown or (observed.thrown if ruling.refused() else None)
+        if thrown and StaticTypes(subject).can_name(thrown):
+            return Expectation((), thrown=thrown, origin="documented")
+        mentioned = any(isinstance(c.outcome, Throws) and simple(c.outcome.name) in kinds for c in contract)
+        return replace(observed, crash=observed.crash and not mentioned)
+    of_result = [
+        each for each in observed.checks if isinstance(each, Check) and each.place.root == roots.RESULT
+    ]
+    if not of_result or len(of_result) < len(observed.checks) or ruling.broken():
+        return observed
+    # A getter may say more of an object than that it is the one which the documentation names.
+    whole = all(not each.place.route or each.place.route[-1] == ".length" for each in of_result)
+    decided = whole and any(isinstance(outcome, Returns) for outcome in outcomes)
+    if decided or (
+        _NEVER_NULL in outcomes and [(c.claim, c.place.route) for c in of_result] == [("not null", ())]
+    ):
+        return replace(observed, origin="documented")
+    return observed
+
+
+def is_declared(subject: Subject, member: Member, thrown: str) -> bool:
+    """Whether the signature names the exception, more nearly than as any exception."""
+    declared = {each.name for each in member.throws} - {"java.lang.Exception", "java.lang.Throwable"}
+    return not declared.isdisjoint(subject.catalog.ancestry(JType(thrown)))
+
+
+_TAG = re.compile(r"^\s*@(?:throws|exception)\s+([\w.]+)(.*?)(?=^\s*@\w|\Z)", re.MULTILINE | re.DOTALL)
+_MARKUP = re.compile(r"\{@\w+\s+([^{}]*)\}|</?[a-zA-Z]+>")
+_FILLER = re.compile(
+    r"\b(the|given|specified|supplied|provided|passed|either|any of)\s+|\s+(argument|parameter)\b"
+)
+_COMPARISONS: dict[str, Callable[[float, float], bool]] = {
+    "<=|(?:is )?(?:less than or equal to|at most)": operator.le,
+    ">=|(?:is )?(?:greater than or equal to|at least)": operator.ge,
+    "<|(?:is )?(?:less than|smaller than|below|under)": operator.lt,
+    ">|(?:is )?(?:greater than|larger than|more than|above|over)|exceeds": operator.gt,
+    "==?|is|equals": operator.eq,
+}
+_SIGNS = {"negative": "< 0", "not positive": "<= 0", "non-positive": "<= 0", "zero": "== 0"}
 
 
 class ThrowsTags:

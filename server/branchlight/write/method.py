@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, replace
 
+from branchlight.jvm.candidate import Call
 from branchlight.jvm.types import JType
 from branchlight.project.conventions import Conventions, Style
 from branchlight.solve.subject import Subject
 from branchlight.write.arrange import Arrangement, Arranger, arrange
 from branchlight.write.assertions import AssertJ, assertions_for
 from branchlight.write.block import Block, Manner
-from branchlight.write.expectation import RESULT, YIELDED, Called, Check
+from branchlight.write.comment import Comment
+from branchlight.write.expectation import RESULT, YIELDED, Called, Check, Expectation
 from branchlight.write.layout import SPACE, WIDTH, Line, listed, wrap
 from branchlight.write.row import Row, row_for, watched
 from branchlight.write.scope import Scope
@@ -26,6 +28,8 @@ _TEST = {
 class Draft:
     row: Row
     manner: Manner = Manner.NATURAL
+    table: tuple[Row, ...] = ()
+    """For a parameterized test, its rows. `row` then speaks for them all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,18 +53,28 @@ def assertable(subject: Subject, row: Row, conventions: Conventions) -> Row:
 def render(subject: Subject, draft: Draft, name: str, scope: Scope, conventions: Conventions) -> Rendered:
     block = Block(subject, scope, conventions.framework, draft.manner)
     annotation = f"@{scope.class_name(_TEST[conventions.framework])}"
-    body = _Body(block, draft.row, conventions.style)
-    head = [Line(annotation + body.annotation_arguments)]
+    row = draft.row
+    arrangement = arrange(block, row.witness.candidate, watched(row.witness))
+    body = Body(block, row.witness.candidate.act, arrangement, row.expectation, conventions.style)
+    return laid_out(
+        block, [Line(annotation + body.annotation_arguments)], name, row.comment, body, conventions
+    )
+
+
+def laid_out(
+    block: Block, head: list[Line], name: str, comment: Comment, body: "Body", conventions: Conventions
+) -> Rendered:
+    """`head` has the annotations that make it a test."""
     if block.warnings:
         names = ", ".join(f'"{warning}"' for warning in sorted(block.warnings))
         head.append(Line(f"@SuppressWarnings({'{' + names + '}' if len(block.warnings) > 1 else names})"))
     thrown = block.types.throws_clause(block.thrown)
     access = "" if conventions.framework == "junit5" else "public "
-    closing = f"){SPACE}throws {scope.type(thrown)} {{" if thrown else ") {"
+    closing = f"){SPACE}throws {block.scope.type(thrown)} {{" if thrown else ") {"
     head.append(Line(listed(f"{access}void {name}(", block.parameters, closing)))
 
     indent = conventions.indent
-    lines = [indent + line for line in draft.row.comment.lines(WIDTH - len(indent.expandtabs(4)))]
+    lines = [indent + line for line in comment.lines(WIDTH - len(indent.expandtabs(4)))]
     for line in head:
         lines += wrap(Line(line.code, 1), indent)
     checks = {}
@@ -72,30 +86,32 @@ def render(subject: Subject, draft: Draft, name: str, scope: Scope, conventions:
     return Rendered([*lines, indent + "}"], checks)
 
 
-class _Body:
-    """Fills the block. The input feeds only Arrange, and the expectation only Assert."""
+class Body:
+    """Adds Act and Assert to an arranged block. The expectation feeds only Assert."""
 
-    def __init__(self, block: Block, row: Row, style: Style) -> None:
+    def __init__(
+        self, block: Block, act: Call, arrangement: Arrangement, expectation: Expectation, style: Style
+    ) -> None:
         self._block = block
-        self._row = row
+        self._act = act
+        self._expectation = expectation
         self.checks: dict[int, Check | Called] = {}
         self.annotation_arguments = ""
-        arrangement = arrange(block, row.witness.candidate, watched(row.witness))
         if block.lines:
             block.lines.insert(0, Line("// Arrange"))
         self._arranger = Arranger(block)
         self._arranger.variables = dict(arrangement.variables)
         self._assertions = assertions_for(self._arranger, style)
         self._section("Act")
-        if row.expectation.thrown:
-            self._throws(arrangement, row.expectation.thrown)
-        elif row.expectation.checks:
+        if expectation.thrown:
+            self._throws(arrangement, expectation.thrown)
+        elif expectation.checks:
             self._returns(arrangement)
         else:
             self._completes(arrangement)
 
     def _returns(self, arrangement: Arrangement) -> None:
-        block, expectation, act = self._block, self._row.expectation, self._row.witness.candidate.act
+        block, expectation, act = self._block, self._expectation, self._act
         block.thrown += arrangement.throws
         roots = {check.place.root for check in expectation.checks if isinstance(check, Check)}
         if expectation.result and roots & {RESULT, YIELDED}:
@@ -137,7 +153,7 @@ class _Body:
             self._act_alone(arrangement, "The annotation names the exception.")
             return
         action = self._action(arrangement, action_type)
-        message = next((check for check in self._row.expectation.checks if isinstance(check, Check)), None)
+        message = next((check for check in self._expectation.checks if isinstance(check, Check)), None)
         throws = assertions.throws(thrown, action, kept=bool(message))
         if not message:
             block.run(throws)

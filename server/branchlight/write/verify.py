@@ -4,6 +4,8 @@ import logging
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import or_
 from pathlib import Path
 
 from branchlight.errors import UserError
@@ -43,7 +45,11 @@ class Verifier:
         sandbox: Sandbox,
         folder: Path,
         job: Job,
+        *,
+        failing: bool = False,
     ) -> None:
+        """With `failing`, a test is sound if it fails in both JVMs."""
+        self._failing = failing
         self._subject = subject
         self._conventions = conventions
         self._outline = outline
@@ -62,28 +68,29 @@ class Verifier:
 
     def run_existing(self, names: Sequence[str]) -> dict[str, TestResult]:
         """On probed classes."""
-        self._require_sound_file()
-        return self._run(names, probed=True)
+        self.require_sound_file()
+        return self.run(names, probed=True)
 
     def verify(self, drafts: Sequence[Draft]) -> Merged:
         """Every test in the result has compiled, taken its goals, and passed in two JVMs."""
         runs = 0
         passed = False
+        sound: dict[int, Draft] = {}
         while (merged := merge(self._subject, self._conventions, self._outline, drafts)).tests:
-            if errors := self._compile(merged.text):
+            if errors := self.compile(merged.text):
                 drafts, passed = self._mend_compile_errors(merged, errors), False
             elif passed:
                 break
             else:
                 runs += 1
-                drafts = self._run_and_mend(merged, may_mend=runs <= _MENDING_RUNS)
-                as_run = {id(test.draft) for test in merged.tests}
-                passed = all(id(draft) in as_run for draft in drafts)
+                drafts = self._run_and_mend(merged, sound, may_mend=runs <= _MENDING_RUNS)
+                passed = all(id(draft) in sound for draft in drafts)
                 if passed and len(drafts) == len(merged.tests):
                     break
         return merged
 
-    def _compile(self, text: Text) -> list[CompileError]:
+    def compile(self, text: Text) -> list[CompileError]:
+        """The runs that follow are of this text."""
         snapshot = self._subject.snapshot
         output = Path(tempfile.mkdtemp(dir=self._folder))
         self._classes = [output, *(compiled.folder for compiled in self._helpers)]
@@ -91,9 +98,9 @@ class Verifier:
         sources = {self._conventions.path: text.content}
         return self._subject.compiler.compile(sources, classpath, output, snapshot.javac_arguments, self._job)
 
-    def _require_sound_file(self) -> None:
+    def require_sound_file(self) -> None:
         text = self._conventions.text
-        if text and (errors := self._compile(text)):
+        if text and (errors := self.compile(text)):
             raise UserError(f"The test class does not compile: {errors[0]}.", "Mend it, and ask again.")
 
     def _mend_compile_errors(self, merged: Merged, errors: list[CompileError]) -> list[Draft]:
@@ -102,11 +109,13 @@ class Verifier:
             id(test): error for error in reversed(own) for test in merged.tests if test.holds_line(error.line)
         }
         if not blamed:
-            self._require_sound_file()
+            self.require_sound_file()
             blamed = self._blame_imports(merged, own) or dict.fromkeys(map(id, merged.tests), errors[0])
         drafts: list[Draft | None] = []
         for test in merged.tests:
-            if error := blamed.get(id(test)):
+            if test.draft.table and id(test) in blamed:
+                drafts += map(Draft, test.draft.table)
+            elif error := blamed.get(id(test)):
                 reason = f"its test does not compile: {shorten(error.message.splitlines()[0], 200)}"
                 drafts.append(self._more_explicit(test, reason, Manner.RAW))
             else:
@@ -123,34 +132,59 @@ class Verifier:
             blamed.update(dict.fromkeys(map(id, users), error))
         return blamed
 
-    def _run(self, names: Sequence[str], probed: bool) -> dict[str, TestResult]:
+    def invocations(self, names: Sequence[str], probed: bool) -> dict[str, list[TestResult]]:
         """Plain classes run in the perturbed JVM. A failure around the tests counts against each."""
         selectors = [Selector(self._class, name) for name in names]
         results = self._sandbox.run_tests(self._classes, selectors, probed, self._job, perturbed=not probed)
         around = next((result for result in results if not result.method and result.failed), None)
-        by_name = {result.method: result for result in results if result.method}
+        by_name: dict[str | None, list[TestResult]] = {}
+        for result in results:
+            if result.failed or not result.setup:
+                by_name.setdefault(result.method, []).append(result)
         missing = TestResult(self._class, None, "skipped", "the test runner did not run it")
-        return {name: by_name.get(name) or around or missing for name in names}
+        return {name: by_name.get(name) or [around or missing] for name in names}
 
-    def _run_and_mend(self, merged: Merged, may_mend: bool) -> list[Draft]:
-        names = [test.name for test in merged.tests]
-        probed, plain = self._run(names, probed=True), self._run(names[::-1], probed=False)
+    def run(self, names: Sequence[str], probed: bool) -> dict[str, TestResult]:
+        """A parameterized test has the hits of all its rows, and the first of their failures."""
+        return {
+            name: replace(
+                next((result for result in results if result.status != "passed"), results[0]),
+                hits=reduce(or_, (result.hits for result in results)),
+            )
+            for name, results in self.invocations(names, probed).items()
+        }
+
+    def _run_and_mend(self, merged: Merged, sound: dict[int, Draft], may_mend: bool) -> list[Draft]:
+        """Runs those that are not yet known to be `sound`, and adds to those."""
+        names = [test.name for test in merged.tests if id(test.draft) not in sound]
+        probed, plain = (
+            (self.run(names, probed=True), self.run(names[::-1], probed=False)) if names else ({}, {})
+        )
         alone = iter(range(_MOST_RUN_ALONE))
         drafts: list[Draft | None] = []
         for test in merged.tests:
+            if id(test.draft) in sound:
+                drafts.append(test.draft)
+                continue
             first, second = probed[test.name], plain[test.name]
             goals = self.goals_of(test.draft.row.witness)
             # What a class sets up once is run by whichever test comes first.
             if goals & ~first.hits and first.status == "passed" and next(alone, None) is not None:
-                first = self._run([test.name], probed=True)[test.name]
-            failure = next((result for result in (first, second) if result.status != "passed"), None)
-            if failure:
+                first = self.run([test.name], probed=True)[test.name]
+            wanted = "failed" if self._failing else "passed"
+            failure = next((result for result in (first, second) if result.status != wanted), None)
+            if not failure and not goals & ~first.hits:
+                sound[id(test.draft)] = test.draft
+                drafts.append(test.draft)
+            elif test.draft.table:
+                drafts += map(Draft, test.draft.table)
+            elif failure and self._failing:
+                drafts.append(self._more_explicit(test, "its test does not always fail", Manner.NATURAL))
+            elif failure:
                 drafts.append(self._mend_failure(test, failure, failure is second, may_mend))
-            elif goals & ~first.hits:
+            else:
                 last = Manner.EXPLICIT if may_mend else Manner.NATURAL
                 drafts.append(self._more_explicit(test, "its test does not take the branch", last))
-            else:
-                drafts.append(test.draft)
         return [draft for draft in drafts if draft]
 
     def _mend_failure(
@@ -166,9 +200,9 @@ class Verifier:
             return self._more_explicit(test, reason, Manner.NATURAL if perturbed else Manner.EXPLICIT)
         log.info("%s loses an assertion, because %s", test.name, reason)
         rest = tuple(other for other in row.expectation.checks if other != check)
-        return replace(
-            test.draft, row=row_for(self._subject, row.witness, replace(row.expectation, checks=rest))
-        )
+        # What is left is no longer what the documentation or a model said.
+        weaker = replace(row.expectation, checks=rest, origin="observed")
+        return replace(test.draft, row=row_for(self._subject, row.witness, weaker))
 
     def _more_explicit(self, test: Placed, reason: str, last: Manner) -> Draft | None:
         """Rejects the test when it is already written in the `last` manner worth trying."""

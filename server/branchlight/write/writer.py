@@ -1,11 +1,11 @@
 """Turns witnesses into verified tests, as edits to one test file."""
 
-import tempfile
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from branchlight import janitor
 from branchlight.job import Job
 from branchlight.jvm.sandbox import Sandbox
 from branchlight.project.conventions import conventions_for
@@ -17,6 +17,7 @@ from branchlight.write.comment import squeeze
 from branchlight.write.merge import Placed
 from branchlight.write.method import Draft, assertable
 from branchlight.write.outcome_text import simple_name
+from branchlight.write.parameterized import require_support, tabulated
 from branchlight.write.path_text import condition_text
 from branchlight.write.row import Row, row_for
 from branchlight.write.testfile import GeneratedTest, read_outline
@@ -67,17 +68,28 @@ def write_tests(
     sandbox: Sandbox,
     open_texts: Mapping[Path, Text],
     job: Job,
+    *,
+    revise: Callable[[Row], Row] | None = None,
+    parameterized: bool = False,
+    failing: bool = False,
 ) -> Written:
-    """Writes no file. Raises `UserError` when there is no test framework, or the test file is broken."""
+    """Writes no file. Raises `UserError` when there is no test framework, or the test file is broken.
+
+    `revise` has the last word on each row. With `failing`, the tests are kept only if they fail.
+    """
     conventions = conventions_for(subject.snapshot.module, subject.file, open_texts)
     outline = read_outline(conventions)
     job.report(f"Verifying tests for {subject.file.path.stem}")
-    rows = [assertable(subject, row_for(subject, witness), conventions) for witness in witnesses]
+    if parameterized:
+        require_support(subject, conventions)
+    rows = [row_for(subject, witness) for witness in witnesses]
+    rows = [assertable(subject, revise(row) if revise else row, conventions) for row in rows]
     sandbox.load(subject.snapshot)
-    with tempfile.TemporaryDirectory(prefix="branchlight-verify-", ignore_cleanup_errors=True) as folder:
-        verifier = Verifier(subject, conventions, outline, sandbox, Path(folder), job)
+    with janitor.scratch() as folder:
+        verifier = Verifier(subject, conventions, outline, sandbox, folder, job, failing=failing)
         earlier = _find_earlier(rows, outline.generated, verifier)
-        merged = verifier.verify([Draft(row) for row, name in zip(rows, earlier, strict=True) if not name])
+        new = [row for row, name in zip(rows, earlier, strict=True) if not name]
+        merged = verifier.verify(tabulated(new) if parameterized else [Draft(row) for row in new])
     return Written(
         conventions.path,
         conventions.path.stem,
@@ -109,6 +121,9 @@ def _find_earlier(
         taken |= result.hits
 
     def find(row: Row) -> str | None:
+        if note := squeeze(row.witness.note):  # it is there for more than its branches
+            twins = (test for test in related if test.comment.same_case(row.comment))
+            return next((test.name for test in twins if note in squeeze(test.comment.intent)), None)
         goals = verifier.goals_of(row.witness)
         if goals and not goals & ~taken:
             return max(results, key=lambda name: (results[name].hits & goals).bit_count())

@@ -1,0 +1,117 @@
+"""The expectations that only a run supports: listing them, and changing them in their files."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from branchlight.engine.generated import Generated
+from branchlight.errors import UserError
+from branchlight.job import Job
+from branchlight.project.conventions import Conventions, conventions_for
+from branchlight.source.files import read_text
+from branchlight.source.text import Edit, Text, apply_edits
+from branchlight.write.review import confirmation, doubt, edited_value
+from branchlight.write.testfile import GeneratedTest, generated_tests
+
+# Listing and confirming should not wait for the solvers to load.
+if TYPE_CHECKING:
+    from branchlight.engine.workbench import Workbench
+    from branchlight.write.upkeep import Revision
+
+_OUTPUT_FOLDERS = ("target", "build", "out", "bin", "node_modules")
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    path: Path
+    text: Text
+    test: GeneratedTest
+    doubt: str | None
+
+    @property
+    def name(self) -> str:
+        return f"{self.path.stem}#{self.test.name}"
+
+
+def observed_in(targets: Iterable[Path], open_texts: Mapping[Path, Text]) -> list[Listed]:
+    """In files and folders, the most doubtful first. It reads no build, and so runs nothing."""
+    found = [each for each in generated_in(targets, open_texts) if each.test.comment.origin == "observed"]
+    return sorted(found, key=lambda each: doubt(each.test.comment)[0])
+
+
+def generated_in(targets: Iterable[Path], open_texts: Mapping[Path, Text]) -> Iterator[Listed]:
+    for path in dict.fromkeys(path for target in targets for path in _java_files(target, open_texts)):
+        # As UTF-8 whatever it is: bytes that are not come back unchanged when it is written.
+        text = open_texts.get(path) or read_text(path)
+        yield from (Listed(path, text, test, doubt(test.comment)[1]) for test in generated_tests(text))
+
+
+def _java_files(target: Path, open_texts: Mapping[Path, Text]) -> Iterator[Path]:
+    if not target.is_dir():
+        yield target
+        return
+    for folder, inner, names in os.walk(target):
+        # Beside the sources `build` is output, and among them it is a package.
+        skipped = _OUTPUT_FOLDERS if "src" in inner else ()
+        inner[:] = sorted(name for name in inner if not name.startswith(".") and name not in skipped)
+        paths = (Path(folder, name) for name in sorted(names) if name.endswith(".java"))
+        yield from (path for path in paths if os.access(path, os.R_OK))
+    yield from (path for path in open_texts if path.is_relative_to(target))
+
+
+def confirm(text: Text, test: GeneratedTest) -> list[Edit] | str:
+    """The edits or, where the assertion has been changed by hand, the value to `correct` the rest to."""
+    return edited_value(text, test) or confirmation(text, test)
+
+
+def correct(
+    bench: Workbench, path: Path, text: Text, name: str, value: str, job: Job
+) -> tuple[Generated, Revision]:
+    from branchlight.write import upkeep
+
+    conventions = _conventions(bench, {path: text}, path)
+    revision = upkeep.correct(bench.subject, conventions, name, value, bench.solvers.sandbox, job)
+    return _edited(bench, conventions, revision.edits), revision
+
+
+def refresh(
+    bench: Workbench,
+    open_texts: Mapping[Path, Text],
+    job: Job,
+    methods: Sequence[str] | None = None,
+    path: Path | None = None,
+) -> tuple[Generated, Revision] | None:
+    """The tests that call those methods, or all. None if the class has no generated test."""
+    from branchlight.write import upkeep
+
+    conventions = _conventions(bench, open_texts, path)
+    if not conventions.text or not generated_tests(conventions.text):
+        return None
+    job.report(f"Running the tests of {conventions.path.stem}")
+    revision = upkeep.refresh(
+        bench.subject,
+        conventions,
+        bench.solvers.sandbox,
+        job,
+        lambda called: methods is None or called in methods,
+    )
+    return _edited(bench, conventions, revision.edits), revision
+
+
+def _conventions(bench: Workbench, open_texts: Mapping[Path, Text], path: Path | None) -> Conventions:
+    module = bench.subject.snapshot.module
+    conventions = conventions_for(module, bench.subject.file, open_texts)
+    if path is None or path == conventions.path:
+        return conventions
+    if not module.is_test(path):
+        raise UserError(f"{path} is not a test source of its module.", "Name a test class.")
+    return replace(conventions, path=path, text=open_texts.get(path) or read_text(path, module.encoding))
+
+
+def _edited(bench: Workbench, conventions: Conventions, edits: tuple[Edit, ...]) -> Generated:
+    before, encoding = conventions.text or Text(""), bench.subject.snapshot.module.encoding
+    return Generated(conventions.path, encoding, before, edits, apply_edits(before, edits), {}, {})
