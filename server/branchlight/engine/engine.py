@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from branchlight.ablation import without
 from branchlight.coverage.session import CoverageSession
-from branchlight.engine.generated import Generated, generated_from
+from branchlight.engine.generated import Generated
+from branchlight.engine.limits import Limits as Limits
 from branchlight.engine.marks import same_text
 from branchlight.engine.measuring import Measurement, measure_module, report_of
 from branchlight.engine.report import Goal, Report
@@ -25,7 +25,6 @@ from branchlight.project.discover import load_project, require_framework
 from branchlight.project.model import Module, Project
 from branchlight.project.settings import Settings
 from branchlight.source.files import read_text
-from branchlight.source.model import Method
 from branchlight.source.text import Text
 
 # The solvers and the writer are imported on first use: they are slow to load, and coverage needs neither.
@@ -37,16 +36,6 @@ if TYPE_CHECKING:
 _NO_CODE = ("module-info.java", "package-info.java")
 _MOST_SHARED_PROBES = 5000
 """Every candidate pays for every probe, so a file among many more gets a snapshot to itself."""
-
-
-@dataclass(frozen=True, slots=True)
-class Limits:
-    seconds: float | None
-    """Of wall time, for all that the call does."""
-    evaluations: int | None
-    seed: int
-    proofs_only: bool = False
-    """Leaves out the search, which can find an input but never rule one out."""
 
 
 @dataclass
@@ -165,9 +154,11 @@ class Engine:
         if not (file := self._files.get(path)):
             return False
         missed = file.report.missed()
+        mutating = not self.settings.jacoco_report
         if not (ledger := file.ledger):
-            return bool(missed) or (self.settings.criterion == "mutation" and not self.settings.jacoco_report)
-        if self._mutants_due(file):
+            documented = "/**" in file.report.source.text.content
+            return bool(missed) or documented or (mutating and self.settings.criterion == "mutation")
+        if mutating and ledger.mutants.due(self.settings.criterion):
             return True
         turns = self.settings.budget_seconds / self.settings.branch_budget_seconds
         promising = ledger.progressing and ledger.turns < turns
@@ -176,49 +167,19 @@ class Engine:
     def solve(self, path: Path, goals: Sequence[Goal] | None, limits: Limits, job: Job) -> Report:
         """Solves the missed ones among the goals, or among all the file's. What is settled is not redone."""
         start = time.monotonic()
-        from branchlight.solve.portfolio import Budget, solve
+        from branchlight.engine.solving import solve
 
-        file = self._files[path]
-        ledger = self._ledger(file, job)
-        if wanted := ledger.unsettled(file.report.missed(goals)):
-            seconds = _left(limits.seconds, start)
-            # The same seed would only walk into the same dead ends.
-            budget = Budget(
-                seconds,
-                limits.evaluations,
-                limits.seed + ledger.turns,
-                "z3" if limits.proofs_only or without("search") else "search" if without("z3") else "both",
-            )
-            ledger.add(wanted, solve(ledger.subject, wanted, self._warm_solvers(), budget, job))
-        if goals is None and (due := self._mutants_due(file)):
-            from branchlight.engine.adequacy import survey
-
-            survey(self.workbench(path, job), due, self.settings.budget_seconds, limits.seed, job)
-        return ledger.over(file.report)
+        return solve(self.workbench(path, job), goals, limits.less(time.monotonic() - start), job)
 
     def generate(
         self, path: Path, goals: Sequence[Goal], limits: Limits, open_texts: Mapping[Path, Text], job: Job
     ) -> tuple[Report, Generated | None]:
         """Solves, then writes and verifies tests, all within the limits. Changes no file."""
-        from branchlight.engine.adequacy import Adequacy
-        from branchlight.write.writer import write_tests
-
         start = time.monotonic()
+        from branchlight.engine.solving import generate
+
         bench = self.workbench(path, job)
-        ledger, missed = bench.ledger, bench.measured.missed(goals)
-        seconds = _left(limits.seconds, start)
-        share = seconds and seconds - _writing_seconds(seconds, len(missed))
-        adequacy = Adequacy(bench, goals, share, limits.evaluations, limits.seed, job)
-        self.solve(path, goals, replace(limits, seconds=adequacy.solving_seconds), job)
-        witnesses = adequacy.suite(ledger.witnesses(missed))
-        generated = None
-        if witnesses:
-            written = write_tests(ledger.subject, witnesses, bench.solvers.sandbox, open_texts, job)
-            for rejected in written.rejected:
-                if not rejected.witness.note:
-                    ledger.reject(rejected.witness.goals, rejected.reason)
-            adequacy.credit(written)
-            generated = generated_from(written, bench.subject.snapshot.module.encoding)
+        generated = generate(bench, goals, limits.less(time.monotonic() - start), open_texts, job)
         return bench.report, generated
 
     def workbench(self, path: Path, job: Job) -> Workbench:
@@ -231,11 +192,6 @@ class Engine:
     def release(self, path: Path) -> None:
         """Frees what was solved of a file."""
         self._files[path].ledger = None
-
-    def _mutants_due(self, file: _File) -> Collection[Method]:
-        if not file.ledger or self.settings.jacoco_report:
-            return ()
-        return file.ledger.mutants.due(self.settings.criterion)
 
     def _main_module(self, path: Path) -> Module | None:
         # By its folder: a file that is a link is compiled where the link is.
@@ -279,12 +235,3 @@ class Engine:
 def _measuring(settings: Settings) -> tuple[object, ...]:
     """The settings that a coverage session is made with."""
     return settings.test_timeout_seconds, settings.exclude_tests, settings.exclude, settings.jacoco_report
-
-
-def _left(seconds: float | None, start: float) -> float | None:
-    return seconds and max(seconds - (time.monotonic() - start), seconds / 4)
-
-
-def _writing_seconds(seconds: float, goals: int) -> float:
-    """What is kept back for compiling the tests and running them in two JVMs."""
-    return min(seconds * 0.4, 3 + goals * 0.01)

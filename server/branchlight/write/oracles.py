@@ -31,7 +31,7 @@ from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
 from branchlight.write.arrange import RECEIVER, parts_of_candidate, received_by
 from branchlight.write.containers import as_text
-from branchlight.write.documented import ThrowsTags, method_called
+from branchlight.write.documented import is_declared, method_called
 from branchlight.write.expectation import RESULT, YIELDED, Called, Check, Expectation, Place
 from branchlight.write.interactions import Interactions
 from branchlight.write.literals import quoted
@@ -177,15 +177,15 @@ class _Oracle:
     def _throws(self, thrown: Thrown) -> Expectation:
         type_ = erased(self._types.nameable(JType(thrown.type)))
         type_ = JType("java.lang.Throwable") if type_ == OBJECT else type_
-        tags = ThrowsTags(self._subject, self._method, self._witness.candidate.act, thrown.type)
-        if tags.decide():
-            return Expectation((), thrown=type_, origin="documented")
         checks = []
         text = thrown.message or ""
         if thrown.deliberate and 0 < len(text) <= _LONGEST_MESSAGE and not _CAUSE.search(text):
             message = Place(RESULT, STRING, (".getMessage()",), "message")
             checks.append(Check(message, "equals", Literal(STRING, text)))
-        return Expectation(tuple(checks), thrown=type_, crash=not thrown.deliberate and not tags.mention())
+        meant = thrown.deliberate or is_declared(
+            self._subject, self._witness.candidate.act.member, thrown.type
+        )
+        return Expectation(tuple(checks), thrown=type_, crash=not meant)
 
     def _checks(self, place: Place, seen: Seen) -> Iterator[Check]:
         match seen:

@@ -13,6 +13,7 @@ from branchlight.source.model import Branch
 from branchlight.write.arrange import Arrangement, arrange, parts_of_candidate
 from branchlight.write.block import Block, Manner
 from branchlight.write.comment import Comment
+from branchlight.write.documented import as_documented
 from branchlight.write.expectation import Expectation
 from branchlight.write.outcome_text import OutcomeText, simple_name
 from branchlight.write.path_text import branches_taken, path_text
@@ -63,7 +64,9 @@ def row_for(subject: Subject, witness: Witness, expectation: Expectation | None 
     block, act = plain_block(subject), witness.candidate.act
     arrangement = arrange(block, witness.candidate, watched(witness))
     declared = {at: variable.type for at, variable in arrangement.variables.items()}
-    expectation = expectation or telling_expectation(subject, witness, declared)
+    expectation = expectation or as_documented(
+        subject, witness, telling_expectation(subject, witness, declared)
+    )
     text = OutcomeText(block, act, arrangement, expectation)
     outcome = text.brief()
     causes, others = _reasons(witness, expectation, _inputs(block, witness, arrangement))
