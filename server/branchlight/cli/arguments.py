@@ -11,7 +11,12 @@ from branchlight.cli.conflicts import conflict_in
 _DESCRIPTION = "Shows which side of which Java condition no test takes, and writes the JUnit test."
 _EXIT = "Exit status: 0 done, 1 a requested threshold was missed, 2 usage or set-up error."
 _TARGET = "a folder, a Java file or FILE:LINE"
-_UNSET = {"dry_run": False, "fail_under": None, "model": None, "model_url": None}
+_UNSET = {
+    **dict.fromkeys(("fail_under", "budget", "evaluations", "seed", "model")),
+    **dict.fromkeys(("dry_run", "parameterized"), False),
+    "jobs": 1,
+    "shard": (1, 1),
+}
 """What a flag reads as under the commands that lack it."""
 
 Parser = argparse.ArgumentParser
@@ -49,6 +54,11 @@ def build_parser() -> tuple[Parser, dict[str, Parser]]:
     _coverage(command("coverage", "[TARGET...] [options]", "run the tests; list what they miss"))
     _explain(command("explain", "TARGET... [options]", "find inputs for what the tests miss; write nothing"))
     _generate(command("generate", "TARGET... [options]", "find inputs, verify them and write tests"))
+    summary = "list the expectations that only a run supports, most doubtful first"
+    _review(command("review", "[TARGET...] [options]", summary))
+    _refresh(
+        command("refresh", "[TARGET...] [options]", "update the observed expectations that no longer hold")
+    )
 
     doctor = command(
         "doctor", "[FOLDER] [options]", "show what was found, what is missing and how to mend it"
@@ -95,11 +105,39 @@ def _explain(parser: Parser) -> None:
 
 def _generate(parser: Parser) -> None:
     _add_targets(parser, _TARGET)
-    parser.add_argument("--dry-run", action="store_true", help="print a diff; write nothing")
+    _add_dry_run(parser)
+    parser.add_argument(
+        "--parameterized",
+        action="store_true",
+        help="write each method's decision table as one parameterized test (JUnit 5)",
+    )
     _add_solving(parser)
     _add_model(parser).add_argument(
         "--description", metavar="TEXT", help="what the code should do, where no Javadoc says so"
     )
+
+
+def _review(parser: Parser) -> None:
+    meaning = "a folder, a test class or the class that it tests (default: this folder)"
+    parser.add_argument("targets", nargs="*", metavar="TARGET", help=meaning)
+    _add_format(parser)
+    parser.add_argument("--confirm", action="append", metavar="TEST", help="mark its expectation confirmed")
+    parser.add_argument(
+        "--correct",
+        action="append",
+        nargs=2,
+        metavar=("TEST", "VALUE"),
+        help="expect VALUE instead: a Java literal, or throws and a type",
+    )
+
+
+def _refresh(parser: Parser) -> None:
+    _add_targets(parser, f"{_TARGET} (default: this folder)")
+    _add_dry_run(parser)
+
+
+def _add_dry_run(parser: Parser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="print a diff; write nothing")
 
 
 def _add_format(parser: Parser, *more: str) -> None:

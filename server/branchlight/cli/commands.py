@@ -1,5 +1,6 @@
 """`coverage`, `explain` and `generate`: measure, then work through the files one by one."""
 
+import re
 import sys
 import time
 from argparse import Namespace
@@ -26,6 +27,9 @@ from branchlight.engine.faults import as_message
 from branchlight.engine.report import Tally
 from branchlight.errors import UserError
 from branchlight.project.discover import find_root
+
+_FAILED_TESTS = re.compile(r"\w+ tests? failed")
+"""No news to `refresh`, which is there to mend them."""
 
 
 def _as_html(results: Results) -> str:
@@ -131,7 +135,8 @@ class _Command:
         with progress("Measuring coverage") as job:
             measured = engine.measure(list(lines), job, again=self._options.rerun)
         for problem in measured.warnings + (measured.notes if self._options.command == "coverage" else []):
-            self._problem("warning", problem)
+            if self._options.command != "refresh" or not _FAILED_TESTS.match(problem.cause):
+                self._problem("warning", problem)
         for problem in measured.errors:
             self._problem("error", problem)
         files = []
@@ -157,8 +162,9 @@ class _Command:
         """Saves each file's tests as soon as it is done, and reports the files in their order."""
         todo = [file for file in files if self._work.needed(file, plan)]
         ready = {file.path: file for file in set(files) - set(todo)}
-        # A single class leaves nothing to resume.
-        finished = Finished(engine, self._options) if len(files) > 1 and todo else None
+        # A single class leaves nothing to resume, and a refresh finds by itself what is left to do.
+        resumable = len(files) > 1 and todo and self._options.command != "refresh"
+        finished = Finished(engine, self._options) if resumable else None
         if finished:
             self._finished[engine.root] = finished
         if finished and not self._options.rerun:

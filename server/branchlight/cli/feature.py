@@ -53,6 +53,7 @@ def _asks_for_paths(options: Namespace) -> bool:
 _WANTED: dict[str, Callable[[Namespace], object]] = {
     "paths.Paths": _asks_for_paths,
     "mutants.Criterion": lambda options: "criterion" in options and not _asks_for_paths(options),
+    "refresh.Refresh": lambda options: options.command == "refresh",
     "model.Model": lambda options: options.model,
 }
 """By module and class. A feature is imported only for the runs that want it, to start quickly."""

@@ -30,6 +30,7 @@ def as_json(results: Results) -> str:
                 "file": results.name_of(file.path),
                 "line": found.line,
                 "message": found.message,
+                **dict(found.details),
             }
             for file in results.files
             for found in file.findings()

@@ -19,7 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         status = _run(options)
         sys.stdout.flush()
     except KeyboardInterrupt:
-        more = " Finished classes are kept: the same command goes on from there." if "jobs" in options else ""
+        resumes = options.command in ("explain", "generate")
+        more = " Finished classes are kept: the same command goes on from there." if resumes else ""
         print(f"Interrupted.{more}", file=sys.stderr)
         return ENDED_BY_SIGNAL + signal.SIGINT
     except BrokenPipeError:
@@ -44,6 +45,10 @@ def _run(options: Namespace) -> int:
         from branchlight.cli.doctor import doctor
 
         return doctor(options)
+    if options.command == "review":
+        from branchlight.cli.review import review
+
+        return review(options)
     if options.command == "completion":
         from branchlight.cli.completion import completion
 

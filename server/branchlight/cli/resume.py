@@ -30,7 +30,7 @@ class Finished:
     """One file for each class. Runs with the same code, libraries, settings and options share them."""
 
     def __init__(self, engine: Engine, options: Namespace) -> None:
-        self._writes = options.command not in ("coverage", "explain") and not options.dry_run
+        self._writes = options.command == "generate" and not options.dry_run
         runs = cache_folder() / "runs"
         _forget_old(runs)
         self._folder = runs / _fingerprint(engine, options, with_tests=not self._writes)

@@ -41,7 +41,13 @@ class Work:
         if seconds:
             seconds = max(seconds - spent, seconds / 2)  # or a slow suite would leave nothing to solve in
         seed = settings.seed if options.seed is None else options.seed
-        limits = Limits(seconds, options.evaluations, seed, proofs_only=options.command == "coverage")
+        limits = Limits(
+            seconds,
+            options.evaluations,
+            seed,
+            proofs_only=options.command == "coverage",
+            parameterized=options.parameterized,
+        )
         for feature in self.features:
             limits = feature.limits(limits)
         return Plan(
@@ -49,12 +55,12 @@ class Work:
         )
 
     def needed(self, file: FileResult, plan: Plan) -> bool:
-        return plan.features or (plan.solving and bool(file.report.missed(file.goals)))
+        return plan.features or _solves(file, plan)
 
     def do(self, engine: Engine, file: FileResult, plan: Plan, job: Job) -> FileResult:
         """Writes nothing. A class that fails keeps what was found so far, and does not stop the others."""
         try:
-            if plan.solving and file.report.missed(file.goals):
+            if _solves(file, plan):
                 if self.options.command == "generate":
                     report, generated = engine.generate(file.path, file.goals, plan.limits, {}, job)
                     file = replace(file, report=report, generated=generated)
@@ -68,3 +74,8 @@ class Work:
         finally:
             engine.release(file.path)
         return file
+
+
+def _solves(file: FileResult, plan: Plan) -> bool:
+    """Code that is all covered has no dead branch, but may still contradict its documentation."""
+    return plan.solving and (not plan.limits.proofs_only or bool(file.report.missed(file.goals)))

@@ -9,9 +9,8 @@ const views = new Map(all("script[data-file]", document).map((each) => [each.dat
 let indexScroll = 0;
 
 function fileInAddress() {
-  const name = location.hash.slice(1);
   try {
-    return views.get(name) ?? views.get(decodeURIComponent(name));
+    return views.get(decodeURIComponent(location.hash.slice(1)));
   } catch {
     return undefined; // a stray percent sign
   }

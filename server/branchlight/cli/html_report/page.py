@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from importlib.resources import files
+from urllib.parse import quote
 
 from branchlight.cli.html_report.listing import listing
 from branchlight.cli.html_report.markup import Content, Html, prose, tag
@@ -80,7 +81,13 @@ def _row(name: str, file: FileResult) -> Html:
     place = tag("small", " \u00b7 ".join(filter(None, [module, package])))
     return tag(
         "tr",
-        tag("td", tag("a", file.path.stem, href=f"#{name}", title=name), " ", place, data_key=file.path.stem),
+        tag(
+            "td",
+            tag("a", file.path.stem, href=f"#{quote(name, errors='replace')}", title=name),
+            " ",
+            place,
+            data_key=file.path.stem,
+        ),
         tag(
             "td",
             [_meter(tally), tag("small", f"{tally.covered}/{tally.total}")] if tally.total else None,
