@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import count
+from itertools import chain, count
 
 from branchlight.jvm.types import Member
 from branchlight.project.conventions import Naming
@@ -34,6 +34,19 @@ def name_tests(rows: Sequence[Row], taken: Collection[str], habit: Naming) -> li
         used.add(name)
         names.append(name)
     return names
+
+
+def name_test(actor: str, outcome: str, condition: str, taken: Collection[str], habit: Naming) -> str:
+    """For a test that has no row: from what is called, what it does, and when."""
+    doer, does = _fit(words(actor), _LONGEST_REASON), _fit(words(outcome), 28) or ["runs"]
+    when = _fit(words(condition), min(_LONGEST_REASON, _LONGEST - len(camel([*doer, *does, "when"]))))
+    base = _spell(doer, does, ["when", *when] if when else [], habit)
+    return next(name for name in chain([base], _numbered(base, habit)) if name not in taken)
+
+
+def _numbered(base: str, habit: Naming) -> Iterator[str]:
+    separator = "_" if habit in ("snake", "parts", "given") else "Case"
+    return (f"{base}{separator}{number}" for number in count(2))
 
 
 class _Namer:
@@ -71,8 +84,7 @@ class _Namer:
             )
         yield self._spell(_fit(self._first, self._room), overload)
         yield from (self._spell(_fit(reason, self._room), overload) for reason in reasons)
-        separator = "_" if self._habit in ("snake", "parts", "given") else "Case"
-        yield from (f"{self.base}{separator}{number}" for number in count(2))
+        yield from _numbered(self.base, self._habit)
 
     def _overload(self, others: Sequence[Member]) -> list[str]:
         """The parameter types that tell this overload from the others: `ofLong`."""

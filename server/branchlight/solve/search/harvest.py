@@ -23,7 +23,11 @@ Node = Mapping[str, Any]
 _MOST_FILES = 3
 _MOST_CALLS = 300
 _DEAREST = 120
-_LIST_MAKERS = {("java.util.List", "of"), ("java.util.Arrays", "asList")}
+_MAKERS = {
+    ("java.util.List", "of"): "java.util.List",
+    ("java.util.Arrays", "asList"): "java.util.List",
+    ("java.util.Set", "of"): "java.util.Set",
+}
 
 
 def own_tests(subject: Subject) -> list[Path]:
@@ -42,18 +46,22 @@ def harvest(subject: Subject) -> list[Call]:
         arguments = {**subject.snapshot.javac_arguments, "sources": [{"path": str(path)}]}
         try:
             tree = subject.compiler.request("javac.TypedTree", arguments)
-            calls.update(dict.fromkeys(_Reader(subject, tree["symbols"]).calls(tree["classes"])))
+            calls.update(dict.fromkeys(Reader(subject, tree["symbols"]).calls(tree["classes"])))
         except (RecursionError, UserError):  # nested too deeply for JSON or for javac
             continue
     return [call for call in calls if price(call) < _DEAREST][:_MOST_CALLS]
 
 
-class _Reader:
+class Reader:
+    """Over one file's tree, with its `symbols`."""
+
     def __init__(self, subject: Subject, symbols: list[Node]) -> None:
         self._catalog = subject.catalog
         self._package = subject.file.package
         self._symbols = symbols
         self._variables: dict[int, Value | None] = {}
+        self._collections: dict[int, Node] = {}
+        """A variable's type is erased, so these are read where they are used, and their items have a type."""
 
     def calls(self, node: Any) -> Iterator[Call]:
         if isinstance(node, list):
@@ -75,7 +83,10 @@ class _Reader:
 
     def _assign(self, variable: Node, expression: Node) -> None:
         if "symbol" in variable:
-            self._variables[variable["symbol"]] = self._value(expression, _type(self._symbol(variable)))
+            self._collections.pop(variable["symbol"], None)
+            if variable["kind"] == "VARIABLE" and self._made_by(expression):
+                self._collections[variable["symbol"]] = expression
+            self._variables[variable["symbol"]] = self.value(expression, type_of(self._symbol(variable)))
 
     def _take_step(self, invocation: Node) -> None:
         target = invocation["parts"]["methodSelect"].get("parts", {}).get("expression", {}).get("symbol")
@@ -83,22 +94,26 @@ class _Reader:
         if call and call.receiver and self._variables.get(target) and price(call) < _DEAREST:
             self._variables[target] = prepare(call.receiver, (Step(call.member, call.arguments),))
 
-    def _value(self, node: Node, slot: JType) -> Value | None:
+    def value(self, node: Node, slot: JType) -> Value | None:
         kind, parts, symbol = node["kind"], node.get("parts", {}), self._symbol(node)
         if kind == "NULL_LITERAL":
             return Null(slot)
         if kind.endswith("_LITERAL"):
-            return _literal(node["value"], _type(node), slot)
+            return _literal(node["value"], type_of(node), slot)
         if symbol.get("constant") is not None:
-            return _literal(symbol["constant"], _type(symbol), slot)
+            return _literal(symbol["constant"], type_of(symbol), slot)
+        if kind in ("PARENTHESIZED", "TYPE_CAST", "UNARY_MINUS"):
+            return self._unary(node, slot)
+        if node.get("symbol") in self._collections:
+            return self.value(self._collections[node["symbol"]], slot)
         if node.get("symbol") in self._variables:
             known = self._variables[node["symbol"]]
             return _literal(known.value, known.type, slot) if isinstance(known, Literal) else known
         if kind == "NEW_ARRAY" and "initializers" in parts and slot.dimensions:
             return self._items(slot, parts["initializers"], slot.element)
-        if (symbol.get("owner"), symbol.get("name")) in _LIST_MAKERS and len(slot.arguments) == 1:
+        if (collection := self._made_by(node)) and len(slot.arguments) == 1:
             element = upper_bound(slot.arguments[0])
-            return self._items(JType("java.util.List", (element,)), parts["arguments"], element)
+            return self._items(JType(collection, (element,)), parts["arguments"], element)
         if kind in ("NEW_CLASS", "METHOD_INVOCATION"):
             return self._call(node)
         member = self._member(symbol)
@@ -108,8 +123,19 @@ class _Reader:
             else None
         )
 
+    def _made_by(self, node: Node) -> str | None:
+        symbol = self._symbol(node) if node["kind"] == "METHOD_INVOCATION" else {}
+        return _MAKERS.get((symbol.get("owner", ""), symbol.get("name", "")))
+
+    def _unary(self, node: Node, slot: JType) -> Value | None:
+        own = type_of(node)
+        inner = self.value(node["parts"]["expression"], own if own.is_primitive else slot)
+        if not (own.is_primitive and isinstance(inner, Literal)) or isinstance(inner.value, str):
+            return None if node["kind"] == "UNARY_MINUS" else inner
+        return _literal(-inner.value if node["kind"] == "UNARY_MINUS" else inner.value, own, slot)
+
     def _items(self, type_: JType, nodes: list[Node], element: JType) -> Items | None:
-        items = [value for node in nodes if (value := self._value(node, element))]
+        items = [value for node in nodes if (value := self.value(node, element))]
         return Items(type_, tuple(items)) if len(items) == len(nodes) else None
 
     def _call(self, node: Node) -> Call | None:
@@ -119,12 +145,12 @@ class _Reader:
         receiver = None
         if member.kind == "method" and not member.static:
             target = parts["methodSelect"].get("parts", {}).get("expression")
-            receiver = self._value(target, _type(target)) if target else None
+            receiver = self.value(target, type_of(target)) if target else None
             if not receiver or isinstance(receiver, Null):
                 return None
         slots, given = [parameter.type for parameter in member.parameters], parts["arguments"]
         fixed = len(slots) - bool(node.get("value"))
-        arguments = [self._value(each, slot) for each, slot in zip(given, slots[:fixed], strict=False)]
+        arguments = [self.value(each, slot) for each, slot in zip(given, slots[:fixed], strict=False)]
         if fixed < len(slots):
             arguments.append(self._items(slots[-1], given[fixed:], slots[-1].element))
         known = tuple(argument for argument in arguments if argument)
@@ -146,7 +172,7 @@ class _Reader:
         return None
 
 
-def _type(node: Node) -> JType:
+def type_of(node: Node) -> JType:
     return parse_type_name(node.get("type", "?"))
 
 
