@@ -42,6 +42,16 @@ class Question(Generic[A]):
     """What the answer is kept under in place of `text`, where that holds hints which vary from run to run."""
 
 
+async def together(work: Iterable[Coroutine[Any, Any, None]]) -> None:
+    """Runs them side by side. If one fails the others are stopped, and its own exception is raised."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            for each in work:
+                group.create_task(each)
+    except ExceptionGroup as failed:
+        raise failed.exceptions[0] from None
+
+
 class Client:
     """A failure is recorded in `problems`, once, and the question then has no answer."""
 
@@ -60,35 +70,31 @@ class Client:
         self._structured = True
         self._under_way: list[object] = []
         self._cached_by_server: set[object] = set()
+        self._job = Job()
         self._sdk: anthropic.AsyncAnthropic | None = None
         if self.endpoint.lacks_key and not preview:
             self._note(Outage(f"There is no key for the model {self.model}.", KEY_REMEDY))
 
-    def run(self, work: Iterable[Coroutine[Any, Any, None]], seconds: float, job: Job) -> bool:
-        """Runs the coroutines side by side, and says whether they all ended in time.
-
-        When time is up or the job is cancelled, the requests under way are hung up on.
-        """
+    def run(self, work: Coroutine[Any, Any, None], seconds: float, job: Job) -> bool:
+        """Says whether the work ended in time. If not, or if the job is cancelled, it hangs up on requests."""
 
         async def supervise() -> bool:
             loop = asyncio.get_running_loop()
-            deadline = loop.time() + seconds
-            tasks = [loop.create_task(each) for each in work]
-            pending = set(tasks)
+            deadline, task = loop.time() + seconds, loop.create_task(work)
             try:
-                while pending and loop.time() < deadline and not job.cancelled:
-                    done, pending = await asyncio.wait(pending, timeout=_POLL_SECONDS)
-                    for task in done:
-                        task.result()
-                return not pending
+                while not task.done() and loop.time() < deadline and not job.cancelled:
+                    await asyncio.wait([task], timeout=_POLL_SECONDS)
+                if in_time := task.done():
+                    task.result()
+                return in_time
             finally:
-                for task in tasks:
-                    task.cancel()
-                await asyncio.gather(*tasks, return_exceptions=True)
+                task.cancel()
+                await asyncio.gather(task, return_exceptions=True)
                 if sdk := self._sdk:
                     self._sdk = None
                     await sdk.close()
 
+        self._job = job
         in_time = asyncio.run(supervise())
         job.check()
         return in_time
@@ -178,6 +184,7 @@ class Client:
     async def _send(self, question: Question[Any]) -> bytes:
         tries = 0
         while True:
+            self._job.check()
             body = self._body(question)
             try:
                 response = await self._connection().messages.with_raw_response.create(**body)

@@ -81,7 +81,9 @@ class Context:
     def _lines_with_javadoc(self, method: Method) -> range:
         text = self.file.text
         start = text.content.rfind("/**", 0, method.span.start) if method.javadoc else -1
-        return range(text.line_of(method.span.start if start < 0 else start), text.line_of(method.span.end) + 1)
+        return range(
+            text.line_of(method.span.start if start < 0 else start), text.line_of(method.span.end) + 1
+        )
 
     def signature(self, method: Method) -> str:
         member = self._outline.members.get(method)
@@ -121,13 +123,17 @@ class Context:
         kinds: dict[str, Any] = {"PARAMETER": "parameter", "FIELD": "field"} | dict.fromkeys(_LOCALS, "local")
         found = []
         for node in nodes_of(tree["classes"]):
-            symbol = tree["symbols"][node["symbol"]] if node["kind"] == "VARIABLE" and "symbol" in node else {}
+            symbol = (
+                tree["symbols"][node["symbol"]] if node["kind"] == "VARIABLE" and "symbol" in node else {}
+            )
             if symbol.get("kind") in kinds and node["end"] >= 0:
                 written = node["parts"].get("type", {"start": 0, "end": 0})
                 start, end = (text.from_utf16(max(written[edge], 0)) for edge in ("start", "end"))
                 arguments = one_line(text.content[start:end]).partition("<")[2].rpartition(">")[0]
                 offset = text.from_utf16(node["start"])
-                found.append(Variable(symbol["name"], kinds[symbol["kind"]], type_of(symbol), arguments, offset))
+                found.append(
+                    Variable(symbol["name"], kinds[symbol["kind"]], type_of(symbol), arguments, offset)
+                )
         return found
 
     def api(self, method: Method) -> str:
@@ -161,7 +167,9 @@ class Context:
 
     def _visible(self, member: Member) -> bool:
         package = self.file.package
-        return self._catalog.accessible(member, package) and self._catalog.accessible(JType(member.owner), package)
+        return self._catalog.accessible(member, package) and self._catalog.accessible(
+            JType(member.owner), package
+        )
 
 
 def _own_types(member: Member) -> Iterator[str]:

@@ -10,12 +10,10 @@ from branchlight.jvm.candidate import Constant, Items, Literal, Null, Value
 from branchlight.jvm.types import OBJECT, JType
 from branchlight.solve.model.answers import Claim, Outcome
 from branchlight.solve.model.program import Part, Program, Tree, nodes_of
-from branchlight.solve.model.snippet import Refused, Snippet, confined
+from branchlight.solve.model.snippet import RESULT, Refused, Snippet, confined
 from branchlight.solve.model.trial import Trial, ending_of, errors_text
 from branchlight.solve.search.harvest import type_of
 from branchlight.source.masking import skeleton
-
-RESULT = "result"
 
 _MOST_CLAIMS = 6
 _LONGEST_VALUE = 100
@@ -36,11 +34,15 @@ class Reading:
     type: JType
     value: Value
 
+    @property
+    def of(self) -> str:
+        return self.root + self.route
+
 
 @dataclass(frozen=True, slots=True)
 class Judgement:
-    verdict: OneOf["agrees", "differs", "uncompiled", "fails"]
-    """`fails`: a claim could not be evaluated, which says nothing of whether it is true."""
+    verdict: OneOf["agrees", "differs", "vague", "uncompiled", "fails"]
+    """`vague`: true, but too general to assert. `fails`: a claim threw when it was evaluated."""
     detail: str = ""
     """Where it differs, what the code did, which no model may be told. Otherwise what is to be mended."""
     readings: tuple[Reading, ...] = ()
@@ -71,7 +73,7 @@ def judge(trial: Trial, snippet: Snippet, outcome: Outcome) -> Judgement:
         if not detail:
             return replace(judgement, detail="does not throw")
         if thrown.name in _BROAD:
-            return Judgement("fails", f"{thrown.name} is too general to assert; name the exact class")
+            return Judgement("vague")
     if ending == "returned":
         return replace(judgement, verdict="agrees")
     if ending != "unbuilt" or program.part_at(result.line) != "claims":
@@ -111,7 +113,9 @@ def _root(claim: Claim) -> str:
     return re.split(r"[.\[]", claim.of)[0]
 
 
-def _body(trial: Trial, snippet: Snippet, claims: list[Claim], thrown: JType | None) -> list[tuple[Part, str]]:
+def _body(
+    trial: Trial, snippet: Snippet, claims: list[Claim], thrown: JType | None
+) -> list[tuple[Part, str]]:
     """The last line's message is empty if the call returned, and else the name of the expected exception."""
     if thrown and (info := trial.subject.catalog.describe(thrown.name)):
         name = f"{info.package}.{info.nested_name}".lstrip(".")
@@ -150,7 +154,9 @@ def _readings(tree: Tree, claims: list[Claim]) -> tuple[Reading, ...]:
             raise Refused(f"{root} is not `{RESULT}` or a variable of the test")
         expression = assigned[f"expected${at}"]
         slot = type_of(expression) if type_ == OBJECT else type_
-        value = tree.reader().value(expression, slot if slot.dimensions else replace(slot, arguments=(OBJECT,)))
+        value = tree.reader().value(
+            expression, slot if slot.dimensions else replace(slot, arguments=(OBJECT,))
+        )
         if not (value := _constant(value)):
             raise Refused(f"`{claim.equals}` is not a constant; compare what a getter or toString() gives")
         if claim.of == root != RESULT and isinstance(value, Literal | Null | Constant):

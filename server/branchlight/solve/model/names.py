@@ -43,7 +43,9 @@ class Names:
     def class_named(self, name: str) -> ClassInfo | None:
         """By its qualified name, as source spells it."""
         parts = name.split(".")
-        spellings = [".".join(parts[:at]) + "".join(f"${p}" for p in parts[at:]) for at in range(len(parts), 0, -1)]
+        spellings = [
+            ".".join(parts[:at]) + "".join(f"${p}" for p in parts[at:]) for at in range(len(parts), 0, -1)
+        ]
         self._catalog.prefetch(spellings)
         info = next(filter(None, map(self._catalog.describe, spellings)), None)
         return info if info and self._catalog.accessible(info, self._package) else None

@@ -18,10 +18,10 @@ Part = Literal["frame", "arrange", "act", "claims", "end"]
 
 CLASS, METHOD = "BranchlightTrial", "trial"
 
-_TEST = {
-    "junit5": "@org.junit.jupiter.api.Test",
-    "junit4": "@org.junit.Test",
-    "testng": "@org.testng.annotations.Test",
+TEST = {
+    "junit5": "org.junit.jupiter.api.Test",
+    "junit4": "org.junit.Test",
+    "testng": "org.testng.annotations.Test",
 }
 # A sum that a model works out in decimals differs from the JVM's in the last digits, and that is no fault.
 _SAME = """
@@ -47,7 +47,10 @@ class Program:
     ) -> None:
         """`body` is what follows Arrange. Its one `act` holds the snippet's."""
         module, package = subject.snapshot.module, subject.file.package
-        used = names.of("\n".join([*snippet.parameters, snippet.members, snippet.arrange, *(c for _, c in body)]), snippet.imports)
+        used = names.of(
+            "\n".join([*snippet.parameters, snippet.members, snippet.arrange, *(c for _, c in body)]),
+            snippet.imports,
+        )
         imports = [
             f"import {'static ' * bool(name.member)}{name.qualified};"
             for name in used.values()
@@ -58,7 +61,7 @@ class Program:
             *imports,
             f"public class {CLASS} {{",
             snippet.members,
-            _TEST.get(module.framework or "", ""),
+            f"@{TEST[module.framework]}" if module.framework else "",
             f"public void {METHOD}({', '.join(snippet.parameters)}) throws Throwable {{",
         ]
         pieces: list[tuple[Part, str]] = [

@@ -50,7 +50,9 @@ class Route:
         variables = self.context.variables(self.method)
         named = set(re.findall(r"\w+", code))
         numbers = all(each.numerical for each in variables if each.name in named or each.kind == "parameter")
-        return "numerical" if numbers and not _OBJECT_USE.search(skeleton(code).decode()) else "object-related"
+        return (
+            "numerical" if numbers and not _OBJECT_USE.search(skeleton(code).decode()) else "object-related"
+        )
 
     def text(self) -> str:
         """Three kinds of line: definitions with their types, operations, and conditions with their outcomes."""
@@ -59,7 +61,9 @@ class Route:
         iterations: Counter[Decision] = Counter()
         for span, branch in self._steps:
             if branch:
-                lines.append(f"line {branch.line}, condition{_iteration(branch, iterations)}: {needed(branch)}")
+                lines.append(
+                    f"line {branch.line}, condition{_iteration(branch, iterations)}: {needed(branch)}"
+                )
             else:
                 code = one_line(source.slice(span))[:_LONGEST_LINE]
                 lines.append(f"line {source.line_of(span.start)}, {_statement(code, span, variables)}")
@@ -125,7 +129,9 @@ def _happens(branch: Branch, verb: str) -> str:
     condition = f"`{branch.decision.condition[:_LONGEST_LINE]}`"
     match branch.decision.kind, branch.outcome:
         case "foreach", outcome:
-            return f"the loop over {condition} {verb} {'entered' if outcome == 'enters' else 'run to its end'}"
+            return (
+                f"the loop over {condition} {verb} {'entered' if outcome == 'enters' else 'run to its end'}"
+            )
         case "switch", outcome:
             return f"the arm taken for {condition} {verb} {outcome if outcome != 'no match' else 'none'}"
     return f"{condition} {verb} {branch.outcome}"

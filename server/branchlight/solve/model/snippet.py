@@ -2,12 +2,13 @@
 
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from branchlight.solve.model.answers import Java
 from branchlight.source.masking import one_line, skeleton
 
+RESULT = "result"
 TEMP_DIR = "tempDir"
 """A folder that JUnit 5 gives to a snippet which uses this name without declaring it."""
 
@@ -60,6 +61,7 @@ def snippet_of(java: Java, junit5: bool) -> Snippet:
         raise Refused("`act` must be one call of a method or a constructor")
     if arrange and not arrange.endswith((";", "}")):
         arrange += ";"
+    arrange, act = (renamed(code, {RESULT: "givenResult"}) for code in (arrange, act))
     imports = tuple(" ".join(each.split()).removeprefix("import ").rstrip("; ") for each in java.imports)
     code = skeleton(f"{arrange}\n{act}").decode()
     if junit5 and re.search(rf"\b{TEMP_DIR}\b", code) and not re.search(rf"\b{TEMP_DIR}\s*=(?!=)", code):
@@ -84,7 +86,9 @@ def confined(java: str) -> str:
         raise Refused("it must be statements alone, with every bracket, string and comment closed")
     if door := _BACK_DOORS.search(code):
         raise Refused(f"a test may not use {door[0]}; go through what its package can see")
-    bare = "".join(" " if mask == " " and not each.isspace() else each for each, mask in zip(java, code, strict=True))
+    bare = "".join(
+        " " if mask == " " and not each.isspace() else each for each, mask in zip(java, code, strict=True)
+    )
     pairs = zip(bare.split("\n"), java.split("\n"), strict=True)
     lines = [line if line == old else line.rstrip() for line, old in pairs if line.strip() or not old.strip()]
     return textwrap.dedent("\n".join(lines)).strip()
@@ -96,6 +100,12 @@ def names_in(java: str) -> Iterator[tuple[int, str, bool]]:
     for found in _NAME.finditer(code):
         if found[0] == java[found.start() : found.end()] and code[found.start() - 1 : found.start()] != '"':
             yield found.start(), found[0], code[found.end() :].lstrip().startswith("(")
+
+
+def renamed(java: str, names: Mapping[str, str]) -> str:
+    for offset, name, _ in reversed(list(names_in(java))):
+        java = java[:offset] + names.get(name, name) + java[offset + len(name) :]
+    return java
 
 
 def _is_balanced(code: str) -> bool:

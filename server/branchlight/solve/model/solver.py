@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 
 from branchlight.ablation import without
 from branchlight.jvm.candidate import Candidate
-from branchlight.llm.client import Client, Question
-from branchlight.llm.prompts import Prompts
+from branchlight.llm.client import Question
 from branchlight.solve.model.answers import Java, Proposal, Trace
-from branchlight.solve.model.context import Context
+from branchlight.solve.model.counsel import Counsel
 from branchlight.solve.model.route import Route, target_text, why_missed
 from branchlight.solve.model.snippet import Refused, Snippet, snippet_of
-from branchlight.solve.model.trial import Trial, Tried
+from branchlight.solve.model.trial import Tried
 from branchlight.solve.results import Goal
 from branchlight.source.model import Method
 
@@ -44,21 +43,12 @@ class Progress:
 
 
 class PathSolver:
-    def __init__(
-        self,
-        client: Client,
-        prompts: Prompts,
-        trial: Trial,
-        progress: Progress,
-        is_open: Callable[[Goal], bool],
-        *,
-        trace_first: bool,
-    ) -> None:
-        self.context = Context(trial.subject, trial.outline)
-        self.progress = progress
-        self._client = client
-        self._prompts = prompts
-        self._trial = trial
+    def __init__(self, counsel: Counsel, is_open: Callable[[Goal], bool], *, trace_first: bool) -> None:
+        self.context = counsel.context
+        self.progress = Progress()
+        self._client = counsel.client
+        self._prompts = counsel.prompts
+        self._trial = counsel.trial
         self._is_open = is_open
         self._trace_first = trace_first and not without("verifier")
 
@@ -75,13 +65,13 @@ class PathSolver:
             if not proposal.act.strip():  # its word proves nothing, so the goal stays unknown
                 progress.misses.setdefault(goal, "the model saw no way there")
                 return
-            if not (reason := await self._verify(route, proposal)):
+            if not (reason := await self.verify(route, proposal)):
                 return
             progress.misses[goal] = f"the model's last input missed: {reason}"
             code = f"{proposal.arrange}\n{proposal.act}".strip()[:_LONGEST_QUOTE]
             failures.append(f"{code}\nThis failed: {reason}")
 
-    def attempt(self, goal: Goal, snippet: Snippet) -> tuple[Tried, str | None]:
+    def _attempt(self, goal: Goal, snippet: Snippet) -> tuple[Tried, str | None]:
         """Runs an input, keeps what it takes, and says why it missed the goal, if it did."""
         trial, progress = self._trial, self.progress
         tried = trial.run(snippet)
@@ -92,15 +82,15 @@ class PathSolver:
                 progress.finds.setdefault(taken, find)
         return tried, why_missed(trial.subject.file, trial.table, goal, tried)
 
-    async def _verify(self, route: Route, java: Java) -> str | None:
-        """The JVM has the last word wherever it can run the input."""
+    async def verify(self, route: Route, java: Java) -> str | None:
+        """Why the input is no good, if it is not. The JVM has the last word wherever it can run it."""
         self.progress.proposed += 1
         try:
             snippet = snippet_of(java, self._trial.junit5)
         except Refused as refusal:
             return str(refusal)
         trace = await self._trace(route, snippet) if self._trace_first else None
-        tried, reason = self.attempt(route.goal, snippet)
+        tried, reason = self._attempt(route.goal, snippet)
         if not reason:
             self.progress.reached += 1
             return None

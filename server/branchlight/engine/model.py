@@ -1,0 +1,211 @@
+"""The model lane: what one command asks of a language model. Importing it imports the SDK, which is slow."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from branchlight.engine import wording
+from branchlight.engine.generated import Generated
+from branchlight.engine.model_loop import CoverageLoop
+from branchlight.engine.model_tests import Advice
+from branchlight.engine.report import Goal
+from branchlight.engine.workbench import Workbench
+from branchlight.errors import UserError
+from branchlight.job import Job
+from branchlight.llm.client import Client
+from branchlight.llm.cost import ASSUMED_PRICES
+from branchlight.llm.prompts import Prompts
+from branchlight.project.conventions import conventions_for
+from branchlight.project.settings import Settings
+from branchlight.solve.model.context import Context
+from branchlight.solve.model.counsel import Counsel
+from branchlight.solve.model.trial import Trial
+from branchlight.solve.portfolio import Budget
+from branchlight.solve.results import Witness
+from branchlight.source.text import Edit, Span, Text
+from branchlight.write.model.free_form import Added, FreeForm
+
+if TYPE_CHECKING:
+    from branchlight.engine.engine import Limits
+
+_SOLVING_SHARE = 0.6
+"""Of the model's time for a class. The rest is kept for the tests."""
+_SEARCH_EVALUATIONS, _SEARCH_SECONDS = 1500, 5.0
+
+
+@dataclass
+class _Work:
+    """On the file in hand."""
+
+    counsel: Counsel
+    loop: CoverageLoop
+    seconds: float
+    """That are left."""
+    advice: Advice | None = None
+
+
+class ModelLane:
+    """One cap holds for all that it does. For each file call `solve` and then, for tests, the other two."""
+
+    def __init__(
+        self, root: Path, settings: Settings, description: str = "", *, preview: bool = False
+    ) -> None:
+        """With `preview` nothing is sent, and `requests` tells what would have been."""
+        self._prompts = Prompts(root)
+        self._client = Client(settings, self._prompts.rules, preview=preview)
+        self._description = description.strip()
+        self._counts: Counter[str] = Counter()
+        self._work: _Work | None = None
+        self.problems: list[UserError] = self._client.problems
+        """None of them stops the command."""
+
+    def move_to(self, root: Path) -> None:
+        """Takes another project's prompts."""
+        self._prompts = Prompts(root)
+
+    def solve(self, bench: Workbench, goals: Sequence[Goal], limits: Limits, job: Job) -> None:
+        """Takes the goals that the ledger has left unsettled."""
+        trial = Trial(bench.subject, bench.solvers.sandbox, job)
+        counsel = Counsel(self._client, self._prompts, trial, Context(bench.subject, trial.outline))
+        seconds = bench.settings.model_budget_seconds
+        turn = limits.seconds and min(_SEARCH_SECONDS, seconds / 5)
+        loop = CoverageLoop(bench, counsel, goals, Budget(turn, _SEARCH_EVALUATIONS, limits.seed, "search"))
+        started = time.monotonic()
+        self._note_time(loop.run(seconds * _SOLVING_SHARE))
+        self._work = _Work(counsel, loop, seconds - (time.monotonic() - started))
+        self._count_inputs(loop)
+
+    def advise(
+        self, bench: Workbench, witnesses: Sequence[Witness], open_texts: Mapping[Path, Text], job: Job
+    ) -> list[Witness]:
+        """The witnesses to write tests for. Their expectations are then in the ledger."""
+        work = self._work
+        assert work, "ModelLane.solve comes first"
+        conventions = conventions_for(bench.subject.snapshot.module, bench.subject.file, open_texts)
+        advice = work.advice = Advice(
+            bench, work.counsel, work.loop, conventions, self._description, witnesses
+        )
+        job.report(f"Asking {self._client.model} what to expect")
+        self._note_time(self._client.run(advice.gather(), work.seconds, job))
+        self._count_inputs(work.loop)
+        for case in advice.cases:
+            if case.last:
+                verdict = case.last.verdict
+                self._counts.update(
+                    tests=1,
+                    compiled=verdict != "uncompiled",
+                    ran=verdict not in ("uncompiled", "fails"),
+                    passed=verdict in ("agrees", "vague"),
+                    repairRounds=case.repairs,
+                )
+        return advice.conclude()
+
+    def add_free_form(
+        self, bench: Workbench, generated: Generated | None, open_texts: Mapping[Path, Text], job: Job
+    ) -> Generated | None:
+        """After the tests that the template has written, adds those that it could not."""
+        work, self._work = self._work, None
+        assert work and work.advice, "ModelLane.advise comes first"
+        tests, module = work.advice.free_tests, bench.subject.snapshot.module
+        if not tests:
+            return generated
+        job.report("Verifying the model's tests")
+        conventions = conventions_for(module, bench.subject.file, open_texts)
+        if not generated:
+            before = conventions.text
+            generated = Generated(conventions.path, module.encoding, before, (), before or Text(""), {}, {})
+        conventions = replace(
+            conventions, path=generated.path, text=generated.after if generated.after.content else None
+        )
+        added = FreeForm(work.counsel.trial, conventions).add(list(tests.values()))
+        for case, test in tests.items():
+            if test in added.rejected:
+                work.advice.reject(case, f"the model's test is no good: {added.rejected[test]}")
+        return _joined(generated, added)
+
+    def requests(self) -> list[dict[str, Any]]:
+        """Those that a preview has held back since this was last asked."""
+        unsent, self._client.unsent = self._client.unsent, []
+        url = f"{self._client.endpoint.url}/v1/messages"
+        return [{"part": part, "url": url, "body": body} for part, body in unsent]
+
+    def usage(self) -> dict[str, Any]:
+        """The form is public."""
+        meter, names = self._client.meter, ("inputs", "reached", "tests", "compiled", "ran", "passed")
+        return {
+            "name": self._client.model,
+            "calls": meter.calls,
+            "cachedAnswers": meter.cached,
+            "inputTokens": meter.tokens.input,
+            "outputTokens": meter.tokens.output,
+            "cacheWriteTokens": meter.tokens.cache_write,
+            "cacheReadTokens": meter.tokens.cache_read,
+            "cost": round(meter.cost, 6),
+            "pricesAssumed": not meter.priced,
+        } | {name: int(self._counts[name]) for name in (*names, "repairRounds")}
+
+    def summary(self) -> str:
+        """Empty if the model was not needed."""
+        meter = self._client.meter
+        if not (meter.calls or meter.cached):
+            return ""
+        tokens = meter.tokens
+        read = tokens.input + tokens.cache_write + tokens.cache_read
+        parts = [wording.count(meter.calls, "request")]
+        parts += [f"{wording.count(meter.cached, 'answer')} from the cache"] if meter.cached else []
+        parts += [f"{read:,} tokens in", f"{tokens.output:,} out", f"${meter.cost:.2f}"]
+        assumed = " at the assumed prices of ${:g} and ${:g} a million tokens".format(*ASSUMED_PRICES)
+        return f"{self._client.model}: {', '.join(parts)}{'' if meter.priced else assumed}."
+
+    def _count_inputs(self, loop: CoverageLoop) -> None:
+        progress = loop.solver.progress
+        self._counts.update(inputs=progress.proposed, reached=progress.reached)
+        progress.proposed = progress.reached = 0
+
+    def _note_time(self, in_time: bool) -> None:
+        late = UserError(
+            "The model's time for a class ran out before it had answered all.",
+            "Raise --budget or the setting modelBudgetSeconds. Answers that have come are not paid for twice.",
+        )
+        if not in_time and str(late) not in map(str, self.problems):
+            self.problems.append(late)
+
+
+def _joined(first: Generated, second: Added) -> Generated:
+    """`second` inserts into the text that `first` gives. The result inserts both into the original."""
+    edits = sorted(first.edits, key=lambda edit: edit.span)
+    spans = dict(first.added)
+    # From the end, so that no insertion moves the place of the next.
+    for edit in reversed(sorted(second.edits, key=lambda edit: edit.span)):
+        edits = _inserted(edits, edit.span.start, edit.text)
+        moved = {name: span for name, span in spans.items() if span.start >= edit.span.start}
+        spans |= {name: span.shifted(len(edit.text)) for name, span in moved.items()}
+    tests = {goal: f"{first.path.stem}#{name}" for test, name in second.names.items() for goal in test.goals}
+    return replace(
+        first,
+        edits=tuple(edits),
+        after=second.text,
+        added=spans | second.spans,
+        tests={**tests, **first.tests},
+    )
+
+
+def _inserted(edits: list[Edit], offset: int, text: str) -> list[Edit]:
+    """`offset` is in the text that the edits give."""
+    for at, edit in enumerate(edits):
+        inside = offset - edit.span.start
+        if inside < 0:
+            return [*edits[:at], Edit(Span(offset, offset), text), *edits[at:]]
+        if inside <= len(edit.text):
+            return [
+                *edits[:at],
+                Edit(edit.span, edit.text[:inside] + text + edit.text[inside:]),
+                *edits[at + 1 :],
+            ]
+        offset -= len(edit.text)
+    return [*edits, Edit(Span(offset, offset), text)]
