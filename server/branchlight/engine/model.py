@@ -170,7 +170,7 @@ class ModelLane:
     def _note_time(self, in_time: bool) -> None:
         late = UserError(
             "The model's time for a class ran out before it had answered all.",
-            "Raise --budget or the setting modelBudgetSeconds. Answers that have come are not paid for twice.",
+            "Raise --budget or the setting modelBudgetSeconds. Answers so far are not paid for twice.",
         )
         if not in_time and str(late) not in map(str, self.problems):
             self.problems.append(late)
@@ -181,7 +181,7 @@ def _joined(first: Generated, second: Added) -> Generated:
     edits = sorted(first.edits, key=lambda edit: edit.span)
     spans = dict(first.added)
     # From the end, so that no insertion moves the place of the next.
-    for edit in reversed(sorted(second.edits, key=lambda edit: edit.span)):
+    for edit in sorted(second.edits, key=lambda edit: edit.span)[::-1]:
         edits = _inserted(edits, edit.span.start, edit.text)
         moved = {name: span for name, span in spans.items() if span.start >= edit.span.start}
         spans |= {name: span.shifted(len(edit.text)) for name, span in moved.items()}

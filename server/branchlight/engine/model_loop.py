@@ -94,7 +94,7 @@ class CoverageLoop:
         return replace(route, earlier=trial.table.path(seen.trace)), describe_inputs(subject, closest)
 
     def absorb(self) -> None:
-        """The search shrinks and confirms the inputs that are candidates, and goes on from the near misses."""
+        """The search shrinks and confirms the inputs that are candidates, and goes on from near misses."""
         bench, ledger, progress = self._bench, self._bench.ledger, self.solver.progress
         seeds, progress.seeds = list(dict.fromkeys(progress.seeds)), []
         if seeds and (goals := ledger.unsettled(self.goals)):

@@ -106,12 +106,13 @@ class Advice:
         return self._add_cases(ledger.witnesses(each for each in unsettled if each not in known))
 
     def _is_documented(self, case: Case) -> bool:
-        """Or otherwise known from more than a run."""
+        """Whether the Javadoc has decided its outcome with no model."""
         if not case.witness:
             return False
         oracles, candidate = self._bench.ledger.oracles, case.witness.candidate
-        known = candidate in oracles.expectations or candidate in oracles.contradictions
-        return known or row_for(self._bench.subject, case.witness).expectation.origin != "observed"
+        contradiction = oracles.contradictions.get(candidate)
+        known = contradiction.expectation if contradiction else oracles.expectations.get(candidate)
+        return (known or row_for(self._bench.subject, case.witness).expectation).origin == "documented"
 
     async def _specify(self, method: Method, member: Member, cases: list[Case]) -> None:
         described = self._counsel.trial.outline.members.get(method) == member

@@ -76,7 +76,7 @@ class Client:
             self._note(Outage(f"There is no key for the model {self.model}.", KEY_REMEDY))
 
     def run(self, work: Coroutine[Any, Any, None], seconds: float, job: Job) -> bool:
-        """Says whether the work ended in time. If not, or if the job is cancelled, it hangs up on requests."""
+        """Whether the work ended in time. If not, or if the job is cancelled, it hangs up on requests."""
 
         async def supervise() -> bool:
             loop = asyncio.get_running_loop()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types as lsp
 
@@ -17,10 +17,14 @@ from branchlight.job import Job
 from branchlight.lsp.documents import OpenDocument
 from branchlight.lsp.editor import Editor
 from branchlight.lsp.edits import insert, reveal, stamp, still_applies, uri_beside
+from branchlight.lsp.model import model_lane
 from branchlight.lsp.preview import previewed
 from branchlight.lsp.project import OpenProject
 from branchlight.project.settings import Settings
 from branchlight.source.model import Branch
+
+if TYPE_CHECKING:
+    from branchlight.engine.model import ModelLane
 
 Choice = Callable[[Report], Goal | None]
 """Picks a branch or a method. None stands for the whole file."""
@@ -39,12 +43,20 @@ class Generator:
         self._unseen.pop(path, None)
 
     async def generate(
-        self, project: OpenProject, document: OpenDocument, choose: Choice, token: lsp.ProgressToken | None
+        self,
+        project: OpenProject,
+        document: OpenDocument,
+        choose: Choice,
+        token: lsp.ProgressToken | None,
+        description: str = "",
     ) -> dict[str, Any] | None:
         await project.require_trust()
-        async with project.working(f"Generating tests for {document.path.stem}", token) as job:
+        async with (
+            project.working(f"Generating tests for {document.path.stem}", token) as job,
+            model_lane(self._editor, project, description) as model,
+        ):
             for _ in range(_ATTEMPTS):  # what was solved is kept, so another attempt is quick
-                report, goals, generated = await self._attempt(project, document, choose, job)
+                report, goals, generated = await self.attempt(project, document, choose, job, model)
                 if not generated or still_applies(generated, self._documents.get(generated.path)):
                     break
             else:
@@ -76,9 +88,15 @@ class Generator:
             project.changed()
         return {"uri": uri, "tests": names}
 
-    async def _attempt(
-        self, project: OpenProject, document: OpenDocument, choose: Choice, job: Job
+    async def attempt(
+        self,
+        project: OpenProject,
+        document: OpenDocument,
+        choose: Choice,
+        job: Job,
+        model: "ModelLane | None",
     ) -> tuple[Report, list[Goal], Generated | None]:
+        """Changes no file."""
         engine, settings, changes, path = project.engine, project.settings(), project.changes, document.path
         report = await measure_saved(project, path, job, for_tests=True)
         chosen = choose(report)
@@ -86,7 +104,7 @@ class Generator:
             goals: list[Goal] = [chosen]
         else:
             goals = report.goals_of(chosen) if chosen else list(report.states)
-        limits = Limits(_seconds(settings, report, chosen, goals), None, settings.seed)
+        limits = Limits(_seconds(settings, report, chosen, goals), None, settings.seed, model=model)
 
         def work() -> tuple[Report, Generated | None]:
             # Read as late as can be: the user may have typed while earlier work had the lane.

@@ -1,4 +1,4 @@
-"""What the simple names in a model's Java stand for. Imports are then written from that, not from its text."""
+"""What the simple names in a model's Java stand for. Imports are written from that, not from its text."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -55,7 +55,7 @@ class Route:
         )
 
     def text(self) -> str:
-        """Three kinds of line: definitions with their types, operations, and conditions with their outcomes."""
+        """Three kinds of line: definitions with their types, operations, and conditions with outcomes."""
         source, variables = self.context.file.text, self.context.variables(self.method)
         lines = []
         iterations: Counter[Decision] = Counter()
@@ -84,7 +84,7 @@ class Route:
 
 
 def _walk(method: Method, start: int, branch: int) -> tuple[list[int], int]:
-    """The nodes from `start` up to a branch, and the node after it. None are listed if no edge leads there."""
+    """The nodes from `start` up to a branch, and the node after it. No nodes if no edge leads there."""
     edges = method.cfg.edges
     ways = {start: [start]}
     waiting = deque([start])

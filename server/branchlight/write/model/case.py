@@ -73,11 +73,12 @@ class Case:
     def judge(self, trial: Trial, outcome: Outcome) -> Judgement:
         judgement = judge(trial, self.snippet, outcome)
         known = [RESULT_NAME, *self.variables]
-        if self.witness and any(reading.root not in known for reading in judgement.readings):
+        roots = {reading.root for reading in judgement.readings}
+        ignores_result = not judgement.thrown and self.called.type != VOID and RESULT_NAME not in roots
+        if self.witness and not roots.issubset(known):
             judgement = Judgement("uncompiled", f"a claim may start only from {', '.join(known)}")
-        elif self.find and self.find.tried.result != VOID and outcome.kind == "returns":
-            if judgement.verdict == "agrees" and all(each.root != RESULT_NAME for each in judgement.readings):
-                judgement = Judgement("uncompiled", f"it needs a claim about `{RESULT_NAME}`")
+        elif self.find and judgement.verdict == "agrees" and ignores_result:
+            judgement = Judgement("uncompiled", f"it needs a claim about `{RESULT_NAME}`")
         self.last = judgement
         return judgement
 

@@ -67,7 +67,7 @@ class FreeForm:
         self._conventions = conventions
 
     def checked(self, test: FreeTest) -> FreeTest:
-        """With the exceptions that it must declare. Raises `Refused` unless it passes in a class of its own."""
+        """With the exceptions that it must declare. Raises `Refused` unless it passes by itself."""
         alone = replace(self._conventions, text=None)
         with tempfile.TemporaryDirectory(prefix="branchlight-verify-", ignore_cleanup_errors=True) as folder:
             verifier = self._verifier(alone, Outline(), folder)
@@ -189,7 +189,7 @@ class FreeForm:
         return f"{block.type(block.types.readable(type_))} {RESULT_NAME} = "
 
     def _requalified(self, snippet: Snippet, block: Block) -> Snippet:
-        """A name is imported only if that changes nothing else in the class, and otherwise written in full."""
+        """A name is imported if that changes nothing else in the class, and otherwise written in full."""
         code = "\n".join([*snippet.parameters, snippet.code])
         called = {name for _, name, is_call in names_in(code) if is_call}
         spellings = {}
