@@ -1,4 +1,4 @@
-"""Against a real server with a small model, whose answers are mostly wrong. docs/model.md says how to run it."""
+"""Against a real server with a small model, whose answers are mostly wrong. See docs/model.md."""
 
 import os
 import subprocess
