@@ -86,7 +86,7 @@ def test_a_miss_goes_back_with_its_reason_and_a_hit_seeds_the_search(lab, server
     assert f'"{PASSWORD}"' in result.test_for("guests.isEmpty(): false")
     assert "(observed)" in result.test_for("guests.isEmpty(): false")
     test = result.test_for("guests.isEmpty(): true")
-    assert "@Intent Lets guests in. open seats ten when the password is right." in test
+    assert "@Intent open seats ten when the password is right. Lets guests in." in test
     assert "void openSeatsTenWhenThePasswordIsRight()" in test
     assert "Expected: returns 10 (deduced)" in test
     assert (

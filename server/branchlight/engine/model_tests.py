@@ -126,12 +126,12 @@ class Advice:
         if case.expected or self._is_documented(case):
             # The row's words may still serve, if what they describe is true.
             last = case.last
-            true = outcome and case.judge(counsel.trial, outcome).verdict == "agrees"
+            true = outcome is not None and case.judge(counsel.trial, outcome).verdict == "agrees"
             case.last = last
         else:
             if outcome or case.find:
                 await deduction.settle(counsel, method, intent, case, outcome)
-            true = case.expected and case.expected.outcome is outcome
+            true = case.expected is not None and case.expected.outcome is outcome
         if case.expected and not case.expected.holds:
             return
         if row and true:
@@ -167,7 +167,9 @@ class Advice:
                 for goal in witness.goals:
                     ledger.remark(goal, Answer("reachable", _disagreement(case), inputs=inputs_text(case)))
                 return None
-        return replace(witness, wording=case.wording)
+        # A model's words for a case would make a pinned contradiction sound intended.
+        pinned = witness.candidate in ledger.oracles.contradictions
+        return replace(witness, wording=None if pinned else case.wording)
 
     def _give_up(self, case: Case) -> None:
         if case.expected and not case.expected.holds:

@@ -55,7 +55,7 @@ def judge(trial: Trial, snippet: Snippet, outcome: Outcome) -> Judgement:
         claims = [] if thrown else [_checked(claim) for claim in outcome.claims[:_MOST_CLAIMS]]
         program = Program(trial.subject, trial.names, snippet, _body(trial, snippet, claims, thrown))
         # `var` has javac check each constant against the type of what it is compared with.
-        level = {} if trial.has_var else {"release": None, "options": [], "processors": []}
+        level: dict[str, object] = {} if trial.has_var else {"release": None, "options": [], "processors": []}
         arguments = {**trial.subject.snapshot.javac_arguments, **level}
         with tempfile.TemporaryDirectory(prefix="branchlight-trial-", ignore_cleanup_errors=True) as folder:
             if errors := trial.compile(program, Path(folder), arguments):

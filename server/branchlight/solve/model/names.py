@@ -36,9 +36,9 @@ class Names:
     def of(self, java: str, imports: Iterable[str]) -> dict[str, Name]:
         """Leaves out what it cannot place, for javac to complain of."""
         given = [found for each in (*imports, *self._own, *_USUAL) if (found := _IMPORT.fullmatch(each))]
-        used = {(name, called) for _, name, called in names_in(java) if called or name[0].isupper()}
-        found = {name: self._class(name, given) or self._member(name, given) for name, _ in sorted(used)}
-        return {name: meaning for name, meaning in found.items() if meaning}
+        used = {name for _, name, called in names_in(java) if called or name[0].isupper()}
+        meanings = {name: self._class(name, given) or self._member(name, given) for name in sorted(used)}
+        return {name: meaning for name, meaning in meanings.items() if meaning}
 
     def class_named(self, name: str) -> ClassInfo | None:
         """By its qualified name, as source spells it."""

@@ -27,7 +27,7 @@ def free_test(case: Case, intent: str) -> FreeTest:
         does = Phrase(shorten(expected, _LONGEST_OUTCOME), "throws" if judgement.thrown else "succeeds")
         when = say_branch(goal, False) if isinstance(goal, Branch) else plain("")
     actor = actor_of(case)
-    summary = f"{intent} {actor} {does.prose}{f' when {when.prose}' if when.prose else ''}.".lstrip()
+    summary = f"{actor} {does.prose}{f' when {when.prose}' if when.prose else ''}. {intent}".rstrip()
     comment = Comment(summary, path_text(case), inputs_text(case), expected, case.expected.origin)
     title = ("constructor" if case.called.kind == "constructor" else actor, does.name, when.name)
     return FreeTest(
