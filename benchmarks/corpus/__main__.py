@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import maven
-from benchmarks.corpus import evosuite, generation, scoring, subjects, summary
+from benchmarks.corpus import evosuite, generation, model, scoring, subjects, summary
 from benchmarks.corpus.generation import Generation
 from benchmarks.corpus.scoring import Score
 from benchmarks.corpus.subjects import Target
 from benchmarks.corpus.summary import Result
 from branchlight import ablation
 from branchlight.errors import UserError
+from branchlight.llm.key import withhold_key
 
 _PARTS = ["search", "z3", "path-solver", "verifier", "deduction", "construction", "repair", "specification"]
 
@@ -36,6 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for target in chosen:
         by_subject.setdefault(target.subject, []).append(target)
     os.environ[ablation.VARIABLE] = ",".join(options.without)
+    withhold_key()
     run = Run(options)
     for targets in by_subject.values():
         _say(f"{targets[0].subject}: preparing")
@@ -45,6 +47,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if options.prepare:
         return 0
     text = summary.markdown(run.ours, run.peer, run.refuted)
+    generations = [result.generation for result in run.ours.values()]
+    text += model.markdown([g.model for g in generations], [w for g in generations for w in g.warnings])
     (run.folder / "report.md").write_text(text, encoding="utf-8")
     print(text, end="")
     _say(f"The tests, logs and this report are in {run.folder}")
@@ -78,7 +82,12 @@ class Run:
                 project = self._project(subject)
                 generation.set_up(project, target)
             return generation.generate(
-                project, target, output, budget, seed, ["--criterion", self._options.criterion]
+                project,
+                target,
+                output,
+                budget,
+                seed,
+                ["--criterion", self._options.criterion, *model.flags(self._options)],
             )
 
         return self._results("branchlight", budget, subject, targets, generate, [maven.JUNIT5], None)
@@ -166,6 +175,7 @@ def _options(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--seed", type=int, default=0)
     add("--criterion", choices=["statement", "branch", "mutation"], default="branch")
     add("--without", nargs="+", choices=_PARTS, default=[], help="parts of Branchlight to turn off")
+    model.add_options(parser)
     add("--run", default="latest", metavar="NAME", help="the folder under runs/ to fill or to resume")
     add("--fresh", action="store_true", help="redo these classes with these tools, even if they are done")
     add("--prepare", action="store_true", help="only fetch and compile the subjects")

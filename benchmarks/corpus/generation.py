@@ -6,13 +6,14 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import psutil
 
+from benchmarks.corpus import model
 from benchmarks.corpus.subjects import Target
 
 BRANCHLIGHT = (sys.executable, "-m", "branchlight")
@@ -30,15 +31,27 @@ class Generation:
     """Branchlight's JSON."""
     own_percent: float | None = None
     """The branch coverage that a peer reports of itself."""
+    model: dict[str, Any] | None = None
+    """What a language model did, from Branchlight's JSON."""
+    warnings: list[str] = field(default_factory=list)
 
 
-def watched(command: Sequence[str], cwd: Path, output: Path, budget: float, limit: float) -> Generation:
+def watched(
+    command: Sequence[str],
+    cwd: Path,
+    output: Path,
+    budget: float,
+    limit: float,
+    environment: Mapping[str, str] | None = None,
+) -> Generation:
     """Runs a command, with its two streams in `output`, and ends it after `limit` seconds."""
     started = time.monotonic()
     peak = 0
     error = None
     with (output / "stdout.txt").open("wb") as stdout, (output / "stderr.txt").open("wb") as stderr:
-        process = psutil.Popen(command, cwd=cwd, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr)
+        process = psutil.Popen(
+            command, cwd=cwd, env=environment, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr
+        )
         try:
             while not _ends_soon(process):
                 peak = max([peak, *map(_jvm_bytes, _family(process))])
@@ -71,10 +84,12 @@ def generate(
     """Moves the new tests to `output`/tests, so that the next class starts with none."""
     options = ["--format", "json", "--budget", f"{budget:g}", "--seed", str(seed), *more]
     command = [*BRANCHLIGHT, "generate", *options, str(target.source)]
-    generation = watched(command, project, output, budget, 3 * budget + 120)
+    generation = watched(command, project, output, budget, 3 * budget + 120, model.environment())
     tests = project / "src/test/java"
     if not generation.error:
-        generation.branches = json.loads((output / "stdout.txt").read_bytes())["branches"]
+        report = json.loads((output / "stdout.txt").read_bytes())
+        generation.branches, generation.model = report["branches"], report.get("model")
+        generation.warnings = [problem["message"] for problem in report["problems"]]
         if tests.is_dir():
             shutil.copytree(tests, output / "tests")
     shutil.rmtree(tests.parent, ignore_errors=True)

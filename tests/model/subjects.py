@@ -112,9 +112,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 public class Journal {
-    public static boolean note(String line) throws IOException {
+    public static int note(String line) throws IOException {
         Files.write(Path.of("journal.txt"), new byte[1]);
-        return line.endsWith("!");
+        return line.endsWith("!") ? 1 : 0;
     }
 }
 """,

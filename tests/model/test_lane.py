@@ -29,6 +29,30 @@ class ArchivesTest {
     void nothing() {}
 }
 """
+CONSTRUCTED = r"""/*
+ * @Intent weight returns 4009 when first is not directory. Does what *\/ the Path says.
+ * @Path   first == null: false; first.isDirectory(): false
+ * @State  Input: ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+ *                try (ZipOutputStream out = new ZipOutputStream(bytes)) { out.putNextEntry(new
+ *                ZipEntry("notes.txt")); } byte[] zip = bytes.toByteArray();
+ *                Archives.weight(zip);
+ *         Expected: returns 4009 (deduced)
+ */
+@Test
+void weightReturns4009WhenFirstIsNotDirectory() throws IOException {
+    // Arrange
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipOutputStream archive = new ZipOutputStream(bytes)) {
+        archive.putNextEntry(new java.util.zip.ZipEntry("notes.txt"));
+    }
+    byte[] zip = bytes.toByteArray();
+
+    // Act
+    int result = Archives.weight(zip);
+
+    // Assert
+    assertEquals(4009, result);
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -60,15 +84,12 @@ def test_a_miss_goes_back_with_its_reason_and_a_hit_seeds_the_search(lab, server
     first, second, third = server.asked("solve-path")
     assert first.data("signature") == "int shop.Vault.open(String word, java.util.List<String> guests)"
     assert first.data("kind") == "object-related"
-    assert first.data("path").splitlines()[:10] == [
+    assert first.data("path").splitlines()[:7] == [
         "line 15, definition: int seats = 0; [seats: int]",
-        "line 16, definition: int i = 0; [i: int]",
         "line 16, condition of a loop, iteration 1: `i < 2` is true",
         "line 17, operation: seats += 5;",
-        "line 16, operation: i++",
         "line 16, condition of a loop, iteration 2: `i < 2` is true",
         "line 17, operation: seats += 5;",
-        "line 16, operation: i++",
         "line 16, condition of a loop, iteration 3: `i < 2` is false",
         'line 19, condition: `word.startsWith("A")` is true',
     ]
@@ -133,8 +154,7 @@ def test_free_form_set_up_is_constructed_and_both_loops_mend_it(lab, server):
     server.on("repair-code", zipping("other.txt"), zipping("notes.txt", "archive"))
     result = lab.run(server, "Archives", open_texts={path: Text(ARCHIVES_TEST)})
 
-    assert textwrap.dedent(result.test_for(FILE_ENTRY)) == textwrap.dedent("""\
-        EXPECTED""")
+    assert textwrap.dedent(result.test_for(FILE_ENTRY)) == CONSTRUCTED
     folder = result.test_for("first.isDirectory(): true")
     assert "void weightRefusesTheArchiveWhenItStartsWithAFolder() throws IOException {" in folder
     assert "assertThrows(IllegalArgumentException.class, call);" in folder

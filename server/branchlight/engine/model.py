@@ -31,7 +31,7 @@ from branchlight.source.text import Edit, Span, Text
 from branchlight.write.model.free_form import Added, FreeForm
 
 if TYPE_CHECKING:
-    from branchlight.engine.engine import Limits
+    from branchlight.engine.limits import Limits
 
 _SOLVING_SHARE = 0.6
 """Of the model's time for a class. The rest is kept for the tests."""

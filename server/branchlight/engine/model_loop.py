@@ -47,15 +47,15 @@ class CoverageLoop:
 
     def frontier(self) -> list[Goal]:
         """The open goals that lie behind no other, or none once the coverage target is met."""
-        report, open_ = self._bench.measured, self.open_goals()
-        tally = self._bench.report.tally()
-        lacking = set(report.missed()) - self._wanted | set(open_)
-        reached = tally.total - sum(isinstance(goal, Branch) for goal in lacking)
-        target = self._bench.settings.model_target_percent
-        if target < 100 and 100 * reached >= target * tally.total:
+        report, target = self._bench.report, self._bench.settings.model_target_percent
+        tally = report.tally()
+        found = sum(
+            isinstance(goal, Branch) and said.verdict == "reachable" for goal, said in report.answers.items()
+        )
+        if target < 100 and 100 * (tally.covered + found) >= target * tally.total:
             return []
-        blocked = set(open_)
-        return [goal for goal in open_ if not blocked.intersection(self._before(goal))]
+        open_ = dict.fromkeys(self.open_goals())
+        return [goal for goal in open_ if open_.keys().isdisjoint(self._before(goal))]
 
     def run(self, seconds: float) -> bool:
         """Until the target, a plateau, or the end of the money. False if it was time that ran out."""

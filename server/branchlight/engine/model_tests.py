@@ -163,9 +163,9 @@ class Advice:
             line = subject.file.method_of(case.goals[0]).line
             found = Contradiction(witness, because, line, case.expectation(subject))
             if contradictions.report(self._bench, [found]) and expected.origin == "deduced":
-                ledger.reject(witness.goals, _disagreement(case))
-                for goal in witness.goals:
-                    ledger.remark(goal, Answer("reachable", _disagreement(case), inputs=inputs_text(case)))
+                if not witness.note:  # one that is there for a mutant stands for no goal
+                    ledger.reject(witness.goals, _disagreement(case))
+                    self.reject(case, _disagreement(case))
                 return None
         # A model's words for a case would make a pinned contradiction sound intended.
         pinned = witness.candidate in ledger.oracles.contradictions

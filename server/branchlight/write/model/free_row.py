@@ -1,5 +1,7 @@
 """A free-form case in words: its comment and its name."""
 
+import re
+
 from branchlight.solve.model.answers import Outcome
 from branchlight.solve.model.snippet import RESULT
 from branchlight.source.masking import one_line
@@ -12,6 +14,7 @@ from branchlight.write.path_text import condition_text
 from branchlight.write.phrases import Phrase, plain, say_branch
 from branchlight.write.words import shorten
 
+_NAMEABLE = re.compile(r"returns (true|false|null|\d{1,5})")
 _MOST_DECISIONS = 6
 _LONGEST_OUTCOME, _LONGEST_VALUE, _LONGEST_INPUTS = 60, 80, 280
 
@@ -24,7 +27,8 @@ def free_test(case: Case, intent: str) -> FreeTest:
     if case.wording:
         does, when = plain(case.wording.behaviour), plain(case.wording.circumstance)
     else:
-        does = Phrase(shorten(expected, _LONGEST_OUTCOME), "throws" if judgement.thrown else "succeeds")
+        name = expected if _NAMEABLE.fullmatch(expected) else "throws" if judgement.thrown else "succeeds"
+        does = Phrase(shorten(expected, _LONGEST_OUTCOME), name)
         when = say_branch(goal, False) if isinstance(goal, Branch) else plain("")
     actor = actor_of(case)
     summary = f"{actor} {does.prose}{f' when {when.prose}' if when.prose else ''}. {intent}".rstrip()
