@@ -95,7 +95,7 @@ class Ledger:
         """A test that takes a branch outweighs whatever was solved of it."""
         answers = {goal: self._answers[goal] for goal in report.missed() if goal in self._answers}
         answers |= {g: self._remarks[g] for g in self.unsettled(report.missed()) if g in self._remarks}
-        contradictions = (*(found for _, found in self.oracles.reported.values()), *self.oracles.bare)
+        contradictions = (found for _, found in self.oracles.reported.values())
         return replace(
             report,
             answers=answers,

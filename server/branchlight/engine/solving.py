@@ -45,10 +45,12 @@ def generate(
     ledger, model, missed = bench.ledger, limits.model, bench.measured.missed(goals)
     share = limits.seconds and limits.seconds - _writing_seconds(limits.seconds, len(missed))
     adequacy = Adequacy(bench, goals, share, limits.evaluations, limits.seed, job)
-    solve(bench, goals, replace(limits, seconds=adequacy.solving_seconds), job)
+    solve(bench, goals, replace(limits, seconds=adequacy.solving_seconds, model=None), job)
     witnesses = adequacy.suite(ledger.witnesses(missed))
-    if model:
-        witnesses = model.advise(bench, witnesses, open_texts, job)
+    if model:  # last, as its minutes are no part of the others' time
+        left = ledger.unsettled(missed)
+        model.solve(bench, missed, limits, job)
+        witnesses = model.advise(bench, [*witnesses, *ledger.witnesses(left)], open_texts, job)
     generated = None
     if witnesses:
         for_mutants = {witness.candidate for witness in witnesses if witness.note}
