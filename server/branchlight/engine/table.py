@@ -8,6 +8,7 @@ from branchlight.engine.engine import Limits
 from branchlight.engine.report import Answer, Goal
 from branchlight.engine.workbench import Workbench
 from branchlight.job import Job
+from branchlight.jvm.candidate import Candidate
 from branchlight.solve.outline import Outline
 from branchlight.solve.portfolio import Budget, solve
 from branchlight.solve.results import Infeasible, Reachable, Verdict, Withheld, Witness
@@ -71,7 +72,7 @@ def decision_table(bench: Workbench, method: Method, limits: Limits, job: Job) -
     return DecisionTable(method, columns, tuple(rows), tuple(gaps))
 
 
-def cell(outcomes: Iterable[str]) -> str | None:
+def _cell(outcomes: Iterable[str]) -> str | None:
     runs = [(outcome, len(list(run))) for outcome, run in groupby(outcomes)]
     if len(runs) <= _MOST_RUNS:
         return ", ".join(_counted(*run) for run in runs) or None
@@ -103,17 +104,18 @@ def _row(
     told = describe(bench.subject, witness)
     return TableRow(
         path,
-        tuple(cell(branch.outcome for branch in path if branch.decision == column) for column in columns),
+        tuple(_cell(branch.outcome for branch in path if branch.decision == column) for column in columns),
         told.inputs,
         told.outcome,
-        through(bench, method, witness),
+        through(bench, method, witness.candidate),
         tuple(branch for branch in dict.fromkeys(path) if branch in missed),
         witness,
     )
 
 
-def through(bench: Workbench, method: Method, witness: Witness) -> str | None:
-    member = witness.candidate.act.member
+def through(bench: Workbench, method: Method, candidate: Candidate) -> str | None:
+    """The method that the candidate calls, where that is another one."""
+    member = candidate.act.member
     if Outline(bench.subject.file, bench.subject.catalog).members.get(method) == member:
         return None
     return f"new {simple_name(member.type)}" if member.kind == "constructor" else member.name

@@ -1,10 +1,14 @@
-"""The ways through a method to a branch."""
+"""The ways through a method: to a branch, and to its end."""
 
 from collections import deque
-from collections.abc import Container
+from collections.abc import Container, Iterator, Sequence
 
-from branchlight.source.cfg import ENTRY
+from branchlight.source.cfg import ENTRY, EXIT
 from branchlight.source.model import Branch, Method
+
+ROUNDS = 2
+_MOST_STEPS = 200_000
+_LOOPS = ("while", "do", "for", "foreach")
 
 
 def path_to(method: Method, branch: Branch) -> tuple[Branch, ...]:
@@ -45,3 +49,92 @@ def frontier(method: Method, covered: Container[Branch]) -> tuple[Branch, ...]:
     edges = method.cfg.edges
     met = {edge.branch for node in method.cfg.reachable(passable) for edge in edges[node]} - passable
     return tuple(branch for place, branch in enumerate(method.branches) if place in met)
+
+
+def walks(
+    method: Method, measured: Container[Branch], dead: Container[tuple[Branch, ...]] = ()
+) -> Iterator[tuple[Branch, ...]]:
+    """The paths from entry to exit, depth first, with at most `ROUNDS` rounds each time that a loop runs.
+
+    None starts with one of `dead`, which may grow meanwhile. A path holds only `measured` branches.
+    """
+    cfg, seen = method.cfg, set()
+    # For the head of each loop, the last node that leads back to it.
+    ends = {
+        edge.target: node
+        for node, edges in enumerate(cfg.edges)
+        for edge in edges
+        if EXIT < edge.target <= node and not _is_switch(method, edge.target)
+    }
+    waiting: list[tuple[int, tuple[Branch, ...], dict[int, int], int]] = [(ENTRY, (), {}, 0)]
+    for _ in range(_MOST_STEPS):
+        if not waiting:
+            return
+        node, path, rounds, first_arm = waiting.pop()
+        if any(path[:length] in dead for length in range(1, len(path) + 1)):
+            continue
+        if node == EXIT and path not in seen:
+            seen.add(path)
+            yield path
+        for target, branch in reversed(_onward(method, node, measured)):
+            back = EXIT < target <= node
+            counts = (
+                {**rounds, target: rounds.get(target, 0) + 1 if back else 0} if target in ends else rounds
+            )
+            in_body = cfg.nodes[target].kind != "decision"
+            if counts.get(target, 0) > ROUNDS or any(
+                in_body and count == ROUNDS and head < target <= ends[head] for head, count in counts.items()
+            ):
+                continue
+            if branch and branch.decision.branches.index(branch) < first_arm:
+                continue
+            longer = (*path, branch) if branch and branch in measured else path
+            refused = back and _is_switch(method, target)
+            waiting.append((target, longer, counts, _arms_tried(method, target, longer) if refused else 0))
+
+
+def choices(method: Method, measured: Container[Branch], path: Sequence[Branch]) -> list[set[Branch | None]]:
+    """What may come first, after one outcome, after two and so on. None is the method's end.
+
+    The graph knows of no exception but those that the method's own `throw`s raise.
+    """
+    found: list[set[Branch | None]] = []
+    nodes = [ENTRY]
+    for step in (*path, None):
+        onward: dict[Branch | None, list[int]] = {}
+        for node in nodes:
+            if node == EXIT:
+                onward[None] = []
+            for target, branch in _onward(method, node, measured):
+                if branch and branch in measured:
+                    onward.setdefault(branch, []).append(target)
+                elif target not in nodes:
+                    nodes.append(target)
+        found.append(set(onward))
+        nodes = onward.get(step, [])
+    return found
+
+
+def _onward(method: Method, node: int, measured: Container[Branch]) -> list[tuple[int, Branch | None]]:
+    """The plainest first: a `try`'s block before its catches, and a loop's exit before another round."""
+    cfg = method.cfg
+    edges = sorted(cfg.edges[node], key=lambda edge: -edge.target if edge.branch is None else edge.branch)
+    onward = [
+        (target, None if place is None else method.branches[place])
+        for target, place in edges
+        if cfg.nodes[target].kind != "lambda"
+    ]
+    if any(branch in measured for _, branch in onward):  # an enum's cases may leave nothing for "no match"
+        onward = [(target, branch) for target, branch in onward if not branch or branch in measured]
+    return onward[::-1] if any(branch and branch.decision.kind in _LOOPS for _, branch in onward) else onward
+
+
+def _is_switch(method: Method, node: int) -> bool:
+    places = (edge.branch for edge in method.cfg.edges[node])
+    return any(place is not None and method.branches[place].decision.kind == "switch" for place in places)
+
+
+def _arms_tried(method: Method, switch: int, path: Sequence[Branch]) -> int:
+    """When a guard has failed, only the later arms get a turn."""
+    arms = method.branches[method.cfg.edges[switch][0].branch or 0].decision.branches
+    return next((arms.index(branch) + 1 for branch in reversed(path) if branch in arms), len(arms))

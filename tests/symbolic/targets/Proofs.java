@@ -96,7 +96,7 @@ public class Proofs {
     }
 
     static int unknownCall(String text) {
-        return text.matches("[0-9]{4}x") && text.length() < 0 ? 1 : 0; //: text.matches("[0-9]{4}x") true -> wrong //: text.length() < 0 false -> wrong //: text.length() < 0 true -> never true: `text.length() < 0` is false for all values
+        return text.matches("[0-9]{4}x") && text.length() < 0 ? 1 : 0; //: text.matches("[0-9]{4}x") true -> unknown: it may depend on `String.matches`, of which the solver has no model //: text.length() < 0 false -> unknown: it may depend on `String.matches`, of which the solver has no model //: text.length() < 0 true -> never true: `text.length() < 0` is false for all values
     }
 
     private static int orphan(int n) { //: orphan -> unknown: no method that a test can call leads here

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from branchlight.jvm.types import OBJECT
+from branchlight.solve.symbolic import outside
 from branchlight.solve.symbolic.arithmetic import SORTS, Number
 from branchlight.solve.symbolic.models import MODELS, builder, lists, maps, objects, string
 from branchlight.solve.symbolic.program import Program
@@ -32,8 +33,6 @@ from branchlight.solve.symbolic.values import (
 _DEEPEST_CALL = 48
 _ALIASES = {"java.lang.StrictMath": "java.lang.Math", "java.lang.StringBuffer": builder.OWNER}
 _OBJECT_METHODS = ("equals", "hashCode", "toString", "getClass")
-_UNREAD_TYPES = ("java.util.Locale",)
-"""Constants that the models take and ignore."""
 
 
 @dataclass(slots=True)
@@ -52,11 +51,6 @@ class Returned(Exception):
 
 def constant_of(type_: str, value: Number) -> Datum:
     return constant(type_, value) if type_ in SORTS else Str.of(code_units(value))
-
-
-def _title(symbol: Symbol) -> str:
-    owner = simple_name(symbol.owner)
-    return f"new {owner}" if symbol.name == "<init>" else f"{owner}.{symbol.name}"
 
 
 class Calls(Trace):
@@ -113,9 +107,7 @@ class Calls(Trace):
         try:
             return self._library(symbol, receiver, arguments)
         except NotModelled:
-            chained = receiver if isinstance(receiver, Opaque) and type_ == receiver.class_ else None
-            guessed = self.guess(_title(symbol), type_)
-            return guessed if chained is None else chained
+            return outside.call(self, symbol, receiver, arguments, type_)
 
     def send(self, receiver: Ref, name: str, parameters: tuple[str, ...], *arguments: Datum) -> Datum | None:
         if isinstance(receiver, Lambda) and name not in _OBJECT_METHODS:
@@ -141,9 +133,7 @@ class Calls(Trace):
             return Opaque(name)
         declaration = self.program.declaration(name)
         if not declaration:
-            if name != OBJECT.name:
-                self.guess(_title(symbol), "void")
-            return Opaque(name)
+            return Opaque(name) if name == OBJECT.name else outside.create(self, symbol, outer, arguments)
         local = not declaration.node.symbol.owner
         instance = Instance(name, outer or self.frame.this, dict(self.frame.locals) if local else None)
         self.construct(symbol, instance, arguments)
@@ -185,7 +175,7 @@ class Calls(Trace):
             return self._static(field, type_)
         if isinstance(holder, Instance | EnumRef) and self.program.declaration(field.owner):
             return self.instance(holder).fields.get(field.identity, default(field.type))
-        return self.guess(_title(field), type_)
+        return outside.call(self, field, holder, [], type_)
 
     def write(self, field: Symbol, holder: Ref | None, value: Datum) -> None:
         if holder is None:
@@ -266,7 +256,10 @@ class Calls(Trace):
         )
         if symbol.name in _OBJECT_METHODS:
             modelled = modelled or MODELS.get(f"{OBJECT.name}.{symbol.signature}")
-        if not modelled or (symbol.static or (isinstance(receiver, Opaque) and symbol.name == "toString")):
+        asks_jvm = isinstance(receiver, Opaque) and (
+            symbol.name == "toString" or (symbol.name == "equals" and receiver.recipe)
+        )
+        if not modelled or symbol.static or asks_jvm:
             raise NotModelled
         return modelled(self, receiver, *arguments)
 
@@ -307,7 +300,7 @@ class Calls(Trace):
     def _library_static(self, field: Symbol, type_: str) -> Datum:
         if field.owner == "java.lang.Boolean" and field.name in ("TRUE", "FALSE"):
             return self.present(constant("boolean", field.name == "TRUE"))
-        return Opaque(type_) if type_ in _UNREAD_TYPES else self.guess(_title(field), type_)
+        return outside.static(self, field, type_)
 
     @contextmanager
     def _in_class_initialiser(self) -> Iterator[None]:

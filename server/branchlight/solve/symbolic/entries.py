@@ -29,7 +29,7 @@ def goals_within(root: Node) -> Iterator[str]:
 
 class Entries:
     def __init__(self, program: Program) -> None:
-        self._program = program
+        self.program = program
         self._methods = [
             (declaration, method)
             for declaration in program.unit.classes.values()
@@ -42,25 +42,45 @@ class Entries:
         self._acts: dict[Node, Call | None] = {}
         self._assignments: dict[Node, set[Symbol]] = {}
         self._uses: dict[Node, list[Symbol]] = {}
+        self._goals: dict[Node, frozenset[str]] = {}
 
     def leading_to(self, goals: set[str]) -> list[Entry]:
         entries = []
-        for declaration, method in self._methods:
+        for declaration, method in self._methods if goals else ():
             if not (act := self._act(method)):
                 continue
-            hidden = self._reach(declaration, method, hidden_only=True)
-            own = frozenset(goal for code in hidden for goal in goals_within(code))
-            if own & goals:
+            if method not in self._goals:
+                hidden = self._reach(declaration, method, hidden_only=True)
+                self._goals[method] = frozenset(goal for code in hidden for goal in goals_within(code))
+            if (own := self._goals[method]) & goals:
                 acts = [act, *self._prepared(declaration, method, act)]
                 entries.append(Entry(own, [Template(Candidate(call), open=True) for call in acts]))
         return entries
+
+    def alone(self, key: str) -> Symbol | None:
+        """The method, if all its branches that a call of it takes are that call's own.
+
+        That is not so when a lambda in it decides something, or when it may call itself.
+        """
+        for declaration, method in self._methods:
+            if method.body and method.body.key == key:
+                lambdas = [node for node in method.walk() if node.kind == "LAMBDA_EXPRESSION"]
+                recurs = any(
+                    node is not code
+                    and node.symbol.name == method.symbol.name
+                    and _may_run(node.symbol, method.symbol)
+                    for code in self._reach(declaration, method, hidden_only=False)
+                    for node in code.walk()
+                )
+                return None if recurs or any(any(goals_within(n)) for n in lambdas) else method.symbol
+        return None
 
     def _act(self, method: Node) -> Call | None:
         if method not in self._acts:
             symbol = method.symbol
             hidden = "private" in symbol.modifiers
             self._acts[method] = (
-                None if hidden else self._program.host.act(symbol.owner, symbol.name, symbol.descriptor)
+                None if hidden else self.program.host.act(symbol.owner, symbol.name, symbol.descriptor)
             )
         return self._acts[method]
 
@@ -108,7 +128,7 @@ class Entries:
             if owner is declaration and other.symbol.name != "<init>" and self._assigned(other) & set(read)
         ]
         found = (
-            self._program.host.step(declaration.name, symbol.name, symbol.descriptor)
+            self.program.host.step(declaration.name, symbol.name, symbol.descriptor)
             for symbol in dict.fromkeys([*mutators, *read])
             if "private" not in symbol.modifiers and not symbol.static
         )

@@ -15,7 +15,7 @@ from branchlight.solve.symbolic.ledger import Ledger
 from branchlight.solve.symbolic.program import Program
 from branchlight.solve.symbolic.queries import Changes, Failure, Oracle
 from branchlight.solve.symbolic.simplest import satisfy
-from branchlight.solve.symbolic.terms import Term, Variable, ordered
+from branchlight.solve.symbolic.terms import tied_to, variable_masks
 from branchlight.solve.symbolic.trace import Constraint
 
 Task = tuple[float, Callable[[], None]]
@@ -38,14 +38,7 @@ class _Path:
 
     @cached_property
     def _variables(self) -> list[int]:
-        """For each constraint, as a bit mask."""
-        bits: dict[str, int] = {}
-        masks: dict[Term, int] = {}
-        for term in ordered(constraint.term for constraint in self.constraints):
-            masks[term] = bits.setdefault(term.name, 1 << len(bits)) if isinstance(term, Variable) else 0
-            for argument in term.args:
-                masks[term] |= masks[argument]
-        return [masks[constraint.term] for constraint in self.constraints]
+        return variable_masks([constraint.term for constraint in self.constraints])
 
     @cached_property
     def prefixes(self) -> list[int]:
@@ -55,12 +48,7 @@ class _Path:
 
     def bearing_on(self, index: int) -> list[int]:
         """The earlier constraints that are tied to this one. The others hold whatever changes."""
-        tied, known = self._variables[index], 0
-        while tied != known:
-            known = tied
-            for mask in self._variables[:index]:
-                tied |= mask if mask & tied else 0
-        return [earlier for earlier in range(index) if self._variables[earlier] & tied]
+        return tied_to(self._variables[index], self._variables[:index])
 
 
 @dataclass(frozen=True, slots=True)

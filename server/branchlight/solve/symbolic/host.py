@@ -2,13 +2,27 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from branchlight.errors import UserError
-from branchlight.jvm.candidate import Call, ClassLiteral, Constant, Items, Literal, Null, Step, Value
+from branchlight.job import Job
+from branchlight.jvm.candidate import (
+    Call,
+    Candidate,
+    ClassLiteral,
+    Constant,
+    Items,
+    Literal,
+    Null,
+    Step,
+    Value,
+)
 from branchlight.jvm.catalog import specialise
+from branchlight.jvm.evaluator import Evaluation, Evaluator
 from branchlight.jvm.types import OBJECT, STRING, ClassInfo, JType, Member
+from branchlight.solve.goals import GoalTable
 from branchlight.solve.subject import Subject
 from branchlight.solve.symbolic.arithmetic import zero
 from branchlight.solve.symbolic.outline import Outline
@@ -38,8 +52,10 @@ _MOST_EXAMPLES = 6
 class SubjectHost:
     """In the values that it gives, a `Null` stands for any value of its type, still to be chosen."""
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: Subject, evaluator: Evaluator | None = None) -> None:
+        """Without an evaluator, what has no model is guessed."""
         self._subject = subject
+        self._evaluator = evaluator
         self._catalog = subject.catalog
 
     def outline(self) -> Outline:
@@ -56,6 +72,24 @@ class SubjectHost:
             return self._subject.compiler.request("javac.TypedTree", arguments)
         except (RecursionError, UserError):  # an expression nested too deeply for JSON or for javac
             return None
+
+    def evaluate(self, call: Call) -> Evaluation | None:
+        if not self._evaluator:
+            return None
+        return self._evaluator.values(self._subject.snapshot, call)
+
+    def trace(self, candidate: Candidate, method: str) -> tuple[Evaluation, tuple[str, ...]] | None:
+        """With the keys of the method's branches that the JVM took."""
+        if not self._evaluator:
+            return None
+        table = self._table
+        probes = [p for p, goal in table.goal_of.items() if table.method_of[p].key == method != goal.key]
+        (seen,) = self._evaluator.traces(self._subject.snapshot, [candidate], probes, Job())
+        return seen, tuple(branch.key for branch in table.path(seen.trace))
+
+    @cached_property
+    def _table(self) -> GoalTable:
+        return GoalTable(self._subject)
 
     def describe(self, name: str) -> ClassInfo | None:
         return self._catalog.describe(name)

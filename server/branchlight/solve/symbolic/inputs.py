@@ -56,7 +56,11 @@ class Outcome:
 
 
 def run(program: Program, template: Template, values: Mapping[str, Number]) -> Outcome:
-    return _Inputs(program, values).run(template)
+    return run_with(Interpreter(program, values), template)
+
+
+def run_with(interpreter: Interpreter, template: Template) -> Outcome:
+    return _Inputs(interpreter).run(template)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,9 +78,9 @@ class _Spot:
 class _Inputs:
     """Each builder gives the value for the interpreter and the value for the candidate."""
 
-    def __init__(self, program: Program, values: Mapping[str, Number]) -> None:
-        self._run = Interpreter(program, values)
-        self._program = program
+    def __init__(self, interpreter: Interpreter) -> None:
+        self._run = interpreter
+        self._program = interpreter.program
         self._built: dict[int, Datum] = {}
 
     def run(self, template: Template) -> Outcome:
@@ -253,8 +257,11 @@ def symbol_of(member: Member) -> Symbol:
             "name": member.name,
             "owner": member.owner,
             "type": types[-1],
+            "descriptor": "" if member.kind == "field" else member.descriptor,
             "parameters": types[len(types) - 1 - len(member.parameters) : -1],
-            "modifiers": ["static"] * member.static + ["abstract"] * member.abstract,
+            "modifiers": ["static"] * member.static
+            + ["abstract"] * member.abstract
+            + ["final"] * member.final,
             "constant": member.constant,
         }
     )

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from branchlight.solve.symbolic.calls import Returned
 from branchlight.solve.symbolic.expressions import Expressions
 from branchlight.solve.symbolic.models import objects
+from branchlight.solve.symbolic.outside import descriptor_of
 from branchlight.solve.symbolic.terms import Term, any_of, integer
 from branchlight.solve.symbolic.trace import Thrown
 from branchlight.solve.symbolic.tree import CLASSES, LOOPS, Labels, Node, Symbol, unmatched_way
@@ -29,7 +30,8 @@ class _Yield(Exception):
 
 
 def _method(owner: str, name: str, type_: str) -> Symbol:
-    return Symbol({"kind": "METHOD", "name": name, "owner": owner, "type": type_, "modifiers": ()})
+    known = {"name": name, "owner": owner, "type": type_, "descriptor": f"(){descriptor_of(type_)}"}
+    return Symbol({"kind": "METHOD", "modifiers": (), **known})
 
 
 _ITERATOR = _method("java.lang.Iterable", "iterator", "java.util.Iterator")
@@ -73,7 +75,12 @@ class Interpreter(Expressions):
         raise Returned(self.convert(value, self.frame.returns) if self.frame.returns else value)
 
     def _throw(self, node: Node) -> None:
-        raise Thrown(self.present(self.evaluate(node["expression"])))
+        wording, self.wording = self.wording, node["expression"].bare.kind == "NEW_CLASS"
+        try:
+            exception = self.evaluate(node["expression"])
+        finally:
+            self.wording = wording
+        raise Thrown(self.present(exception))
 
     def _break(self, node: Node) -> None:
         raise _Break(node.label)
@@ -160,9 +167,10 @@ class Interpreter(Expressions):
     def _run_cases(self, node: Node) -> None:
         cases = node.all("cases")
         chosen = self._select(node, self.evaluate(node["expression"]))
-        self.hit(chosen.way if chosen else unmatched_way(node))
         if not chosen:
+            self.hit(unmatched_way(node))
             return
+        self.hit(None if chosen.get("guard") else chosen.way)
         if not (body := chosen.get("body")):
             for case in cases[cases.index(chosen) :]:
                 self._block(case)
@@ -183,18 +191,18 @@ class Interpreter(Expressions):
         otherwise = fallback.way if fallback else unmatched_way(node)
         tests = {case: any_of([self._is_label(value, n) for n in labels.constants]) for case, labels in cases}
         if not any(labels.patterns for _, labels in cases):
-            return self._select_constant(node, tests, otherwise) or fallback
+            return self.select_constant(node, tests, otherwise) or fallback
         for case, labels in cases:
             self.node = node
             if self.decide(tests[case], case, (case.way, None)):
                 return case
             matched = any(self.matches(pattern, value) for pattern in labels.patterns)
-            self.hit(case.way if matched else None)  # an arm is taken once it matches, guard or not
+            self.hit(case.way if matched and case.get("guard") else None)  # whatever its guard then says
             if matched and (not case.get("guard") or self.test(case["guard"])):
                 return case
         return fallback
 
-    def _select_constant(self, node: Node, tests: dict[Node, Term], otherwise: str | None) -> Node | None:
+    def select_constant(self, node: Node, tests: dict[Node, Term], otherwise: str | None) -> Node | None:
         """Rules out each other arm before it settles on one, so that any of them is one flip away."""
         self.node = node
         chosen = next((case for case, test in tests.items() if test.value), None)

@@ -1,7 +1,7 @@
 """What is known of each goal, and what has been said about it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from branchlight.jvm.candidate import Candidate
 from branchlight.solve.results import Infeasible, Unknown
@@ -11,9 +11,20 @@ from branchlight.solve.symbolic.outline import Outline
 from branchlight.solve.symbolic.tree import Node
 
 _MOST_GUESSES = 3
-_NO_WAY_IN = "no method that a test can call leads here"
-_NOT_FOUND = "no input was found within the solver's bounds, and no proof that there is none"
-_LIMIT = "the conditions on the way here are too hard for Z3 within its work limit"
+NO_WAY_IN = "no method that a test can call leads here"
+NOT_FOUND = "no input was found within the solver's bounds, and no proof that there is none"
+LIMIT = "the conditions on the way here are too hard for Z3 within its work limit"
+
+
+def obstacles(outcome: Outcome) -> Iterator[tuple[int, str]]:
+    """What may have kept the run from a goal, each after how likely it is to be the cause."""
+    trace = outcome.trace
+    if trace.lacking:
+        yield 2, f"it may need a value of type {trace.lacking[0]}, which the solver cannot build"
+    if trace.unmodelled:
+        yield 3, f"it may depend on `{trace.unmodelled[0]}`, of which the solver has no model"
+    if outcome.obstacle:
+        yield 5, f"the way here {outcome.obstacle}"
 
 
 class Ledger:
@@ -65,17 +76,9 @@ class Ledger:
     def record(self, outcome: Outcome, goals: frozenset[str]) -> bool:
         """Proposes the run's candidate for those of the goals that it took. Tells whether there were any."""
         trace, candidate = outcome.trace, outcome.candidate
-        self._note(goals, 1, _NOT_FOUND)
-        if trace.lacking:
-            self._note(
-                goals, 2, f"it may need a value of type {trace.lacking[0]}, which the solver cannot build"
-            )
-        if trace.unmodelled:
-            self._note(
-                goals, 3, f"it may depend on `{trace.unmodelled[0]}`, of which the solver has no model"
-            )
-        if outcome.obstacle:
-            self._note(goals, 5, f"the way here {outcome.obstacle}")
+        self._note(goals, 1, NOT_FOUND)
+        for weight, reason in obstacles(outcome):
+            self._note(goals, weight, reason)
         if not candidate:
             return False
         taken = [goal for goal in trace.hits if goal in goals and self.wants(goal)]
@@ -93,7 +96,7 @@ class Ledger:
         return bool(proposed)
 
     def note_limit(self, goals: Iterable[str]) -> None:
-        self._note(goals, 4, _LIMIT)
+        self._note(goals, 4, LIMIT)
 
     def note_fault(self, goals: Iterable[str]) -> None:
         self._note(goals, 6, "the solver failed on this code; the log has the details")
@@ -110,7 +113,7 @@ class Ledger:
         for goal in self.open:
             if goal not in self._answered:
                 self._answered.add(goal)
-                self._say(goal, Unknown(self._reasons.get(goal, (0, _NO_WAY_IN))[1]))
+                self._say(goal, Unknown(self._reasons.get(goal, (0, NO_WAY_IN))[1]))
 
     def _propose(self, goal: str, candidate: Candidate, *, sure: bool) -> bool:
         if (goal, candidate) in self._said:

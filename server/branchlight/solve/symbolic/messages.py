@@ -1,6 +1,7 @@
 """What the server and the Z3 process say to each other. A goal goes by its key."""
 
 import pickle
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -14,6 +15,8 @@ Result = Candidate | Infeasible | Unknown
 class Start:
     goals: tuple[str, ...]
     seed: int
+    same_subject: bool
+    """As at the last start, so that what has been read of it still holds."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,45 @@ class Flip:
     goal: str
 
 
-Command = Start | Settle | Flip
+@dataclass(frozen=True)
+class Follow:
+    method: str
+    measured: frozenset[str]
+    """The method's branches that the JVM can report. A path holds no others."""
+    path: tuple[str, ...]
+    open_end: bool
+    divisions: bool
+    """Also looks for inputs that divide by zero on the way."""
+    start: Candidate | None = None
+
+    def shared_with(self, trace: Sequence[str]) -> int:
+        """How many of the path's outcomes the trace starts with."""
+        pairs = enumerate(zip(self.path, trace, strict=False))
+        return next((at for at, (own, other) in pairs if own != other), min(len(self.path), len(trace)))
+
+
+Command = Start | Settle | Flip | Follow
+
+
+@dataclass(frozen=True)
+class Route:
+    """A candidate that has run on the JVM."""
+
+    candidate: Candidate
+    path: tuple[str, ...]
+    trace: tuple[str, ...]
+    """The path, with the branches that the method's lambdas and its other calls took."""
+    divides: bool
+    """It ends in a division by zero."""
+
+
+@dataclass(frozen=True)
+class Followed:
+    result: Route | Infeasible | Unknown
+    reached: int
+    """How many of the path's outcomes were followed. With a proof, the next one is what cannot be."""
+    nearest: Candidate | None = None
+    divisions: tuple[Route, ...] = ()
 
 
 @dataclass(frozen=True)

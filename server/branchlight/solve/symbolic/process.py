@@ -10,7 +10,8 @@ from typing import IO, Any, cast
 
 from branchlight.solve.results import Unknown
 from branchlight.solve.symbolic import messages
-from branchlight.solve.symbolic.program import Host
+from branchlight.solve.symbolic.entries import Entries
+from branchlight.solve.symbolic.program import Host, Program
 from branchlight.solve.symbolic.session import Session
 
 _RECURSION_LIMIT = 6000
@@ -25,6 +26,7 @@ class _Server:
         self.replies: queue.SimpleQueue[messages.Reply] = queue.SimpleQueue()
         self._output = output
         self._session: Session | None = None
+        self._entries: Entries | None = None
         self._done = 0
 
     def ask(self, method: str, *arguments: object) -> Any:
@@ -50,7 +52,10 @@ class _Server:
         if isinstance(command, messages.Start):
             self._session = None
             try:
-                self._session = Session(cast(Host, _RemoteHost(self)), command.goals, command.seed, self._say)
+                if not (self._entries and command.same_subject):
+                    self._entries = None
+                    self._entries = Entries(Program(cast(Host, _RemoteHost(self))))
+                self._session = Session(self._entries, command.goals, command.seed, self._say)
             except Exception:
                 for goal in command.goals:
                     self._say(goal, Unknown("the solver could not read this file; the log has the details"))
@@ -59,6 +64,8 @@ class _Server:
             self._session.settle(command.goals)
         elif self._session and isinstance(command, messages.Flip):
             self._session.flip(command.candidate, command.goal)
+        elif self._session and isinstance(command, messages.Follow):
+            messages.send(self._output, self._session.follow(command))
 
     def _say(self, goal: str, result: messages.Result) -> None:
         messages.send(self._output, messages.Found(goal, result))

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from branchlight.jvm.candidate import Call, Step, Value
+from branchlight.jvm.candidate import Call, Candidate, Step, Value
+from branchlight.jvm.evaluator import Evaluation
 from branchlight.jvm.types import OBJECT, ClassInfo, JType
 from branchlight.solve.symbolic.arithmetic import SORTS
 from branchlight.solve.symbolic.outline import Outline
@@ -11,6 +12,7 @@ from branchlight.solve.symbolic.tree import Declaration, Node, Symbol, Unit
 
 _MOST_UNITS = 24
 """Each costs a run of javac."""
+_MOST_EVALUATIONS_KEPT = 5000
 
 
 class Host(Protocol):
@@ -23,12 +25,16 @@ class Host(Protocol):
     def act(self, owner: str, name: str, descriptor: str) -> Call | None: ...
     def step(self, owner: str, name: str, descriptor: str) -> Step | None: ...
     def examples(self, type_: JType) -> list[Value]: ...
+    def evaluate(self, call: Call) -> Evaluation | None: ...
+    def trace(self, candidate: Candidate, method: str) -> tuple[Evaluation, tuple[str, ...]] | None: ...
 
 
 class Program:
     def __init__(self, host: Host) -> None:
         self.host = host
         self.outline = host.outline()
+        forks = [fork for body in self.outline.bodies for fork in body.forks]
+        self.catches = {fork.ways[0].key for fork in forks if fork.kind == "catch"}
         tree = host.tree(None) or {"symbols": [], "classes": [], "errors": []}
         self.unit = Unit(tree, self.outline.text.from_utf16)
         self.unit.mark(self.outline.bodies)
@@ -38,6 +44,7 @@ class Program:
         self._infos: dict[str, ClassInfo | None] = {}
         self._ancestors: dict[str, list[str]] = {}
         self._examples: dict[JType, list[Value]] = {}
+        self._evaluations: dict[Call, Evaluation | None] = {}
 
     def declaration(self, name: str) -> Declaration | None:
         top = name.partition("$")[0]
@@ -57,6 +64,13 @@ class Program:
         if type_ not in self._examples:
             self._examples[type_] = self.host.examples(type_)
         return self._examples[type_]
+
+    def evaluate(self, call: Call) -> Evaluation | None:
+        if call not in self._evaluations:
+            if len(self._evaluations) == _MOST_EVALUATIONS_KEPT:
+                self._evaluations.clear()
+            self._evaluations[call] = self.host.evaluate(call)
+        return self._evaluations[call]
 
     def ancestors(self, name: str) -> list[str]:
         """The class and its supertypes, in the order in which a method is looked for."""

@@ -6,16 +6,16 @@ from functools import partial
 from branchlight.jvm.candidate import Candidate
 from branchlight.solve.symbolic.entries import Entries, Entry
 from branchlight.solve.symbolic.explorer import Explorer, Task
+from branchlight.solve.symbolic.follower import Follower
 from branchlight.solve.symbolic.inputs import Template
 from branchlight.solve.symbolic.ledger import Ledger
-from branchlight.solve.symbolic.messages import Result
-from branchlight.solve.symbolic.program import Host, Program
+from branchlight.solve.symbolic.messages import Follow, Followed, Result
 from branchlight.solve.symbolic.proof.prover import Prover
 from branchlight.solve.symbolic.queries import Oracle
 
 _GIVE_UP = 22
 """A task that costs more is not promising."""
-_PROOF_WORK = (200_000, 4_000_000)
+PROOF_WORK = (200_000, 4_000_000)
 _ENDLESS = 7
 """The cost of proposing a candidate that may hang the JVM."""
 _FLIP_URGENCY = 1.5
@@ -23,9 +23,10 @@ _FLIP_URGENCY = 1.5
 
 class Session:
     def __init__(
-        self, host: Host, goals: Iterable[str], seed: int, say: Callable[[str, Result], None]
+        self, entries: Entries, goals: Iterable[str], seed: int, say: Callable[[str, Result], None]
     ) -> None:
-        self._program = Program(host)
+        self._entries = entries
+        self._program = entries.program
         self._oracle = Oracle(seed)
         self._ledger = Ledger(self._program.outline, goals, say)
         self._prover = Prover(self._program, self._oracle)
@@ -36,7 +37,8 @@ class Session:
         self._explorers: dict[Explorer, Entry] = {}
         self._offers: dict[Explorer, Task | None] = {}
         self._version = self._ledger.version
-        for entry in Entries(self._program).leading_to(set(self._ledger.open)):
+        self._followers: dict[str, Follower] = {}
+        for entry in entries.leading_to(set(self._ledger.open)):
             self._explorers[Explorer(self._program, self._oracle, self._ledger, entry)] = entry
 
     def settle(self, goals: Iterable[str]) -> None:
@@ -46,6 +48,13 @@ class Session:
         self._ledger.reopen(goal)
         entry = Entry(frozenset({goal}), [Template(candidate, open=False)])
         self._explorers[Explorer(self._program, self._oracle, self._ledger, entry, _FLIP_URGENCY)] = entry
+
+    def follow(self, request: Follow) -> Followed:
+        if request.method not in self._followers:
+            self._followers[request.method] = Follower(
+                self._entries, self._oracle, self._prover, request.method
+            )
+        return self._followers[request.method].follow(request)
 
     def step(self) -> bool:
         """False when nothing is left. A step that raises is not tried again."""
@@ -88,9 +97,9 @@ class Session:
 
     def _prove(self, goal: str) -> None:
         attempt, before = self._proofs.pop(goal), self._oracle.steps
-        proof = self._prover.prove(goal, _PROOF_WORK[attempt])
+        proof = self._prover.prove(goal, PROOF_WORK[attempt])
         self._proving += 0 if proof else self._oracle.steps - before
-        if proof is None and attempt + 1 < len(_PROOF_WORK) and self._ledger.wants(goal):
+        if proof is None and attempt + 1 < len(PROOF_WORK) and self._ledger.wants(goal):
             self._proofs[goal] = attempt + 1
         elif proof:
             self._ledger.prove(goal, proof)

@@ -23,6 +23,14 @@ def satisfy(oracle: Oracle, conditions: Sequence[Term], work: int) -> Changes | 
     return _Problem(oracle, conditions, work).solve()
 
 
+def satisfy_long(oracle: Oracle, conditions: Sequence[Term], work: int, *, exact: bool) -> Changes | Failure:
+    """For the hundreds of comparisons of a long path, which are far easier over the integers.
+
+    Unless `exact`, a failure there is final, although an overflow might have helped.
+    """
+    return _Problem(oracle, conditions, work).solve_long(exact)
+
+
 class _Problem:
     def __init__(self, oracle: Oracle, conditions: Sequence[Term], work: int) -> None:
         self._oracle = oracle
@@ -48,6 +56,17 @@ class _Problem:
         if reals and (guessed := self._guess_extremes()):
             return guessed
         return self._ask(Script(self._conditions), self._work)
+
+    def solve_long(self, exact: bool) -> Changes | Failure:
+        if guessed := self._guess():
+            return guessed
+        if sum(map(_weight, self._terms)) > self._work:
+            return Failure.LIMIT
+        with contextlib.suppress(Inexpressible):
+            found = self._ask(RelaxedScript(self._conditions), self._work // 2)
+            if not (exact and isinstance(found, Failure)):
+                return found
+        return self._guess_extremes() or self._ask(Script(self._conditions), self._work)
 
     def _holds(self, changes: Changes) -> bool:
         self._allowance -= len(self._terms)

@@ -1,4 +1,4 @@
-"""The symbolic solver as the portfolio sees it: a killable process, behind calls that never wait."""
+"""The symbolic solver as the portfolio sees it: a killable process, behind calls that seldom wait."""
 
 import contextlib
 import logging
@@ -6,10 +6,15 @@ import os
 import subprocess
 import sys
 import threading
+import time
+import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from branchlight.job import Job
 from branchlight.jvm.candidate import Candidate
+from branchlight.jvm.evaluator import Evaluator
+from branchlight.processes import APART
 from branchlight.solve.results import Goal, Infeasible, Unknown
 from branchlight.solve.subject import Subject
 from branchlight.solve.symbolic import messages
@@ -32,18 +37,19 @@ class Proposal:
 class SymbolicSolver:
     """Works on one subject at a time. The same seed and the same calls give the same proposals in order.
 
-    It asks the subject's catalog and compiler from a thread of its own.
+    It asks the subject's catalog and compiler, and a guarded JVM of its own, from a thread of its own.
     """
 
     def __init__(self) -> None:
         self._process: _Process | None = None
+        self.evaluator = Evaluator()
 
     def start(self, subject: Subject, goals: Iterable[Goal], seed: int) -> None:
         self.stop()
         if not self._process or self._process.ended:
-            self.close()
+            self._end_process()
             self._process = _Process()
-        self._process.start(subject, list(goals), seed)
+        self._process.start(subject, list(goals), seed, self.evaluator)
 
     def poll(self) -> list[Proposal]:
         """What has been found since the last call. Read `idle` first, or its last words may be missed."""
@@ -64,6 +70,16 @@ class SymbolicSolver:
         if self._process:
             self._process.flip(candidate, goal)
 
+    def follow(self, request: messages.Follow, deadline: float, job: Job) -> messages.Followed | None:
+        """Waits for the answer, until `time.monotonic` reaches the deadline. None if there was none."""
+        process = self._process
+        assert process, "start comes first"
+        process.follow(request)
+        while not process.idle and time.monotonic() < deadline:
+            job.check()
+            process.wait(0.05)
+        return process.followed if process.idle else None
+
     @property
     def idle(self) -> bool:
         """Nothing promising is left. By then every open goal has had a proposal."""
@@ -78,6 +94,10 @@ class SymbolicSolver:
             self._process.forget()
 
     def close(self) -> None:
+        self._end_process()
+        self.evaluator.close()
+
+    def _end_process(self) -> None:
         process, self._process = self._process, None
         if process:
             process.kill()
@@ -94,7 +114,7 @@ class _Process:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env={**os.environ, "PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            start_new_session=True,
+            **APART,
         )
         self._changed = threading.Condition()
         self._sending = threading.Lock()
@@ -102,7 +122,9 @@ class _Process:
         self._goals: dict[str, Goal] = {}
         self._open: dict[str, Goal] = {}
         self._proposals: list[Proposal] = []
+        self._subject: weakref.ref[Subject] | None = None
         self._sent = self._done = 0
+        self.followed: messages.Followed | None = None
         self.ended = False
         threading.Thread(target=self._listen, name="symbolic", daemon=True).start()
 
@@ -110,12 +132,13 @@ class _Process:
     def idle(self) -> bool:
         return self.ended or self._done == self._sent
 
-    def start(self, subject: Subject, goals: list[Goal], seed: int) -> None:
+    def start(self, subject: Subject, goals: list[Goal], seed: int, evaluator: Evaluator) -> None:
+        same, self._subject = self._subject is not None and self._subject() is subject, weakref.ref(subject)
         with self._changed:
-            self._host = SubjectHost(subject)
+            self._host = SubjectHost(subject, evaluator)
             self._open = {goal.key: goal for goal in goals}
             self._goals = {method.key: method for method in subject.file.methods} | self._open
-        self._command(messages.Start(tuple(self._open), seed))
+        self._command(messages.Start(tuple(self._open), seed, same))
 
     def settle(self, goals: Iterable[Goal]) -> None:
         with self._changed:
@@ -126,6 +149,10 @@ class _Process:
     def flip(self, candidate: Candidate, goal: Goal) -> None:
         if goal.key in self._open:
             self._command(messages.Flip(candidate, goal.key))
+
+    def follow(self, request: messages.Follow) -> None:
+        self.followed = None
+        self._command(request)
 
     def take(self) -> list[Proposal]:
         with self._changed:
@@ -183,6 +210,8 @@ class _Process:
         with self._changed:
             if isinstance(message, messages.Idle):
                 self._done = message.commands
+            elif isinstance(message, messages.Followed):
+                self.followed = message
             elif isinstance(message, messages.Found) and (goal := self._goals.get(message.goal)):
                 self._proposals.append(Proposal(goal, message.result))
             self._changed.notify_all()

@@ -221,3 +221,24 @@ def evaluator(roots: Sequence[Term]) -> Callable[[Mapping[str, Number]], list[Nu
         return [values[place[root]] for root in roots]
 
     return evaluate
+
+
+def variable_masks(roots: Sequence[Term]) -> list[int]:
+    """For each root its variables, as a bit mask."""
+    bits: dict[str, int] = {}
+    masks: dict[Term, int] = {}
+    for term in ordered(roots):
+        masks[term] = bits.setdefault(term.name, 1 << len(bits)) if isinstance(term, Variable) else 0
+        for argument in term.args:
+            masks[term] |= masks[argument]
+    return [masks[root] for root in roots]
+
+
+def tied_to(variables: int, masks: Sequence[int]) -> list[int]:
+    """The places of the masks that share a variable with these, directly or through each other."""
+    known = 0
+    while variables != known:
+        known = variables
+        for mask in masks:
+            variables |= mask if mask & variables else 0
+    return [place for place, mask in enumerate(masks) if mask & variables]

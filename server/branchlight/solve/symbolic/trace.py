@@ -60,12 +60,14 @@ class Trace(ABC):
         self.constraints: list[Constraint] = []
         self.hits: dict[str, None] = {}
         self.unmodelled: list[str] = []
-        """The calls and fields whose results were guessed."""
+        """The calls and fields whose results were guessed, or came from the JVM."""
         self.lacking: list[str] = []
         """The types for which null was passed, for want of a way to build one."""
         self.steps = 0
         self.acting = False
         """Only what the final call takes counts."""
+        self.wording = False
+        """An exception's arguments are being evaluated, which steer nothing."""
         self.node: Node | None = None
         self.caller: Node | None = None
         self._decisions = 0
@@ -137,6 +139,10 @@ class Trace(ABC):
         self._record(term >= term.value, "lower", "pin", None)
         self._record(term <= term.value, "higher", "pin", None)
         return int(term.value)
+
+    def hold(self, term: Term) -> None:
+        """Pins several values at once: the term says that they are as they are now."""
+        self._record(term, "held", "pin", None)
 
     def choose(self, name: str, count: int) -> int:
         """One of several ways to build an input. Each of the others is one flip away."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from branchlight.jvm.candidate import Value
 from branchlight.jvm.types import BOXES, STRING
 from branchlight.solve.symbolic.arithmetic import SORTS, zero
 from branchlight.solve.symbolic.terms import FALSE, TRUE, Term, choose, constant, integer
@@ -69,10 +70,13 @@ class Instance(Ref):
 
 
 class Opaque(Ref):
-    """An object of which nothing is known but its type, and the answers of a stub."""
+    """An object of which nothing is known but its type, a stub's answers, and how the JVM can make it."""
 
-    def __init__(self, class_: str) -> None:
+    def __init__(self, class_: str, recipe: Value | None = None, weight: int = 1) -> None:
         super().__init__(class_)
+        self.recipe = recipe
+        self.weight = weight
+        """The size of the recipe."""
         self.answers: dict[str, Datum] = {}
 
 

@@ -76,6 +76,13 @@ model(CHARACTER, *over("toUpperCase(#)", "char int"))(lambda _run, code: upper(c
 model(CHARACTER, *over("toLowerCase(#)", "char int"))(lambda _run, code: lower(code))
 
 
+def within_ascii(name: str, code: Term) -> Term | None:
+    """What the method gives for a code below 128, which no version of Unicode changes."""
+    if name in _CLASSES:
+        return in_class(name, code)
+    return upper(code) if name == "toUpperCase" else lower(code) if name == "toLowerCase" else None
+
+
 @model(CHARACTER, *over("digit(#,int)", "char int"))
 def digit(_run: Trace, code: Term, radix: Term) -> Term:
     """Knows only ASCII."""

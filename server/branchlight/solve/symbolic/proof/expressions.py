@@ -151,6 +151,7 @@ class Expressions(Members):
     def _assignment(self, node: Node) -> Term:
         step = operators.STEPS.get(node.kind)
         target = node["expression" if step else "variable"].bare
+        holder = None
         if node.kind != "ASSIGNMENT":
             old = self.value(target)
             new = self._updated(node, step or node.kind.removesuffix("_ASSIGNMENT"), target, old)
@@ -159,12 +160,17 @@ class Expressions(Members):
             old = new = self.converted(node["expression"], target.type)
             self._index(target, array, index)
         else:
-            if (holder := target.get("expression")) and holder.symbol.kind not in TYPES:
-                self.value(holder)
+            if (qualifier := target.get("expression")) and qualifier.symbol.kind not in TYPES:
+                holder = self.value(qualifier)
             old = new = self.converted(node["expression"], target.type)
         if target.kind == "IDENTIFIER" and target.symbol.local:
             new = self.state.locals[target.symbol] = self.fact(new, "assignment", node)
+        else:
+            self.store(node, target, holder, new)
         return old if node.kind.startswith("POSTFIX") else new
+
+    def store(self, _node: Node, _target: Node, _holder: Term | None, _value: Term) -> None:
+        """Into a field or an array, where it is lost: the next read may give anything."""
 
     def _updated(self, node: Node, kind: str, target: Node, old: Term) -> Term:
         operand = node["expression"]

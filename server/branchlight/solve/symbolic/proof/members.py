@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from branchlight.jvm.types import STRING, UNBOXED
 from branchlight.solve.symbolic.arithmetic import SORTS, Number
-from branchlight.solve.symbolic.models import EXACT
+from branchlight.solve.symbolic.models import EXACT, character
 from branchlight.solve.symbolic.program import Program
 from branchlight.solve.symbolic.proof.state import Formulas, content, sort_of, unboxed
 from branchlight.solve.symbolic.terms import Term, choose, constant, integer, unknown_function
@@ -82,17 +82,31 @@ class Members(Formulas, ABC):
                 if qualifier.type.endswith("]")
                 else self._field(symbol, holder, node)
             )
-        own = symbol.owner == scope.class_
-        return self._field(
-            symbol, scope.this if own else scope.outside.setdefault(symbol, self.some_object()), node
+        return self._field(symbol, self.implied_holder(symbol), node)
+
+    def implied_holder(self, field: Symbol) -> Term:
+        scope = self.scopes[-1]
+        return (
+            scope.this if field.owner == scope.class_ else scope.outside.setdefault(field, self.some_object())
         )
 
     def _field(self, symbol: Symbol, holder: Term, node: Node) -> Term:
         """Any code, in any thread, may change a field that is not final between two reads."""
         # System.out and its siblings are final, and yet have setters.
         if "final" in symbol.modifiers and not self._initialising and symbol.owner != "java.lang.System":
-            return unknown_function(f"field {symbol.owner}.{symbol.name}", sort_of(node.type), holder)
+            value = unknown_function(f"field {symbol.owner}.{symbol.name}", sort_of(node.type), holder)
+            if (size := self._table_size(symbol)) is not None:
+                self.assume(value.eq(0) | self.length(value, "array").eq(size))
+            return value
         return self.fresh(node.type)
+
+    def _table_size(self, field: Symbol) -> int | None:
+        """Of a static array that is declared with its items. Deserialising may give an object any other."""
+        declaration = self.program.unit.classes.get(field.owner)
+        variable = declaration.fields.get(field.name) if declaration and field.static else None
+        made = variable and variable.get("initializer")
+        listed = made and made.kind == "NEW_ARRAY" and not made.all("dimensions")
+        return len(made.all("initializers")) if made and listed else None
 
     def _enum_constant(self, symbol: Symbol) -> Term:
         """It is null while its enum is being initialised, which matters only if that runs other code."""
@@ -183,7 +197,11 @@ class Members(Formulas, ABC):
             a if t in SORTS else content(a) for a, t in zip(arguments, symbol.parameters, strict=True)
         ]
         if receiver is None:
-            return unknown_function(name, symbol.type, *operands) if operands else None
+            if not operands:
+                return None
+            unknown = unknown_function(name, symbol.type, *operands)
+            known = character.within_ascii(symbol.name, operands[0])
+            return unknown if known is None else choose(operands[0].between(0, 127), known, unknown)
         if symbol.owner != STRING.name or any(
             t not in SORTS and n.type in SORTS for n, t in zip(given, symbol.parameters, strict=True)
         ):

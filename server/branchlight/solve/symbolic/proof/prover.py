@@ -1,11 +1,13 @@
 """Asks Z3 whether any run can take a branch, and finds the few facts that rule it out."""
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from branchlight.solve.results import Infeasible
 from branchlight.solve.symbolic.program import Program
-from branchlight.solve.symbolic.proof.reasons import explain
+from branchlight.solve.symbolic.proof.paths import PathFlow
+from branchlight.solve.symbolic.proof.reasons import explain, facts_of, grounds
 from branchlight.solve.symbolic.proof.state import Fact
 from branchlight.solve.symbolic.proof.statements import Flow
 from branchlight.solve.symbolic.queries import Oracle
@@ -40,11 +42,47 @@ class Prover:
         required = {fact: self._required(guard, fact, work) for fact in core}
         return explain(self._program.outline.text, goal, decision, required)
 
+    def along(self, path: Sequence[str], measured: frozenset[str]) -> PathFlow | None:
+        """The runs of a method that start with these outcomes. None where no proof is possible."""
+        roots = {self._roots.get(goal) for goal in path}
+        if len(roots) != 1 or not (found := roots.pop()) or not measured <= self._roots.keys():
+            return None  # with a decision that the trees disagree on, the outcomes could not be counted
+        root, class_ = found
+        if root.kind != "METHOD" or self._is_broken(root):
+            return None
+        flow = PathFlow(self._program, class_, path, measured, initialising=root.symbol.kind != "METHOD")
+        return flow if _follow(flow, root) else None
+
+    def prove_start(self, flow: PathFlow, count: int, work: int) -> tuple[int, Infeasible] | None:
+        """If no run takes the path's first `count` outcomes: the place of one that cannot follow, and why."""
+
+        def dead(place: int) -> bool:
+            guard = flow.arrivals[place].guard
+            return bool(self._refutes(guard, _bearing_on(guard, flow.facts), work))
+
+        place = count - 1
+        if not dead(place):
+            return None
+        if place and dead(place - 1):
+            place = bisect_left(range(place - 1), True, key=dead)
+        arrival = flow.arrivals[place]
+        if not arrival.decision:
+            return place, Infeasible("the code does not come to that decision next")
+        core = self._core(arrival.guard, _bearing_on(arrival.guard, flow.facts), work)
+        required = {fact: self._required(arrival.guard, fact, work) for fact in core}
+        own = [fact for fact in facts_of(arrival.decision, core) if fact in arrival.facts]
+        return place, grounds(self._program.outline.text, flow.path[place], arrival.decision, required, own)
+
+    def _is_broken(self, root: Node) -> bool:
+        return any(root.start <= error <= root.end for error in self._program.unit.errors)
+
     def _flow(self, root: Node, class_: str) -> Flow | None:
         if root not in self._flows:
             self._flows[root] = None
-            if not any(root.start <= error <= root.end for error in self._program.unit.errors):
-                self._flows[root] = _follow(self._program, root, class_)
+            plain = root.kind == "LAMBDA_EXPRESSION" or root.symbol.kind == "METHOD"
+            flow = Flow(self._program, class_, initialising=not plain)
+            if not self._is_broken(root) and _follow(flow, root):
+                self._flows[root] = flow
         return self._flows[root]
 
     def _refutes(self, guard: Term, facts: list[Fact], work: int) -> bool | None:
@@ -86,17 +124,15 @@ def _goals(member: Node) -> Iterator[tuple[str, Node]]:
         pending += [(child, root) for child in node.children]
 
 
-def _follow(program: Program, root: Node, class_: str) -> Flow | None:
-    plain = root.kind == "LAMBDA_EXPRESSION" or root.symbol.kind == "METHOD"
-    flow = Flow(program, class_, initialising=not plain)
+def _follow(flow: Flow, root: Node) -> bool:
     code = root.get("body") or root.get("initializer") or root
     try:
         for parameter in root.all("parameters"):
-            flow.state.locals[parameter.symbol] = flow.fresh(parameter.symbol.type)
+            flow.receive(parameter.symbol)
         flow.value(code) if code.type else flow.execute(code)
     except (Unsupported, RecursionError):
-        return None
-    return flow
+        return False
+    return True
 
 
 def _bearing_on(guard: Term, facts: dict[Term, Fact]) -> list[Fact]:

@@ -1,6 +1,6 @@
 """Words a proof so that a person can check it against the source."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from branchlight.solve.results import Infeasible
 from branchlight.solve.symbolic.proof.state import Fact
@@ -15,8 +15,23 @@ def explain(text: Text, goal: str, decision: Node, core: Mapping[Fact, bool | No
     """`core` has the facts that the proof needs, each with the outcome that the way there requires."""
     assert decision.fork
     outcome = next(way.outcome for way in decision.fork.ways if way.key == goal)
+    own = facts_of(decision, core)
+    verdict = "reached" if not own else "taken" if decision.fork.kind == "switch" else outcome
+    why = grounds(text, goal, decision, core, own)
+    return Infeasible(f"never {verdict}: {why.reason}", why.conflicts)
+
+
+def facts_of(decision: Node, facts: Iterable[Fact]) -> list[Fact]:
     cases = decision.all("cases")
-    own = [f for f in core if (f.node is decision and f.kind == "condition") or f.node in cases]
+    return [f for f in facts if (f.node is decision and f.kind == "condition") or f.node in cases]
+
+
+def grounds(
+    text: Text, goal: str, decision: Node, core: Mapping[Fact, bool | None], own: list[Fact]
+) -> Infeasible:
+    """`own` are the facts of the core that are the decision itself."""
+    assert decision.fork
+    outcome = next(way.outcome for way in decision.fork.ways if way.key == goal)
     others = [fact for fact in core if fact not in own]
     switch = decision.fork.kind == "switch"
     selector = _quote(text, decision.fork.span)
@@ -37,9 +52,8 @@ def explain(text: Text, goal: str, decision: Node, core: Mapping[Fact, bool | No
         )
     elif not clauses:
         clauses.append("the code before it never gets this far")
-    verdict = "never reached" if not own else "never taken" if switch else f"never {outcome}"
     listed = f"{', '.join(clauses[:-1])}, and {clauses[-1]}" if len(clauses) > 1 else clauses[0]
-    return Infeasible(f"{verdict}: {listed}", tuple(dict.fromkeys(_span(fact) for fact in others)))
+    return Infeasible(listed, tuple(dict.fromkeys(_span(fact) for fact in others)))
 
 
 def _span(fact: Fact) -> Span:

@@ -69,6 +69,9 @@ class Formulas:
         self._variables += 1
         return Variable(f"x{self._variables}", sort_of(type_), zero(sort_of(type_)))
 
+    def receive(self, parameter: Symbol) -> None:
+        self.state.locals[parameter] = self.fresh(parameter.type)
+
     def some_object(self) -> Term:
         """Any reference but null."""
         return choose((reference := self.fresh("int")).eq(0), integer(1), reference)

@@ -129,13 +129,24 @@ class Flow(Expressions):
     def _loop(self, node: Node, labels: tuple[str, ...]) -> None:
         for statement in node.all("initializer"):
             self.execute(statement)
+        items = None
         if source := node.get("expression"):
-            self.dereference(self.value(source), source)
+            self.dereference(items := self.value(source), source)
+        mark = len(self._jumps)
+        self.state = self.all_rounds(node, labels, items)
+        self._land(mark, "BREAK", ("",))
+
+    def all_rounds(self, node: Node, labels: tuple[str, ...], _items: Term | None) -> State:
+        """Gives the runs in which the loop's own test ends it."""
+        self.forget(node.get("condition"), node["statement"], *node.all("update"))
+        return self.one_round(node, labels, None)
+
+    def one_round(self, node: Node, labels: tuple[str, ...], item: tuple[Term, Term] | None) -> State:
+        """`item` says, if that is known, whether a for-each has another item, and which."""
         mark, condition = len(self._jumps), node.get("condition")
-        self.forget(condition, node["statement"], *node.all("update"))
         done = self.state.when(FALSE)
-        if source:
-            done = self._next_item(node)
+        if node.get("expression"):
+            done = self._next_item(node, item)
         elif condition and node.kind != "DO_WHILE_LOOP":
             self.state, done = self.split(condition)
         self.execute(node["statement"])
@@ -143,14 +154,18 @@ class Flow(Expressions):
         for statement in node.all("update"):
             self.execute(statement)
         if condition and node.kind == "DO_WHILE_LOOP":
-            _, done = self.split(condition)
-        self.state = done
-        self._land(mark, "BREAK", ("",))
+            self.state, done = self.split(condition)
+        return done
 
-    def _next_item(self, node: Node) -> State:
-        more = self.fresh("boolean")
+    def _next_item(self, node: Node, item: tuple[Term, Term] | None) -> State:
+        more, variable = item[0] if item else self.fresh("boolean"), node["variable"]
         self.state, done = self.state.when(more), self.state.when(~more)
-        self._declare(node["variable"])
+        self._declare(variable)
+        if item:
+            element = node["expression"].type.removesuffix("[]")
+            self.state.locals[variable.symbol] = self.convert(
+                item[1], element, variable.symbol.type, node["expression"]
+            )
         if node.fork:
             self.reach(node.fork.ways[0].key, self.state, node)
             self.reach(node.fork.ways[1].key, done, node)
@@ -162,7 +177,7 @@ class Flow(Expressions):
         ends = [unmatched]
         self.state = unmatched.when(FALSE)
         for case, entry in entries.items():
-            self.reach(case.way, entry, node)
+            self.reach(None if case.get("guard") else case.way, entry, node)
             self.state = merge(entry, self.state)
             body = case.get("body")
             if body and body.type and node.kind == "SWITCH_EXPRESSION":

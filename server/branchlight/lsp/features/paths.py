@@ -1,0 +1,100 @@
+"""A method's decision table and its paths, each opened as a Markdown document."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+
+from branchlight.engine.engine import Limits
+from branchlight.errors import UserError
+from branchlight.folders import cache_folder
+from branchlight.job import Job
+from branchlight.lsp.feature import Call, Context, Feature
+from branchlight.lsp.path_documents import Json, paths_document, table_document
+from branchlight.source.model import Method
+
+if TYPE_CHECKING:
+    from branchlight.engine.workbench import Workbench
+
+TABLE, PATHS, FOLLOW = "branchlight.table", "branchlight.paths", "branchlight.follow"
+
+
+async def _table(call: Call) -> Json:
+    def work(bench: Workbench, method: Method, limits: Limits, job: Job) -> tuple[Json, str]:
+        from branchlight.engine.path_reports import table_json
+        from branchlight.engine.table import decision_table
+
+        table = table_json(decision_table(bench, method, limits, job))
+        return table, table_document(call.document.path.name, table)
+
+    return await _show(call, "Making the decision table", "table", work)
+
+
+async def _paths(call: Call) -> Json:
+    def work(bench: Workbench, method: Method, limits: Limits, job: Job) -> tuple[Json, str]:
+        from branchlight.engine.path_reports import bounds, paths_json
+        from branchlight.engine.paths import classify_paths
+
+        paths = classify_paths(bench, method, limits, job)
+        listed = paths_json(paths)
+        return listed, paths_document(call.document.path.name, listed, bounds(paths))
+
+    return await _show(call, "Classifying the paths", "paths", work)
+
+
+async def _follow(call: Call) -> Json:
+    if not isinstance(notation := call.argument.get("path"), str):
+        raise JsonRpcInvalidParams('A path is text, such as "9:false 10:true".')
+
+    def work(bench: Workbench, method: Method, limits: Limits, job: Job) -> tuple[Json, str]:
+        from branchlight.engine.path_reports import paths_json
+        from branchlight.engine.paths import follow_path
+
+        followed = paths_json(follow_path(bench, method, notation, limits, job))
+        return followed, paths_document(call.document.path.name, followed, ())
+
+    return await _show(call, "Following the path", "paths", work)
+
+
+async def _show(
+    call: Call, title: str, kind: str, work: Callable[[Workbench, Method, Limits, Job], tuple[Json, str]]
+) -> Json:
+    choose, source = call.choice(), call.document.path
+
+    def run(bench: Workbench, job: Job) -> Json:
+        if not (goal := choose(bench.report)):
+            raise UserError("No method was named.", "Put the cursor in one, then ask again.")
+        method, settings = bench.report.source.method_of(goal), bench.settings
+        report, markdown = work(bench, method, Limits(settings.budget_seconds, None, settings.seed), job)
+        folder = cache_folder() / "documents" / hashlib.sha256(bytes(source)).hexdigest()[:16]
+        folder.mkdir(parents=True, exist_ok=True)
+        document = folder / f"{source.stem}.{method.name}.{kind}.md"
+        document.write_text(markdown, encoding="utf-8", errors="backslashreplace")
+        return {"uri": document.as_uri(), kind: report}
+
+    result = await call.on_workbench(title, run)
+    shown = None
+    if call.editor.can("window.show_document.support"):
+        with contextlib.suppress(JsonRpcException):
+            request = lsp.ShowDocumentParams(uri=result["uri"], take_focus=True)
+            shown = await call.editor.server.window_show_document_async(request)
+    if not (shown and shown.success):
+        call.editor.tell(f"Branchlight wrote {result['uri']}")
+    return result
+
+
+def _code_lenses(context: Context) -> Iterator[lsp.CodeLens]:
+    view = context.document.view
+    for method in view.report.source.methods if view else ():
+        assert view
+        if view.report.tally(method.branches).total:
+            command = context.command("Decision table", TABLE, key=method.key)
+            yield lsp.CodeLens(range=context.document.range(method.name_span), command=command)
+
+
+FEATURE = Feature(commands={TABLE: _table, PATHS: _paths, FOLLOW: _follow}, code_lenses=_code_lenses)
