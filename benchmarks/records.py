@@ -1,0 +1,22 @@
+"""Results kept on disk, so that a run which was interrupted goes on where it stopped."""
+
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+
+def kept(file: Path, compute: Callable[[], Any]) -> Any:
+    """What `compute` gave, as JSON."""
+    if not file.is_file():
+        content = json.dumps(compute(), indent=1)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft = file.with_suffix(".draft")
+        draft.write_text(content)
+        draft.replace(file)
+    return json.loads(file.read_bytes())
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)

@@ -1,0 +1,1 @@
+"""Long checks that the symbolic solver agrees with the JVM."""
