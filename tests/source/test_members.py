@@ -85,6 +85,8 @@ def test_keys_are_unique_even_in_duplicated_code():
         "int count; void main() { if (z) g(); }",
         "\ufeffclass Größe { void größe(int ä) { if (z) g(); } }\x1a",
         'class A { String s = """\n  } \\""" " /* \n"""; char c = \'"\'; void f() { if (z) g(); } }',
+        "class A { void \U0001d453(int \xe9) { if (z) g(\xe9); } }",
+        r"class A { void \u03c0() { if (z) g(); } }",
         "class A {\r // note\r void f() { if (z) g(); } }",
         r"class A { void f() { // note \u000a \u0069f (z\u0029 g(); } }",
         r"class A { void f() { g(\u0022a\u0022, '\\', 1\u0030); x = \u0061b \u0026\u0026 z; } }",
@@ -95,6 +97,10 @@ def test_valid_java_that_trips_parsers(code):
     file = parsed(code)
     assert not file.problems
     assert file.text.slice(file.decisions[-1].span) == "z"
+
+
+def test_two_escapes_spell_one_character_of_a_name():
+    assert [method.name for method in parsed(r"class A { void \ud835\udc53() {} }").methods] == ["\U0001d453"]
 
 
 def test_marks_land_at_utf16_columns_among_odd_separators():

@@ -39,10 +39,10 @@ def skeleton(content: str) -> bytes:
 
 
 def unescaped(content: str) -> str:
-    """With its Unicode escapes resolved."""
+    """With its Unicode escapes resolved. Two that spell one character give that character."""
     if "\\u" not in content:
         return content
-    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else found[0], content)
+    return _as_units(content).encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
 
 
 def one_line(code: str) -> str:
@@ -69,6 +69,10 @@ def javadoc(gap: str) -> str | None:
     return "\n".join(re.sub(r"^\s*\*+ ?", "", line).rstrip() for line in lines).strip()
 
 
+def _as_units(content: str) -> str:
+    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else found[0], content)
+
+
 def _mask(content: str, opening: str, closing: str) -> str:
     def cover(found: re.Match[str]) -> str:
         length = found.end() - found.start()
@@ -79,14 +83,14 @@ def _mask(content: str, opening: str, closing: str) -> str:
     def plain(found: re.Match[str]) -> str:
         if found[0] in (opening, closing):
             return found[0]
-        return " " if found[0] in "\ufeff\x1a" else "_"
+        return " " if found[0] in "\ufeff\x1a" else "$"  # a lone underscore would not be a name
 
     return _FOREIGN.sub(plain, _OPAQUE.sub(cover, content))
 
 
 def _skeleton_with_escapes(content: str) -> str:
     """Masks the resolved text, then stretches each token back over the room that its escapes took."""
-    masked = _mask(unescaped(content), _OPEN, _CLOSE)
+    masked = _mask(_as_units(content), _OPEN, _CLOSE)
     pieces = []
     done = saved = 0
     for found in _ESCAPE.finditer(content):
