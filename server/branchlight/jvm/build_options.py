@@ -34,6 +34,12 @@ def level_of(module: Module, jdk: Jdk) -> int:
     return level
 
 
+def api_level(module: Module, jdk: Jdk) -> int | None:
+    """Whose API a new test may use. A `-source 8` build compiles against the JDK's, but may run on Java 8."""
+    level = level_of(module, jdk)
+    return level if level < jdk.major or module.release_limits_api else None
+
+
 def javac_options(module: Module, jdk: Jdk, libraries: Sequence[Path]) -> dict[str, Any]:
     """The arguments of Javac.java, less the class path."""
     level = level_of(module, jdk)
@@ -63,10 +69,10 @@ def _kept(arguments: Sequence[str]) -> Iterator[str]:
 def _processors(module: Module, libraries: Sequence[Path]) -> Sequence[Path]:
     if "-proc:none" in module.compiler_arguments:
         return ()
-    if module.processor_path:
-        return module.processor_path
-    named = "-processor" in module.compiler_arguments
-    return libraries if named or any(_has_processor(jar, stamp_of(jar)) for jar in libraries) else ()
+    # Error Prone's jars are on the processor path too. They hold no processor, and may need a newer JDK.
+    path = module.processor_path or libraries
+    named = any(each.startswith("-processor") for each in module.compiler_arguments)
+    return path if named or any(_has_processor(jar, stamp_of(jar)) for jar in path) else ()
 
 
 @functools.lru_cache(maxsize=4096)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from branchlight.jvm.build_options import api_level
 from branchlight.jvm.class_index import ClassIndex
 from branchlight.jvm.compiler import Compiler
 from branchlight.jvm.snapshot import Snapshot
@@ -20,7 +21,7 @@ _READING_NAMES = frozenset({"size", "length", "count", "name", "value", "toStrin
 class Catalog:
     def __init__(self, compiler: Compiler, snapshot: Snapshot) -> None:
         self._compiler = compiler
-        self._arguments = snapshot.javac_arguments
+        self._arguments = {**snapshot.javac_arguments, "release": api_level(snapshot.module, snapshot.jdk)}
         self._classes: dict[str, ClassInfo | None] = {}
         self._members: dict[JType, tuple[Member, ...]] = {}
         self._ancestry: dict[JType, dict[str, JType]] = {}
@@ -192,6 +193,7 @@ def _class(data: Mapping[str, Any]) -> ClassInfo:
         abstract="abstract" in flags,
         final="final" in flags,
         deprecated="deprecated" in flags,
+        annotations=tuple(data["annotations"]),
         outer=data["outer"],
         type_parameters=_type_parameters(data),
         supertypes=tuple(map(JType.from_json, data["supertypes"])),

@@ -155,6 +155,8 @@ class Member:
     injects: tuple[Member, ...] = field(default=(), compare=False)
     """Only for `<inject>`, which is in no class file: it constructs with no arguments, and then sets these
     fields to its own arguments, which are mocks. Mockito's @InjectMocks does that."""
+    mocked: tuple[int, ...] = field(default=(), compare=False)
+    """Of a bean's constructor: the parameters that take other beans, for which a test passes mocks."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -170,6 +172,7 @@ class ClassInfo:
     abstract: bool
     final: bool
     deprecated: bool
+    annotations: tuple[str, ...]
     outer: str | None
     """The class whose instance an inner class needs."""
     type_parameters: tuple[TypeParameter, ...]

@@ -26,7 +26,8 @@ class Place(NamedTuple):
     @property
     def injected(self) -> bool:
         """Only a mock may stand here, though its answers are free."""
-        return bool(self.member and self.member.injects)
+        is_mock = isinstance(self.value, Stub) and self.value.mock
+        return bool(self.member and (self.member.injects or (self.member.mocked and is_mock)))
 
 
 def children(node: Node) -> tuple[Node, ...]:

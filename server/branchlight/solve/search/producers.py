@@ -1,5 +1,6 @@
 """The ways to make an object of a class, and how well each has worked."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from random import Random
@@ -18,6 +19,7 @@ from branchlight.jvm.types import (
 from branchlight.solve.search.jdk_recipes import RECIPES, Recipe, Sample, is_jdk
 
 _INJECTION_MARKS = ("Autowired", "Inject", "Resource", "EJB", "PersistenceContext")
+_BEAN_MARKS = re.compile(r"Service|Component|Repository|(Rest)?Controller|Singleton|Stateless|\w+Scoped")
 _MOST_YIELDERS = 25
 _MOST_SUBTYPES = 40
 _MOST_FAKED_METHODS = 6
@@ -126,7 +128,18 @@ class Producers:
         usable = [m for m in info.members if m.kind == "constructor" and self._usable(m)]
         if self._mockito and (injecting := self._injecting(info, usable)):
             return [self.for_member(usable[0], 1), self.for_member(injecting, 60)]
+        if self._mockito and _is_bean(info):
+            usable = [replace(member, mocked=self._collaborators(member)) for member in usable]
         return _share([self.for_member(member, 1) for member in usable], 14)
+
+    def _collaborators(self, constructor: Member) -> tuple[int, ...]:
+        return tuple(
+            at
+            for at, parameter in enumerate(constructor.parameters)
+            if self._can_mock(parameter.type)
+            and (info := self._catalog.describe(parameter.type.name))
+            and (_is_bean(info) or (info.kind == "interface" and not is_jdk(info.name)))
+        )
 
     def _injecting(self, info: ClassInfo, constructors: list[Member]) -> Member | None:
         """Mockito fills fields only where no constructor takes arguments."""
@@ -204,6 +217,15 @@ class Producers:
         ):
             return False
         return info.abstract and len(self.abstract_methods(JType(info.name))) <= _MOST_FAKED_METHODS
+
+
+def _is_bean(info: ClassInfo) -> bool:
+    """Whether a framework such as Spring makes it."""
+    own = (name.rpartition(".")[2] for name in info.annotations)
+    wired = (
+        name.rpartition(".")[2] for m in info.members if m.kind == "constructor" for name in m.annotations
+    )
+    return any(map(_BEAN_MARKS.fullmatch, own)) or any(name in _INJECTION_MARKS for name in wired)
 
 
 def _is_injected(member: Member) -> bool:

@@ -205,9 +205,12 @@ class Values:
         receiver = None
         if receiver_type and not (receiver := self.build(receiver_type, context, depth + 1)):
             return None
-        if member.injects:
+        if member.injects or member.mocked:
             arguments: tuple[Value, ...] = tuple(
-                self._stub(p.type, True, depth + 1) for p in member.parameters
+                self._stub(p.type, True, depth + 1)
+                if member.injects or at in member.mocked
+                else self.make(p.type, p.name, depth + 1)
+                for at, p in enumerate(member.parameters)
             )
         elif producer.samples:
             arguments = _from_sample(member, self._rng.choice(producer.samples))

@@ -127,6 +127,7 @@ public final class Describe implements Operation {
         out.put("kind", type.getKind().name().toLowerCase(Locale.ROOT).replace("_type", ""));
         out.put("visibility", VISIBILITIES.get(isExported(type) ? visibility : 0));
         out.put("flags", flags(type));
+        out.put("annotations", annotations(type));
         out.put("outer", outer == null ? null : json.name(outer));
         out.put("typeParameters", typeParameters(type));
         out.put("supertypes", supertypes.stream().map(json::of).toList());
@@ -148,8 +149,7 @@ public final class Describe implements Operation {
         out.put("descriptor", json.descriptor(member));
         out.put("visibility", VISIBILITIES.get(visibility(member)));
         out.put("flags", flags(member));
-        out.put("annotations", member.getAnnotationMirrors().stream()
-                .map(annotation -> json.name(annotation.getAnnotationType().asElement())).toList());
+        out.put("annotations", annotations(member));
         if (member instanceof ExecutableElement executable) {
             boolean constructs = member.getKind() == ElementKind.CONSTRUCTOR;
             out.put("kind", constructs ? "constructor" : "method");
@@ -175,6 +175,12 @@ public final class Describe implements Operation {
                 .map(parameter -> Map.of(
                         "name", parameter.getSimpleName().toString(),
                         "bounds", parameter.getBounds().stream().map(json::of).toList()))
+                .toList();
+    }
+
+    private List<String> annotations(Element element) {
+        return element.getAnnotationMirrors().stream()
+                .map(annotation -> json.name(annotation.getAnnotationType().asElement()))
                 .toList();
     }
 
