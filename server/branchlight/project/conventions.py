@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -11,12 +11,13 @@ from typing import Literal, TypeVar
 from branchlight.errors import UserError
 from branchlight.project.model import Framework, Module
 from branchlight.source.files import read_text
+from branchlight.source.masking import skeleton
 from branchlight.source.model import SourceFile
 from branchlight.source.text import Text
 
-Naming = Literal["camel", "test", "should", "parts", "snake"]
-"""`fareIs2WhenYoung`, `testFareIs2WhenYoung`, `fareShouldBe2WhenYoung`, `fare_is2_whenYoung`,
-`fare_is_2_when_young`."""
+Naming = Literal["camel", "test", "should", "should first", "parts", "given", "snake"]
+"""`fareIs2WhenYoung`, `testFareIs2WhenYoung`, `fareShouldBe2WhenYoung`, `shouldReturn2OnFareWhenYoung`,
+`fare_is2_whenYoung`, `givenYoung_whenFare_thenReturns2`, `fare_is_2_when_young`."""
 
 Style = Literal["own", "assertj", "hamcrest"]
 """Whose assertions the tests use: the test framework's own, or a library's."""
@@ -33,13 +34,15 @@ _FRAMEWORK_IMPORTS: dict[Framework, str] = {
 }
 _TEST_NAME = re.compile(r"@Test\b[^;{]*?\bvoid\s+(\w+)\s*\(")
 _MEMBER_INDENT = re.compile(r"\b(?:class|interface|enum|record)\s[^{;]*\{\s*?[\r\n]([ \t]+)[^\s*]")
-_NO_PLACE_FOR_PLAIN_TESTS = re.compile(
-    r"^(public\s+)?abstract\s+(public\s+)?class\b"
-    r"|^[\w ]*class\s+\w+\s+extends\s+(junit\.framework\.)?TestCase\b"
-    r"|^@(RunWith\s*\(\s*(Parameterized|Enclosed|Suite|Spring\w+)\b|Disabled\b|Ignore\b|ParameterizedClass\b"
-    r"|(SpringBoot|WebMvc|WebFlux|DataJpa|Quarkus|Micronaut)Test\b|Testcontainers\b)",
-    re.MULTILINE,
+_SPECIAL_RUN = re.compile(
+    r"@(?:[\w.]+\.)?(?:"
+    r"RunWith\s*\(\s*(?:Parameterized|Enclosed|Suite|Spring\w+|PowerMock\w+|Arquillian)\b"
+    r"|ExtendWith\s*\([^)]*Spring"
+    r"|(?:Disabled|Ignore|ParameterizedClass|Testcontainers|ContextConfiguration|SpringJUnit\w*Config)\b"
+    r"|(?!Unit|Small|Fast)\w+Test\b)"  # @SpringBootTest, @QuarkusTest, a project's own @IntegrationTest
+    r"|\bextends\s+(?:[\w.]+\.)?(?:TestCase|Abstract\w*SpringContextTests)\b"
 )
+_DEEPEST_BASE = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +56,8 @@ class Conventions:
     naming: Naming
     indent: str
     newline: str
+    licence: tuple[str, ...]
+    """The lines of the comment that the other tests start with, which a build may insist on."""
 
 
 def conventions_for(module: Module, file: SourceFile, open_texts: Mapping[Path, Text]) -> Conventions:
@@ -74,7 +79,7 @@ def conventions_for(module: Module, file: SourceFile, open_texts: Mapping[Path, 
         (
             path
             for path in _places(module, file, neighbours, unsaved)
-            if not (text := read(path)) or _takes_plain_tests(path, text.content)
+            if not (text := read(path)) or _takes_plain_tests(module, path, text.content, read)
         ),
         None,
     )
@@ -93,17 +98,46 @@ def conventions_for(module: Module, file: SourceFile, open_texts: Mapping[Path, 
     return Conventions(
         path,
         own,
-        (own and _framework(own.content)) or module.framework,
+        (own and _framework(own.content))
+        or _commonest(filter(None, map(_framework, tests)), module.framework),
         style=_commonest(map(_style, tests), "own"),
         naming=_commonest((_naming(name) for test in tests for name in _TEST_NAME.findall(test)), "camel"),
         indent=next(indents, "    "),
         newline=next((text.newline for text in laid_out if text.line_count > 1), "\n"),
+        licence=_licence([text.content for text in neighbours.values()]),
     )
 
 
-def _takes_plain_tests(path: Path, content: str) -> bool:
+def _takes_plain_tests(module: Module, path: Path, content: str, read: Callable[[Path], Text | None]) -> bool:
     is_helper = path.stem.startswith("Test") and "class" in content and "@Test" not in content
-    return not is_helper and not _NO_PLACE_FOR_PLAIN_TESTS.search(content)
+    if is_helper or re.search(r"\babstract\b", _header(path, content)):
+        return False
+    for _ in range(_DEEPEST_BASE):  # what starts a context is often in a base class
+        header = _header(path, content)
+        if _SPECIAL_RUN.search(header):
+            return False
+        bases = ((base, text) for base in _base_files(module, path, header) if (text := read(base)))
+        if not (found := next(bases, None)):
+            break
+        path, content = found[0], found[1].content
+    return True
+
+
+def _header(path: Path, content: str) -> str:
+    """The code before the class's body, without comments or the text of literals."""
+    code = skeleton(content).decode()
+    found = re.search(rf"\bclass\s+{re.escape(skeleton(path.stem).decode())}(?![\w$])[^{{]*", code)
+    return code[: found.end()] if found else ""
+
+
+def _base_files(module: Module, path: Path, header: str) -> list[Path]:
+    """Where the superclass may be declared, if it is among the tests."""
+    if not (extends := re.search(r"\bextends\s+([\w.]+)\s*(<.*>)?\s*(implements\b.*)?$", header, re.DOTALL)):
+        return []
+    imported = re.search(rf"\bimport\s+([\w.]+\.{re.escape(extends[1])})\s*;", header)
+    name = (imported or extends)[1].replace(".", "/") + ".java"
+    roots = [root for each in (module, *module.test_dependencies) for root in each.test_sources]
+    return [folder / name for folder in (path.parent, *roots)]
 
 
 def _places(
@@ -143,21 +177,39 @@ def _nearby_tests(module: Module, file: SourceFile) -> Iterator[Path]:
                     yield path
 
 
+def _licence(tests: list[str]) -> tuple[str, ...]:
+    """Years differ from file to file, so it is enough that most have one."""
+    comments = [
+        test[: found.end()] for test in tests if (found := re.match(rb"\s+(?=package\b)", skeleton(test)))
+    ]
+    licences = [comment for comment in comments if re.search("copyright|licen[cs]e", comment, re.IGNORECASE)]
+    return (
+        tuple(re.split(r"\r\n?|\n", _commonest(licences, ""))[:-1]) if 2 * len(licences) > len(tests) else ()
+    )
+
+
 def _framework(test: str) -> Framework | None:
     found = (name for name, package in _FRAMEWORK_IMPORTS.items() if re.search(rf"import\s+{package}", test))
     return next(found, None)
 
 
 def _style(test: str) -> Style:
-    return "assertj" if "org.assertj.core.api" in test else "own"
+    if "org.assertj.core.api" in test:
+        return "assertj"
+    # MockMvc and REST Assured take matchers too, in tests that assert in some other way.
+    return "hamcrest" if "org.hamcrest." in test and "assertThat(" in test else "own"
 
 
 def _naming(name: str) -> Naming:
+    if re.match(r"(given|when)[A-Z]\w*_then", name):
+        return "given"
     if "_" in name:
         return "snake" if name.islower() else "parts"
     if re.match(r"test[A-Z\d]", name):
         return "test"
-    return "should" if re.search(r"^should[A-Z]|Should[A-Z]", name) else "camel"
+    if re.match(r"should[A-Z]", name):
+        return "should first"
+    return "should" if re.search(r"Should[A-Z]", name) else "camel"
 
 
 def _commonest(votes: Iterable[_T], default: _T) -> _T:

@@ -1,8 +1,8 @@
-"""Checks as the assertions of JUnit 5, JUnit 4, TestNG or AssertJ."""
+"""Checks as the assertions of JUnit 5, JUnit 4, TestNG, AssertJ or Hamcrest."""
 
 import math
 
-from branchlight.jvm.candidate import ClassLiteral, Items, Literal, Value
+from branchlight.jvm.candidate import ClassLiteral, Constant, Items, Literal, Value
 from branchlight.jvm.types import BOXES, JType
 from branchlight.project.conventions import Style
 from branchlight.write.arrange import Arranger
@@ -23,6 +23,7 @@ _ACTIONS = {
     "testng": "org.testng.Assert$ThrowingRunnable",
 }
 _ASSERTJ = "org.assertj.core.api.Assertions"
+_HAMCREST = ("org.hamcrest.MatcherAssert", "org.hamcrest.Matchers", "org.hamcrest.CoreMatchers")
 
 
 class Assertions:
@@ -151,10 +152,9 @@ class Assertions:
     def _assert(self, name: str, *arguments: str) -> str:
         return call(self.block.scope.static_method(_OWNERS[self._framework], name), *arguments)
 
-    def _has(self, name: str) -> bool:
-        return any(
-            member.name == name for member in self.block.catalog.members(JType(_OWNERS[self._framework]))
-        )
+    def _has(self, name: str, owner: str = "") -> bool:
+        members = self.block.catalog.members(JType(owner or _OWNERS[self._framework]))
+        return any(member.name == name for member in members)
 
 
 class AssertJ(Assertions):
@@ -220,10 +220,74 @@ class AssertJ(Assertions):
         return self.block.scope.static_method(_ASSERTJ, name)
 
 
+class Hamcrest(Assertions):
+    """It has nothing for exceptions, so those are the framework's. So is whatever javac rejected once."""
+
+    def check(self, check: Check) -> str:
+        inexact = check.value and tolerance(check.value)
+        close = check.place.type.primitive == "double" and self._home("closeTo")
+        if self.block.manner != Manner.NATURAL or (inexact and not close):
+            return super().check(check)
+        actual = self.read(check.place)
+        if check.claim == "empty" and not (check.place.type.arguments and self._home(self._emptiness(check))):
+            return self._call("assertThat", f"{actual.enclosed}.isEmpty()", self._call("is", "true"))
+        return self._call("assertThat", actual.code, self._matcher(check))
+
+    def _matcher(self, check: Check) -> str:
+        type_ = check.place.type
+        match check.claim:
+            case "null" | "not null":
+                inner = self._call("nullValue" if check.claim == "null" else "notNullValue")
+            case "same" | "not same":
+                inner = self._call("sameInstance", self.value(check.value).code)
+            case "starts with":
+                return self._call("startsWith", self.value(check.value).code)
+            case "instance":
+                return self._call("instanceOf", self.value(check.value).code)
+            case "empty":
+                inner = self._call(self._emptiness(check))
+            case "absent":
+                inner = call(self.block.static(type_.name, "empty"))
+            case "holds":
+                inner = call(self.block.static(type_.name, "of"), self.value(check.value).code)
+            case _:
+                return self._equal_to(type_, check.value)
+        return self._call("not" if check.claim == "not same" else "is", inner)
+
+    def _equal_to(self, type_: JType, value: Value | None) -> str:
+        assert value
+        if delta := tolerance(value):
+            return self._call("closeTo", self.value(value).code, delta)
+        if isinstance(value, Items) and type_.name == value.type.name and type_.arguments:
+            name = {"java.util.List": "contains", "java.util.Set": "containsInAnyOrder"}.get(type_.name)
+            plain = not type_.dimensions and all(isinstance(item, Literal | Constant) for item in value.items)
+            if name and plain and self._home(name):
+                return self._call(name, *(self.value(item).code for item in value.items))
+        return self._call("is", self.value(value).code)
+
+    def _emptiness(self, check: Check) -> str:
+        return (
+            "anEmptyMap" if self.block.catalog.is_subtype(check.place.type.name, "java.util.Map") else "empty"
+        )
+
+    def _call(self, name: str, *arguments: str) -> str:
+        home = self._home(name)
+        assert home
+        return call(self.block.scope.static_method(home, name), *arguments)
+
+    def _home(self, name: str) -> str | None:
+        """Several classes offer each matcher, and JUnit 4 an `assertThat`: the test class's choice stands."""
+        imports = [each.name.rpartition(".") for each in self.block.scope.outline.imports if each.static]
+        chosen = [home for wanted in (name, "*") for home, _, member in imports if member == wanted]
+        homes = [home for home in chosen if home.startswith("org.hamcrest.") or home == _OWNERS["junit4"]]
+        return next((home for home in (*homes, *_HAMCREST) if self._has(name, home)), None)
+
+
 def assertions_for(arranger: Arranger, style: Style) -> Assertions:
-    if style == "assertj" and arranger.block.catalog.describe(_ASSERTJ):
+    describe = arranger.block.catalog.describe
+    if style == "assertj" and describe(_ASSERTJ):
         return AssertJ(arranger)
-    return Assertions(arranger)
+    return Hamcrest(arranger) if style == "hamcrest" and describe(_HAMCREST[0]) else Assertions(arranger)
 
 
 def tolerance(value: Value) -> str | None:

@@ -67,7 +67,7 @@ def place(
         package = [f"package {subject.file.package};", ""] if subject.file.package else []
         access = "" if conventions.framework == "junit5" else "public "
         opening = [*package, *import_blocks(scope.imports), f"{access}class {conventions.path.stem} {{", ""]
-        lines = [*opening, *_spaced([fields, methods]), "}", ""]
+        lines = [*conventions.licence, *opening, *_spaced([fields, methods]), "}", ""]
         edits = [Edit(Span(0, 0), newline.join(lines))]
     edits = [Edit(edit.span, encodable(edit.text, subject.snapshot.module.encoding)) for edit in edits]
     text = apply_edits(old, edits)
