@@ -1,5 +1,6 @@
 """Real Gradle, on one build that mixes both DSLs."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -12,9 +13,10 @@ from tests.support import JUNIT4, JUNIT5, MOCKITO, missing, write_files
 BUILD = {
     "settings.gradle": """
         dependencyResolutionManagement { repositories { mavenCentral() } }
-        include 'app', 'libs:core'
+        include 'app', 'libs:base', 'libs:core'
     """,
     "gradle.properties": "org.gradle.configuration-cache=true\norg.gradle.parallel=true",
+    "libs/base/build.gradle": "plugins { id 'java' }",
     "libs/core/build.gradle": f"""
         plugins {{ id 'java-library'; id 'java-test-fixtures' }}
         java.sourceCompatibility = '1.8'
@@ -38,11 +40,13 @@ BUILD = {
     """,
     "app/build.gradle.kts": f"""
         plugins {{ java }}
+        sourceSets["main"].java.srcDir("build/generated/sources/annotationProcessor/java/main")
         dependencies {{
             implementation(project(":libs:core"))
             compileOnly("org.projectlombok:lombok:1.18.42")
             annotationProcessor("org.projectlombok:lombok:1.18.42")
             testImplementation(testFixtures(project(":libs:core")))
+            testImplementation(evaluationDependsOn(":libs:base").the<SourceSetContainer>()["test"].output)
             testImplementation("{JUNIT5}")
             testImplementation("{MOCKITO}")
         }}
@@ -93,9 +97,9 @@ def project(tmp_path_factory, gradle):
 
 
 def test_siblings_need_not_be_built(project):
-    core, app = project.modules
+    core, base, app = project.modules
     assert (project.tool, core.root.name, app.root.name) == ("gradle", "core", "app")
-    assert app.dependencies == app.test_dependencies == (core,)
+    assert app.dependencies == app.test_dependencies == (core, base)
     assert core.dependencies == core.test_dependencies == ()
     assert not any(jar.is_relative_to(project.root) for jar in app.test_classpath + core.test_classpath)
 
@@ -104,13 +108,15 @@ def test_groovy_project(project, tmp_path):
     core = project.modules[0]
     assert relative(core, core.main_sources) == ["code", "build/made"]
     assert relative(core, core.generated_sources) == ["build/made"]
+    assert core.awaits == "gradle testClasses"
     assert (core.framework, core.level_arguments) == ("junit4", ("-source", "8", "-target", "8"))
     assert [core.runs_test(name) for name in ("core.Checks", "core.VerySlowTest")] == [True, False]
     assert passing_tests(project, core, "core.CoreTest", tmp_path) == 1
 
 
 def test_kotlin_project(project, tmp_path):
-    app = project.modules[1]
+    app = project.modules[2]
+    assert (relative(app, app.main_sources), app.awaits) == (["src/main/java"], "")
     assert (app.framework, app.has_mockito, app.encoding) == ("junit5", True, "ISO-8859-1")
     assert app.level_arguments + app.compiler_arguments == ("--release", "11", "-parameters")
     assert names(app.compile_classpath) == names(app.processor_path) == ["lombok-1.18.42.jar"]
@@ -129,6 +135,16 @@ def test_a_failing_build_is_quoted(tmp_path, gradle):
     cause = refusal(tmp_path, gradleCommand=gradle).cause
     assert "line: 1" in cause
     assert cause.endswith("The token is missing.")
+
+
+def test_a_wrapper_that_cannot_download_says_so(tmp_path, jdk, monkeypatch):
+    trace = r"Exception in thread java.net.UnknownHostException: example.invalid\n\tat org.gradle.wrapper.A"
+    files = {"gradlew": f"printf '{trace}'; exit 1", "gradle/wrapper/gradle-wrapper.jar": ""}
+    write_files(tmp_path, {"build.gradle": "", **files})
+    (tmp_path / "sh").symlink_to(shutil.which("sh"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    cause = refusal(tmp_path, jdkHome=str(jdk.home)).cause
+    assert cause.endswith("could not fetch Gradle: java.net.UnknownHostException: example.invalid.")
 
 
 def test_no_gradle(tmp_path, jdk, monkeypatch):

@@ -43,11 +43,32 @@ SUREFIRE = """<configuration>
     <environmentVariables><SHOP_MODE>test</SHOP_MODE></environmentVariables>
     <properties><configurationParameters>junit.jupiter.x = y</configurationParameters></properties>
     <includes><include>**/*Test.java, %regex[.*Spec.class]</include></includes>
-    <excludes><exclude>**/slow/**</exclude></excludes>
-    <excludedGroups>slow, flaky</excludedGroups></configuration>"""
+    <excludes><exclude>**/slow/**</exclude><exclude>ATest#oneMethod</exclude></excludes>
+    <excludesFile>skipped.txt</excludesFile><systemPropertiesFile>test.properties</systemPropertiesFile>
+    <excludedGroups>slow, flaky AND NOT fixed</excludedGroups></configuration>"""
+
+TESTNG = """<configuration>
+    <suiteXmlFiles><suiteXmlFile>suite.xml</suiteXmlFile></suiteXmlFiles>
+    <enableAssertions>false</enableAssertions>
+    <classpathDependencyExcludes>org.webjars:jquery</classpathDependencyExcludes></configuration>"""
+
+GENERATOR = """<plugin><groupId>org.antlr</groupId><artifactId>antlr4-maven-plugin</artifactId>
+    <version>4.13.2</version><executions><execution><goals><goal>antlr4</goal></goals></execution>
+    </executions></plugin>"""
+
+RESOURCES = """<filters><filter>filter.properties</filter></filters>
+    <resources>
+      <resource><directory>data</directory><filtering>true</filtering>
+        <excludes><exclude>raw/</exclude><exclude>**/*.bak</exclude></excludes></resource>
+      <resource><directory>data</directory><includes><include>raw/*.txt</include></includes></resource>
+      <resource><directory>legal</directory><targetPath>META-INF</targetPath></resource>
+      <resource><directory>bin</directory><targetPath>../bin</targetPath></resource>
+      <resource><directory>.</directory><includes><include>NOTICE</include></includes></resource>
+    </resources>"""
 
 EXTRA_SOURCE = """<executions><execution><goals><goal>add-source</goal></goals>
-    <configuration><sources><source>extra</source></sources></configuration></execution></executions>"""
+    <configuration><sources><source>extra</source><source>target/generated-sources</source></sources>
+    </configuration></execution></executions>"""
 
 REACTOR = {
     "pom.xml": f"""<project xmlns="http://maven.apache.org/POM/4.0.0"><modelVersion>4.0.0</modelVersion>
@@ -58,7 +79,7 @@ REACTOR = {
         <dependencyManagement><dependencies>
           {dependency("org.projectlombok:lombok:1.18.42", "provided")}
         </dependencies></dependencyManagement></project>""",
-    "base/pom.xml": module("base", ""),
+    "base/pom.xml": module("base", f"<build><plugins>{GENERATOR}</plugins></build>"),
     "base/src/main/java/base/Base.java": "package base; public class Base { public static int one = 1; }",
     "core/pom.xml": module(
         "core",
@@ -72,10 +93,7 @@ REACTOR = {
         </dependencies>
         <build>
           <sourceDirectory>code</sourceDirectory><testSourceDirectory>checks</testSourceDirectory>
-          <resources>
-            <resource><directory>data</directory></resource>
-            <resource><directory>.</directory><includes><include>NOTICE</include></includes></resource>
-          </resources>
+          {RESOURCES}
           <plugins>{plugin("build-helper-maven-plugin", "3.6.1", EXTRA_SOURCE, "org.codehaus.mojo")}</plugins>
         </build>""",
     ),
@@ -83,6 +101,10 @@ REACTOR = {
         package core;
         public class Core { public static int one() { return java.util.List.of(base.Base.one).get(0); } }
     """,
+    "core/filter.properties": "# Comment\r\ngreeting = olá\r\n",
+    "core/target/generated-sources/annotations/core/Old.java": "package core; class Old {}",
+    "app/skipped.txt": "# Comment\n**/Broken*.java\n",
+    "app/test.properties": "from.file: yes\nshop.name = overridden",
     "core/checks/OneTest.java": simple_test("org.junit.Test"),
     "app/pom.xml": module(
         "app",
@@ -117,7 +139,13 @@ REACTOR = {
         public class Made { public static final int ONE = 1; }
     """,
     "app/target/generated-sources/annotations/app/Old.java": "package app; class Old {}",
-    "ng/pom.xml": module("ng", f"<dependencies>{dependency('org.testng:testng:7.10.2')}</dependencies>"),
+    "ng/pom.xml": module(
+        "ng",
+        f"""<dependencies>{dependency("org.testng:testng:7.10.2")}</dependencies>
+        <build><plugins>{plugin("maven-surefire-plugin", "3.5.4", TESTNG)}</plugins></build>""",
+    ),
+    "ng/suite.xml": """<suite><test><classes><class name="a.Checks"/><!-- <class name="a.Old"/> --></classes>
+        <packages><package name="b"/><package name="c.*"/></packages></test></suite>""",
     "ng/src/test/java/OneTest.java": simple_test("org.testng.annotations.Test"),
     "six/pom.xml": module(
         "six", f"<dependencies>{dependency('org.junit.jupiter:junit-jupiter:6.0.3')}</dependencies>"
@@ -153,7 +181,7 @@ def test_siblings_need_not_be_installed(project, modules):
 def test_folders(modules):
     core, app = modules["core"], modules["app"]
     assert relative(core, core.main_sources) == ["code", "extra"]
-    assert relative(core, core.test_sources + core.main_resources) == ["checks", "data"]
+    assert relative(core, core.test_sources + core.main_resources) == ["checks", "data", "legal"]
     assert relative(app, app.main_sources) == ["src/main/java", "target/generated-sources/tool/java"]
     assert [app.is_main(folder / "A.java") for folder in app.main_sources] == [True, False]
 
@@ -181,14 +209,50 @@ def test_surefire(modules):
         "shop.name": "app",
         "junit.jupiter.x": "y",
         "from.config": "yes",
+        "from.file": "yes",
     }
-    assert (app.test_environment, app.excluded_tags) == ({"SHOP_MODE": "test"}, ("slow", "flaky"))
+    assert (app.test_environment, app.excluded_tags) == ({"SHOP_MODE": "test"}, ("slow", "flaky & ! fixed"))
+    assert modules["ng"].test_jvm_arguments == ("-da",)
+    assert not any("jquery" in name for name in names(modules["ng"].test_classpath))
+
+
+def test_a_generator_that_has_not_run_is_the_remedy_for_a_compile_error(project, modules):
+    assert [name for name, each in modules.items() if "`mvn compile`" in each.compile_remedy] == ["base"]
+    made = modules["base"].root / "target/generated-sources/antlr4"
+    write_files(made, {"base/Lexer.java": "package base; class Lexer {}"})
+    base = load(project.root, mavenProfiles=["six"]).modules[0]
+    assert (base.generated_sources, base.awaits) == ((made,), "")
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "copies"),
+    [
+        ("data/a.txt", b"${project.version} @project.parent.artifactId@", {"a.txt": b"1-SNAPSHOT all"}),
+        ("data/b/a.txt", b"\xff ${greeting} ${from.config}", {"b/a.txt": b"\xff ol\xe1 yes"}),
+        ("data/c.txt", b"${unknown} a@b.c @d", {"c.txt": b"${unknown} a@b.c @d"}),
+        ("data/a.PNG", b"${greeting}", {"a.PNG": b"${greeting}"}),
+        ("data/raw/a.txt", b"${greeting}", {"raw/a.txt": b"${greeting}"}),
+        ("data/raw/a.xml", b"", {}),
+        ("data/a.bak", b"", {}),
+        ("legal/NOTICE", b"${greeting}", {"META-INF/NOTICE": b"${greeting}"}),
+    ],
+)
+def test_resources(modules, file, content, copies):
+    core = modules["core"]
+    write_files(core.root, {file: content})
+    made = core.resources.copies(core.root / file, file.partition("/")[2], "1")
+    assert {name: each if isinstance(each, bytes) else each.read_bytes() for name, each in made} == copies
 
 
 @pytest.mark.parametrize(
     ("name", "runs", "skips"),
     [
-        ("app", ["ATest", "a.b.ATest", "a.CartSpec"], ["a.TestA", "a.slow.b.ATest", "a.ATests"]),
+        (
+            "app",
+            ["ATest", "a.b.ATest", "a.CartSpec"],
+            ["a.TestA", "a.slow.b.ATest", "a.ATests", "a.BrokenTest"],
+        ),
+        ("ng", ["a.Checks", "b.Any", "c.Any", "c.d.Any"], ["a.Old", "a.ATest", "b.d.Any"]),
         ("core", ["ATest", "a.TestA", "a.ATests", "a.ATestCase"], ["a.AIT", "a.A$BTest", "Testing.A"]),
     ],
 )
@@ -225,7 +289,8 @@ def test_the_wrapper_is_asked_again_only_when_a_build_file_changes(tmp_path):
     write_files(root, {"pom.xml": pom(None), "src/main/java/A.java": "class A {}"})
     assert load(root) is first
     assert calls.read_text().count("branchlight.answer") == 1
-    write_files(root, {"pom.xml": pom(None, release=11)})
+    # One that cannot download its Maven gives way to the installed one.
+    write_files(root, {"pom.xml": pom(None, release=11), "mvnw": "echo 'curl: Failed to fetch'; exit 1"})
     assert load(root).modules[0].release == 11
 
 

@@ -48,9 +48,20 @@ def split_arguments(line: str) -> list[str]:
 
 def ant_pattern(pattern: str) -> str:
     """`**/*Test.java` as a regular expression over a class's path with no extension."""
-    pattern = re.sub(r"\.(java|class|\*)$", "", pattern.replace("\\", "/")).replace(".", "/")
+    return ant_glob(re.sub(r"\.(java|class|\*)$", "", pattern).replace(".", "/"))
+
+
+def ant_glob(pattern: str) -> str:
+    """`**/*.xml` as a regular expression over a file's path."""
+    pattern = pattern.replace("\\", "/").removeprefix("/")
     if pattern.endswith("/"):
         pattern += "**"
     wildcards = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
     parts = re.split(r"(\*\*/|\*\*|\*|\?)", pattern)
     return "".join(wildcards.get(part, re.escape(part)) for part in parts)
+
+
+def source_encoding(declared: str | None) -> str:
+    """By a name that both Java and Python know."""
+    name = declared or "UTF-8"
+    return "MS932" if name.lower() == "windows-31j" else name

@@ -1,11 +1,10 @@
 """Finds and runs the user's Maven or Gradle."""
 
-import contextlib
+import locale
 import logging
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
@@ -14,8 +13,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from branchlight import janitor
 from branchlight.errors import UserError
 from branchlight.job import Job
+from branchlight.processes import APART, kill_tree
 from branchlight.project.jdk import Jdk
 
 log = logging.getLogger(__name__)
@@ -64,7 +65,7 @@ def run(command: Sequence[str], folder: Path, jdk: Jdk, job: Job) -> Finished:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.STDOUT,
-                start_new_session=True,
+                **APART,
             )
         except OSError as error:
             raise UserError(
@@ -72,11 +73,13 @@ def run(command: Sequence[str], folder: Path, jdk: Jdk, job: Job) -> Finished:
                 "Check that it runs in a terminal; a script needs this system's line ends.",
             ) from None
         try:
-            _wait(process, command[0], job)
+            with janitor.watching(process.pid):
+                _wait(process, command[0], job)
         finally:
-            _kill(process)
+            kill_tree(process)  # both tools start through a script, so the JVM may be a child
         output.seek(0)
-        text = _COLOUR.sub("", output.read().decode(errors="replace")).replace("\r\n", "\n")
+        text = output.read().decode(locale.getencoding(), "replace")  # on Windows, not UTF-8
+    text = _COLOUR.sub("", text).replace("\r\n", "\n")
     log.debug("%s", text)
     return Finished(process.returncode, text)
 
@@ -97,18 +100,3 @@ def _wait(process: subprocess.Popen[bytes], name: str, job: Job) -> None:
                 "Build the project in a terminal to see what it waits for.",
             )
         time.sleep(_POLL_SECONDS)
-
-
-def _kill(process: subprocess.Popen[bytes]) -> None:
-    """Both tools start through a script, so the JVM may be a child."""
-    if process.poll() is not None:
-        return
-    with contextlib.suppress(OSError):
-        if sys.platform == "win32":
-            subprocess.run(
-                ["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False
-            )
-        else:
-            os.killpg(process.pid, signal.SIGKILL)
-    process.kill()
-    process.wait()

@@ -31,6 +31,10 @@ class ModuleDescription:
     generated_main: tuple[Path, ...] = ()
     """Folders that hold generated sources once the user has built. Looked into at each load."""
     generated_test: tuple[Path, ...] = ()
+    processor_output: tuple[Path, ...] = ()
+    """Where the build's annotation processors write."""
+    generating_command: str = ""
+    """What makes the build generate its sources, if it has a generator."""
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from branchlight.errors import UserError
 from branchlight.job import Job
-from branchlight.project.description import Description, ModuleDescription, cached
-from branchlight.project.generated import generated_roots
+from branchlight.project.description import Description, cached
+from branchlight.project.generated import with_generated_sources
 from branchlight.project.gradle.ask import BUILD_FILES, SETTINGS_FILES, ask_gradle
 from branchlight.project.jdk import Jdk, find_jdk, installed_jdks
 from branchlight.project.maven.ask import CONFIGURATION_FILES, ask_maven
@@ -73,7 +73,8 @@ def load_project(root: Path, settings: Settings, job: Job) -> Project:
             "Check that file's permissions and the free disk space. BRANCHLIGHT_CACHE_DIR moves the cache.",
         ) from None
     project = Project(root, tool, _jdk_for(modules, jdk, settings), modules)
-    content = repr((root, project.jdk, description, [module.generated_sources for module in modules]))
+    generated = [(module.generated_sources, module.awaits) for module in modules]
+    content = repr((root, project.jdk, description, generated))
     return _loaded.setdefault(content, project)
 
 
@@ -115,7 +116,7 @@ def _link(description: Description) -> tuple[Module, ...]:
             link(other, (*waiting, name))
         needed = {module for other in needs for module in (linked[other], *linked[other].dependencies)}
         linked[name] = dataclasses.replace(
-            _with_generated_sources(each),
+            with_generated_sources(each),
             dependencies=tuple(module for module in linked.values() if module in needed),
             test_dependencies=tuple(linked[other] for other in each.needs_tests_of if other in needs),
         )
@@ -123,22 +124,6 @@ def _link(description: Description) -> tuple[Module, ...]:
     for name in described:
         link(name, ())
     return tuple(linked.values())
-
-
-def _with_generated_sources(described: ModuleDescription) -> Module:
-    module = described.module
-    outputs = described.generated_main + described.generated_test
-
-    def extend(declared: tuple[Path, ...], folders: tuple[Path, ...]) -> tuple[Path, ...]:
-        found = generated_roots(folders)
-        return declared + tuple(root for root in found if not any(map(root.is_relative_to, declared)))
-
-    main = extend(module.main_sources, described.generated_main)
-    test = extend(module.test_sources, described.generated_test)
-    generated = module.generated_sources + tuple(
-        folder for folder in main + test if any(map(folder.is_relative_to, outputs))
-    )
-    return dataclasses.replace(module, main_sources=main, test_sources=test, generated_sources=generated)
 
 
 def _jdk_for(modules: tuple[Module, ...], jdk: Jdk, settings: Settings) -> Jdk:

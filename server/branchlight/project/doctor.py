@@ -97,6 +97,8 @@ def _module(project: Project, module: Module) -> Check:
         require_framework(module)
     except UserError as error:
         return Check(name, "warning", error.cause, error.remedy)
+    if module.awaits:
+        return Check(name, "warning", "Its code may not compile.", module.compile_remedy)
     facts = [
         f"Java {module.release or project.jdk.major}",
         module.encoding,

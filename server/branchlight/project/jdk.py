@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 OLDEST_MAJOR = 17
 
 _SUFFIX = ".exe" if sys.platform == "win32" else ""
+_HOMES = (".", "Contents/Home", "libexec/openjdk.jdk/Contents/Home", "lib/jvm")
+"""macOS bundles, Homebrew and conda keep the real home further down."""
 _USUAL_FOLDERS = (
     "/usr/lib/jvm",
     "/usr/java",
@@ -25,9 +27,15 @@ _USUAL_FOLDERS = (
     "~/Library/Java/JavaVirtualMachines",
     "~/.sdkman/candidates/java",
     "~/.jdks",
+    "~/.gradle/jdks",
+    "~/.asdf/installs/java",
+    "~/.local/share/mise/installs/java",
+    "/opt/homebrew/opt",
     "C:/Program Files/Java",
     "C:/Program Files/Eclipse Adoptium",
     "C:/Program Files/Microsoft",
+    "C:/Program Files/Amazon Corretto",
+    "C:/Program Files/Zulu",
 )
 
 
@@ -48,8 +56,7 @@ class Jdk:
     @staticmethod
     def at(folder: Path) -> "Jdk | None":
         """The Java installed in a folder, which may be too old, or a JRE. Runs nothing."""
-        # macOS bundles and conda environments keep the real home further down.
-        for home in (folder, folder / "Contents" / "Home", folder / "lib" / "jvm"):
+        for home in (folder / inner for inner in _HOMES):
             try:
                 release = (home / "release").read_text(encoding="utf-8", errors="replace")
             except OSError:

@@ -28,12 +28,12 @@ class Module:
     """The first is where new tests go."""
     generated_sources: tuple[Path, ...] = ()
     """Those of the source folders that the build's generators filled: compiled, but not the user's code."""
+    awaits: str = ""
+    """The command that has to run once, in a build whose generators have left nothing yet."""
     main_resources: tuple[Path, ...] = ()
     test_resources: tuple[Path, ...] = ()
     resources: Resources = field(default_factory=Resources)
     """How the files in those folders are copied."""
-    compile_remedy: str = "Mend it, and save."
-    """What to tell the user when the code does not compile."""
     compile_classpath: tuple[Path, ...] = ()
     """Libraries only: never a module of this project, nor the build's own output."""
     test_classpath: tuple[Path, ...] = ()
@@ -77,6 +77,13 @@ class Module:
             return ()
         level = str(self.release)
         return ("--release", level) if self.release_limits_api else ("-source", level, "-target", level)
+
+    @property
+    def compile_remedy(self) -> str:
+        """What to tell the user when the code does not compile."""
+        if self.awaits:
+            return f"The build has not generated its sources yet: run `{self.awaits}` once."
+        return "Mend it, and save."
 
     def runs_test(self, binary_name: str) -> bool:
         """Whether the build would run this class, if it holds tests."""

@@ -2,28 +2,32 @@
 
 import hashlib
 import json
+import logging
 import os
 import re
 import shutil
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from branchlight import janitor
 from branchlight.errors import UserError
 from branchlight.folders import cache_folder
 from branchlight.job import Job
 from branchlight.project import build_tool
 from branchlight.project.description import Description
-from branchlight.project.gradle.module import describe_module
+from branchlight.project.gradle.module import describe_modules
 from branchlight.project.jdk import Jdk
 from branchlight.project.settings import Settings
+
+log = logging.getLogger(__name__)
 
 SETTINGS_FILES = ("settings.gradle", "settings.gradle.kts")
 BUILD_FILES = ("build.gradle", "build.gradle.kts")
 
 _OPTIONS = (
     "--no-daemon",  # a daemon would outlive the server
+    "--no-scan",
     "--quiet",
     "--console=plain",
     "--warning-mode=none",
@@ -52,25 +56,37 @@ def gradle_command(root: Path, settings: Settings) -> list[str]:
 def ask_gradle(root: Path, settings: Settings, jdk: Jdk, job: Job) -> Description:
     job.report("Reading the build with Gradle")
     state = cache_folder() / "gradle" / hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
-    with tempfile.TemporaryDirectory(prefix="branchlight-") as answer:
+    with janitor.scratch() as answer:
         options = ["--init-script", str(Path(__file__).with_name("describe.gradle"))]
         options += ["--project-cache-dir", str(state), f"-Pbranchlight.answer={answer}"]
-        command = [*gradle_command(root, settings), *_OPTIONS, *options, "branchlightDescribe"]
-        done = build_tool.run(command, root, jdk, job)
-        projects = [json.loads(file.read_bytes()) for file in Path(answer).glob("*.json")]
+        done = _run([*_OPTIONS, *options, "branchlightDescribe"], root, settings, jdk, job)
+        projects = [json.loads(file.read_bytes()) for file in answer.glob("*.json")]
     if done.status or not projects:
         raise UserError(
             f"Gradle could not read the build in {root}: {_complaint(done.output)}",
             "Mend the build until `gradle testClasses` works there.",
         )
     projects.sort(key=lambda project: project["name"])
-    modules = [describe_module(each["name"], each["root"], each["java"]) for each in projects if each["java"]]
+    modules = describe_modules([each for each in projects if each["java"]])
     if not modules:
         raise UserError(
             f"No project of the Gradle build in {root} applies the java plugin.",
             "Branchlight works on Java projects; Android modules are not supported.",
         )
     return Description(tuple(modules), tuple(dict.fromkeys(_build_files(root, projects))))
+
+
+def _run(arguments: list[str], root: Path, settings: Settings, jdk: Jdk, job: Job) -> build_tool.Finished:
+    """Behind a firewall a wrapper cannot download its Gradle, and people use an installed one."""
+    done = build_tool.run([*gradle_command(root, settings), *arguments], root, jdk, job)
+    if not (done.status and "\tat org.gradle.wrapper." in done.output and "FAILURE:" not in done.output):
+        return done
+    thrown = re.findall(r"[\w.]+(?:Exception|Error)\b.*", done.output)
+    cause = f"The Gradle wrapper in {root} could not fetch Gradle: {build_tool.excerpt(thrown[:1])}"
+    if settings.gradle_command or not (installed := shutil.which("gradle")):
+        raise UserError(cause, "Check the network and proxy, or install Gradle and put `gradle` on PATH.")
+    log.warning("%s Using %s instead.", cause, installed)
+    return build_tool.run([installed, *arguments], root, jdk, job)
 
 
 def _complaint(output: str) -> str:

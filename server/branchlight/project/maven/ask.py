@@ -7,13 +7,14 @@ installed, and could not fetch the JUnit launcher in the same run.
 import hashlib
 import io
 import itertools
+import logging
 import os
 import re
 import shutil
-import tempfile
 import zipfile
 from pathlib import Path
 
+from branchlight import janitor
 from branchlight.errors import UserError
 from branchlight.folders import cache_folder
 from branchlight.job import Job
@@ -25,6 +26,8 @@ from branchlight.project.maven.pom import Pom
 from branchlight.project.settings import Settings
 from branchlight.project.storage import write_atomically
 
+log = logging.getLogger(__name__)
+
 CONFIGURATION_FILES = ("maven.config", "jvm.config", "extensions.xml", "wrapper/maven-wrapper.properties")
 """Under .mvn."""
 
@@ -35,8 +38,7 @@ def maven_command(root: Path, settings: Settings) -> list[str]:
     """The setting, the project's wrapper, PATH, or MAVEN_HOME."""
     if settings.maven_command:
         return build_tool.configured_program(settings.maven_command, "mavenCommand")
-    homes = [str(Path(home, "bin")) for name in ("MAVEN_HOME", "M2_HOME") if (home := os.environ.get(name))]
-    installed = shutil.which("mvn") or shutil.which("mvn", path=os.pathsep.join(homes))
+    installed = _installed()
     wrapper = build_tool.wrapper_script(root, "mvnw", ".cmd")
     if wrapper and (not installed or _wrapper_is_ready(root / ".mvn" / "wrapper")):
         return wrapper
@@ -46,6 +48,11 @@ def maven_command(root: Path, settings: Settings) -> list[str]:
         f"{root} is a Maven project, but Maven was not found.",
         "Install Maven and put `mvn` on PATH, or name it in the setting mavenCommand.",
     )
+
+
+def _installed() -> str | None:
+    homes = [str(Path(home, "bin")) for name in ("MAVEN_HOME", "M2_HOME") if (home := os.environ.get(name))]
+    return shutil.which("mvn") or shutil.which("mvn", path=os.pathsep.join(homes))
 
 
 def _wrapper_is_ready(folder: Path) -> bool:
@@ -58,10 +65,9 @@ def _wrapper_is_ready(folder: Path) -> bool:
 
 def ask_maven(root: Path, settings: Settings, jdk: Jdk, job: Job) -> Description:
     job.report("Reading the build with Maven")
-    maven = maven_command(root, settings)
-    extension = _extension(maven_home(maven, root, jdk, job), jdk, job)
-    with tempfile.TemporaryDirectory(prefix="branchlight-") as scratch:
-        answer = Path(scratch)
+    maven, home = _working_maven(root, settings, jdk, job)
+    extension = _extension(home, jdk, job)
+    with janitor.scratch() as answer:
         options = ["--batch-mode", f"-Dmaven.ext.class.path={extension}", f"-Dbranchlight.answer={answer}"]
         options += [f"-P{profile}" for profile in settings.maven_profiles]
         # Not a real phase: should the extension not load, Maven still builds nothing.
@@ -73,13 +79,26 @@ def ask_maven(root: Path, settings: Settings, jdk: Jdk, job: Job) -> Description
             )
         models = (answer / f"{index}.xml" for index in itertools.count())
         poms = [Pom(model) for model in itertools.takewhile(Path.exists, models)]
+    modules = [describe_module(pom) for pom in poms if pom.text("packaging") != "pom"]
     build_files = [
         *(file for pom in poms for file in pom.files),
         *(root / ".mvn" / name for name in CONFIGURATION_FILES),
         Path.home() / ".m2" / "settings.xml",
     ]
-    modules = [describe_module(pom) for pom in poms if pom.text("packaging") != "pom"]
     return Description(tuple(modules), tuple(dict.fromkeys(build_files)))
+
+
+def _working_maven(root: Path, settings: Settings, jdk: Jdk, job: Job) -> tuple[list[str], Path]:
+    """Behind a firewall a wrapper cannot download its Maven, and people use an installed one."""
+    maven = maven_command(root, settings)
+    try:
+        return maven, maven_home(maven, root, jdk, job)
+    except UserError as error:
+        installed = _installed()
+        if settings.maven_command or not installed or maven == [installed]:
+            raise
+        log.warning("%s Using %s instead.", error.cause, installed)
+        return [installed], maven_home([installed], root, jdk, job)
 
 
 def maven_home(maven: list[str], root: Path, jdk: Jdk, job: Job) -> Path:
@@ -111,9 +130,9 @@ def _extension(home: Path, jdk: Jdk, job: Job) -> Path:
     jar = cache_folder() / "maven" / f"{digest.hexdigest()[:16]}.jar"
     if zipfile.is_zipfile(jar):
         return jar
-    with tempfile.TemporaryDirectory(prefix="branchlight-") as scratch:
+    with janitor.scratch() as scratch:
         # Level 8, because an older Maven cannot scan newer class files for components.
-        options = ["--release", "8", "-proc:none", "-nowarn", "-J-XX:TieredStopAtLevel=1", "-d", scratch]
+        options = ["--release", "8", "-proc:none", "-nowarn", "-J-XX:TieredStopAtLevel=1", "-d", str(scratch)]
         classpath = os.pathsep.join(libraries)
         command = [str(jdk.javac), *options, "-cp", classpath, *map(str, sources)]
         done = build_tool.run(command, home / "lib", jdk, job)
@@ -126,7 +145,7 @@ def _extension(home: Path, jdk: Jdk, job: Job) -> Path:
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w") as archive:
             archive.writestr("META-INF/sisu/javax.inject.Named", "branchlight.maven.DescribeProjects\n")
-            for file in Path(scratch).rglob("*.class"):
+            for file in scratch.rglob("*.class"):
                 archive.write(file, file.relative_to(scratch).as_posix())
     write_atomically(jar, content.getvalue())
     return jar

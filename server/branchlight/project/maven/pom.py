@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 UNRESOLVED = re.compile(r"[$@]\{([^}]*)\}")
+BUILD_HELPER = "build-helper-maven-plugin"
 
 
 @dataclass(frozen=True)
@@ -39,13 +40,22 @@ def text_of(element: Element | None) -> str:
     return (element.text or "").strip() if element is not None else ""
 
 
+def known(text: str) -> str:
+    """Empty if the text still waits for a plugin to set a property, as JaCoCo's sets argLine."""
+    return "" if UNRESOLVED.search(text) else text
+
+
+def properties_in(text: str) -> dict[str, str]:
+    return dict(re.findall(r"^[ \t]*([^#!\s=:]+)[ \t]*[=:][ \t]*(.*?)\s*?$", text, re.MULTILINE))
+
+
 class Pom:
     def __init__(self, model: Path) -> None:
         self.model = read_xml(model)
         entries = read_xml(model.with_suffix(".facts.xml")).iter("entry")
         self._facts = {entry.attrib["key"]: entry.text or "" for entry in entries}
         self.files = [Path(os.path.normpath(file)) for file in self._facts["poms"].split("\n")]
-        """Its own pom.xml, then those of its parents that are not in a repository."""
+        """Its own pom.xml, then those of its parents that are not in a repository, then those read."""
         self.root = self.files[0].parent.resolve()
         self.user_properties = {
             key.removeprefix("user:"): value
@@ -65,6 +75,13 @@ class Pom:
 
     def path(self, text: str) -> Path:
         return (self.root / text.replace("\\", "/")).resolve()
+
+    def read(self, name: str) -> str:
+        """A file that the build names, if it names one and the file exists."""
+        if not name:
+            return ""
+        self.files.append(path := self.path(name))
+        return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
 
     def artifacts(self, kind: str) -> list[Artifact]:
         rows = (row.split("\t", 4) for row in self._facts.get(kind, "").split("\n") if row)

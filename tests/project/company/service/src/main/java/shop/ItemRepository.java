@@ -1,0 +1,5 @@
+package shop;
+
+import org.springframework.data.repository.CrudRepository;
+
+public interface ItemRepository extends CrudRepository<Item, Long> {}

@@ -1,0 +1,3 @@
+# Not YAML until the build has filled it in.
+shop:
+  name: @project.artifactId@
