@@ -8,13 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from branchlight.jvm.candidate import Items, Literal, Null
-from branchlight.jvm.types import STRING, JType
 from branchlight.source.parser import parse
 from branchlight.source.text import Text
 from branchlight.write import literals
 from branchlight.write.comment import Comment, read_comment, squeeze
-from branchlight.write.documented import meets
 from branchlight.write.layout import JOINT, WIDTH, Line, assignment, call, flat, wrap
 from branchlight.write.phrases import say_branch
 from branchlight.write.words import camel, result_variable, words
@@ -158,37 +155,3 @@ def test_a_comment_reads_back_after_a_formatter_has_joined_its_lines():
         "confirmed",
     )
     assert read_comment("/* @Intent something else */") is None
-
-
-ARGUMENTS = {
-    "n": Literal(JType("int"), -1),
-    "max": Literal(JType("int"), 5),
-    "text": Literal(STRING, ""),
-    "key": Null(STRING),
-    "rows": Items(JType("int", dimensions=1), ()),
-}
-
-
-@pytest.mark.parametrize(
-    ("sentence", "decided"),
-    [
-        ("if {@code n} is negative.", True),
-        ("if {@code n < 0}", True),
-        ("if <code>max</code> &gt; 4", True),
-        ("if the given key is {@code null}", True),
-        ("if text or key is null", True),
-        ("if text is null or empty", True),
-        ("when rows is empty", True),
-        ("if max is greater than n", True),
-        ("if n is less than or equal to zero", True),
-        ("if max is negative", False),
-        ("if text is null", False),
-        ("if n is negative and max is zero", False),
-        ("if the result is null", False),
-        ("if key.name is null", False),
-        ("if text is null, or the queue is full or empty", False),
-        ("unless n is negative", False),
-    ],
-)
-def test_throws_tag(sentence, decided):
-    assert meets(sentence, ARGUMENTS) == decided

@@ -30,24 +30,25 @@ _SECONDS_FOR_ANY, _SECONDS_FOR_ONE = 0.4, 0.03
 
 
 def seconds_needed(bench: Workbench, goals: Iterable[Goal] | None, budget: float | None) -> float:
-    """What to keep back for `check`."""
-    text = bench.subject.file.text
-    methods = [
-        each for each in _unchecked(bench, goals) if each.javadoc or text.slice(each.span).startswith("@")
-    ]
-    return (
-        min(_SHARE * budget, _SECONDS_FOR_ANY + _SECONDS_FOR_ONE * len(methods)) if budget and methods else 0
-    )
+    """What to keep back for `check`. It reads the documentation, so take the time left only afterwards."""
+    if not budget or not (
+        count := len(documentation.with_contracts(bench.subject, _unchecked(bench, goals)))
+    ):
+        return 0
+    return min(_SHARE * budget, _SECONDS_FOR_ANY + _SECONDS_FOR_ONE * count)
 
 
 def check(bench: Workbench, goals: Iterable[Goal] | None, seconds: float | None, seed: int, job: Job) -> None:
     """Tries the goals' methods against their documentation, each only once."""
     subject, ledger = bench.subject, bench.ledger
-    if not (methods := _unchecked(bench, goals)):
+    methods = _unchecked(bench, goals)
+    worth_trying = documentation.with_contracts(subject, methods)
+    ledger.oracles.checked.update(set(methods) - set(worth_trying))
+    if not worth_trying:
         return
     job.report("Trying the documentation")
     witnesses = ledger.witnesses(bench.measured.missed())
-    checked = documentation.check(subject, methods, witnesses, bench.solvers.sandbox, seconds, seed, job)
+    checked = documentation.check(subject, worth_trying, witnesses, bench.solvers.sandbox, seconds, seed, job)
     ledger.oracles.checked.update(checked.methods)
     for witness in checked.better:
         ledger.adopt(witness)

@@ -18,8 +18,6 @@ class Oracles:
     """All that were met, so that no test pins one in silence."""
     reported: dict[str, tuple[Contradiction, Finding]] = field(default_factory=dict)
     """By the finding's key: one for each method and sentence, less those that the user has accepted."""
-    bare: list[Finding] = field(default_factory=list)
-    """Contradictions whose input is no candidate, so that there is no action for them."""
     extras: dict[Method, list[Witness]] = field(default_factory=dict)
     """Documented cases that no branch asks for. They are written with the method's first tests."""
     checked: set[Method] = field(default_factory=set)

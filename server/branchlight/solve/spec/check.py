@@ -53,6 +53,24 @@ class Checked:
     """Each shows a documented case that no witness does, in a method that has no test."""
 
 
+def with_contracts(subject: Subject, methods: Sequence[Method]) -> list[Method]:
+    """Those that a test can call, and of whose documentation something is understood."""
+    if not methods:
+        return []
+    outline, catalog, library = Outline(subject.file, subject.catalog), subject.catalog, library_of(subject)
+
+    def has_contract(member: Member) -> bool:
+        info = catalog.describe(member.owner)
+        if not info or not all(catalog.accessible(each, subject.file.package) for each in (info, member)):
+            return False
+        return (
+            any(clause.when != UNKNOWN for clause in library.contract(member))
+            and member not in outline.static_setters
+        )
+
+    return [each for each in methods if each in outline.members and has_contract(outline.members[each])]
+
+
 def check(
     subject: Subject,
     methods: Sequence[Method],
@@ -62,7 +80,7 @@ def check(
     seed: int,
     job: Job,
 ) -> Checked:
-    """Stops between two groups of methods when the time is up."""
+    """The methods are from `with_contracts`. Stops between two groups of methods when the time is up."""
     started = time.monotonic()
     checker = _Checker(subject, witnesses, sandbox, seed, job)
     quota = max(_FEWEST_RUNS, min(_MOST_RUNS, _RUNS // max(len(methods), 1)))
@@ -157,15 +175,11 @@ class _Checker:
         return self._witnesses.get(self._outline.members[method], [])
 
     def _trial(self, method: Method) -> Trial | None:
-        subject, member = self._subject, self._outline.members.get(method)
-        info = member and subject.catalog.describe(member.owner)
-        if not member or not info or member in self._outline.static_setters:
-            return None
-        if not all(subject.catalog.accessible(each, subject.file.package) for each in (info, member)):
+        subject, member = self._subject, self._outline.members[method]
+        info = subject.catalog.describe(member.owner)
+        if not info or not (starts := self._starts(method, member)):
             return None
         contract = library_of(subject).contract(member)
-        if all(clause.when == UNKNOWN for clause in contract) or not (starts := self._starts(method, member)):
-            return None
         text = self._outline.text(method)
         code = seeds.scan(text, self._rng)
         for constant in info.members:

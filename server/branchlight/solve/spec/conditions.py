@@ -25,6 +25,7 @@ HEDGES = re.compile(
 )
 """They take back some of what the rest of the sentence says."""
 
+_MIXTURE = re.compile(r"(?:letters|digits),? and (?!is )")
 _JOINT = re.compile(r"(,? (?:or|and|but)(?: if| when)? |, )(?![^()]*\))")
 _VERB = re.compile(
     r" (?=(?:is|are|was|has|have|does|do|contains?|exceeds?|equals?|lies|falls|starts|ends|begins|consists"
@@ -68,7 +69,7 @@ class Conditions:
     def read(self, text: str, about: Term | None = None) -> Term:
         """`text` has been through `simplified`. `about` is what a clause with no subject speaks of."""
         text = text.strip(" ,;:")
-        if HEDGES.search(text):
+        if HEDGES.search(text) or _MIXTURE.search(text):
             return UNKNOWN
         if whole := self._whole(text) or (not about and self._named(text)):
             return whole
@@ -80,6 +81,7 @@ class Conditions:
         clauses: list[tuple[str, Term]] = []
         waiting: list[tuple[str, Term]] = []  # subjects that have not met their verb
         denied = False
+        lost = False  # a clause was about something unknown, and so is a bare "or null" after it
         for at, (joint, piece) in enumerate(zip(["", *joints], pieces[::2], strict=True)):
             piece = re.sub(r"^(?:either|both) (?=\w+$|the )", "", piece) if at < len(joints) else piece
             alone = self._words.parameter(piece)
@@ -96,7 +98,9 @@ class Conditions:
                 subjects = subjects if term != UNKNOWN or phrase.count(" ") < 2 else None
             elif waiting:
                 subjects, term = None, UNKNOWN
-            elif whole := self._whole(piece) or ((" " in piece or not subjects) and self._named(piece)):
+            elif whole := self._whole(piece) or (
+                (" " in piece or not (subjects or lost)) and self._named(piece)
+            ):
                 subjects, term = None, whole
             elif subjects and denied and not re.match(r"(is|are|not|has|does|contains) ", piece):
                 # "is not 1 or 2" is neither. "is not null or empty" is read both ways.
@@ -109,6 +113,7 @@ class Conditions:
                 subjects = subjects if term != UNKNOWN or " " not in piece else None
             clauses.append((joint, term))
             waiting = []
+            lost = not subjects and (lost or bool(re.search(r" (?:is|are) ", piece)))
         return _joined(clauses)
 
     def noun_phrase(self, text: str) -> Term | None:

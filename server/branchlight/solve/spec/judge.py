@@ -70,6 +70,7 @@ class Ruling:
         nulls = {at for at, value in enumerate(act.arguments) if isinstance(value, Null)}
         if any(isinstance(part, Stub) for part in parts):
             return []  # a stand-in need not keep its own side of the bargain
+        idle = {at for at, value in self.scene.items() if at >= 0 and _is_nothing(value)} - set(changed or ())
         if changed is None and act.receiver is None:
             changed = range(len(act.arguments))
         hidden_nulls = sum(isinstance(part, Null) for part in parts) > len(nulls)
@@ -80,6 +81,9 @@ class Ruling:
             about_items = any(term.op == "some" for term in clause.when.walk())
             if nulls - clause.about or (hidden_nulls and not about_items) or self._is_excused(clause):
                 return False
+            needed = clause.about if len(clause.about) == 1 or clause.when.op == "and" else frozenset[int]()
+            if isinstance(clause.outcome, Throws) and idle - needed:
+                return False  # code that has nothing to do need not check its other arguments
             # An exception may be another argument's doing, or the receiver's.
             return not self.seen.thrown or (
                 changed is not None
@@ -138,6 +142,10 @@ class Ruling:
             if not must_throw or (self.applies[other] and other.about - clause.about):
                 return True
         return False
+
+
+def _is_nothing(value: Plain) -> bool:
+    return value in ("", ()) or (isinstance(value, int) and not isinstance(value, bool) and value <= 0)
 
 
 def _agrees(expected: Plain, actual: Plain, seen: Observation) -> bool | None:

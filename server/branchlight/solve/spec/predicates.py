@@ -34,7 +34,7 @@ _BRACKETS = re.compile(
 RANGE = r"within \u27e8([<=?])([^\u2016]+)\u2016([^\u2016]+)([<=?])\u27e9"
 """How `simplified` writes a range. Each end is left out (<), taken in (=), or not said to be either (?)."""
 
-_SMALLER, _LARGER = "(?:less|smaller|lower|fewer)", "(?:greater|larger|bigger|higher|more)"
+_SMALLER, _LARGER = "(?:less|lesser|smaller|lower|fewer)", "(?:greater|larger|bigger|higher|more)"
 _OR, _ENDS = rf"(-?[\w.]+{_UNIT}) (?:or|and)", r"(?=$|[,;)]| (?:and|or|[a-z]+s)\b)"
 _SYMBOLS = [
     (re.compile(pattern, re.IGNORECASE), replacement)

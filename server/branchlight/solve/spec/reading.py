@@ -145,7 +145,7 @@ class _Reader:
         ):
             return
         hedged = re.search(r"\b(if|when|or|for)\b", text, re.IGNORECASE)
-        for at, piece in enumerate(filter(None, _PIECES.split(text))):
+        for at, piece in enumerate([text] if " one of " in text else filter(None, _PIECES.split(text))):
             if found := re.fullmatch(rf"(?:.* )??(?:({_MUST_NOT})|{_MUST}) (.+)", piece, re.IGNORECASE):
                 subject = piece[: found.start(1) if found[1] else found.start(2)]
                 claim = conditions.read(found[2].removeprefix("be "), value)

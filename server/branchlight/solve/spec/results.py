@@ -11,7 +11,7 @@ from branchlight.solve.spec.plain import fits
 from branchlight.solve.spec.predicates import RANGE
 from branchlight.solve.spec.terms import (
     ALWAYS,
-    COMPARISONS,
+    ORDERINGS,
     RESULT,
     UNKNOWN,
     Maybe,
@@ -105,7 +105,9 @@ class Results:
                 claim = (
                     self._conditions.read(re.sub("^[Aa]lways ", "", phrase), RESULT) if phrase else UNKNOWN
                 )
-            if claim != UNKNOWN and RESULT in claim.walk():
+            ordered = any(part.op in ORDERINGS and RESULT in part.parts for part in claim.walk())
+            # "An iterator over the array" is no comparison.
+            if RESULT in claim.walk() and (self._type.primitive or not ordered):
                 yield replace(said, when=ALWAYS, outcome=Satisfies(claim))
 
     def value(self, phrase: str) -> Returns | Satisfies | None:
@@ -232,4 +234,4 @@ def _is_open(text: str) -> bool:
 
 
 def _is_about_numbers(term: Term) -> bool:
-    return any(part.op in COMPARISONS - {"=="} for part in term.walk())
+    return any(part.op in ORDERINGS for part in term.walk())

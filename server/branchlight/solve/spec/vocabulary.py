@@ -173,7 +173,9 @@ class Vocabulary:
             return None
         for at in (0, 1):
             whole, part = self.slots[at].type, self.slots[1 - at].type
-            if (is_container(whole) and not is_container(part)) or (is_text(whole) and part.name == "char"):
+            # A text and then several texts is more likely a text and what to look for in it.
+            holds = is_container(whole) and not is_container(part) and not (at and is_text(part))
+            if holds or (is_text(whole) and part.erased_name == "char"):
                 return argument(at), argument(1 - at)
         return None
 
