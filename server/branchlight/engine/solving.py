@@ -1,5 +1,6 @@
 """The order in which solvers, oracles, mutants and the writer work on a file, and their time."""
 
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,12 +20,13 @@ from branchlight.source.text import Text
 
 def solve(bench: Workbench, goals: Sequence[Goal] | None, limits: Limits, job: Job) -> Report:
     """Without `goals` it is the editor's turn at a whole file, which also keeps the mutants' marks fresh."""
+    start = time.monotonic()
     ledger, settings = bench.ledger, bench.settings
     missed = bench.measured.missed(goals)
     documenting = 0 if limits.proofs_only else contradictions.seconds_needed(bench, goals, limits.seconds)
     if wanted := ledger.unsettled(missed):
         budget = Budget(
-            limits.less(documenting).seconds,
+            limits.less(documenting + time.monotonic() - start).seconds,
             limits.evaluations,
             limits.seed + ledger.turns,  # the same seed would only walk into the same dead ends
             "z3" if limits.proofs_only or without("search") else "search" if without("z3") else "both",
