@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from branchlight.engine import contradictions
 from branchlight.engine.generated import Generated, generated_from
 from branchlight.engine.mutation import Mutation
 from branchlight.engine.report import Goal
@@ -17,13 +18,14 @@ from branchlight.solve.mutants.arena import Deadline
 from branchlight.solve.results import Witness
 from branchlight.source.model import Method
 from branchlight.source.text import Text
-from branchlight.write.writer import Written, write_tests
+from branchlight.write.writer import Written
 
 log = logging.getLogger(__name__)
 
 _SOLVING = 0.45
 _CREDITING = 0.15
 """Shares of the time, under the criterion of mutation."""
+_PROVING = 0.3
 _SHARPENING = 0.1
 _LEAST_SHARPENING_SECONDS = 2
 
@@ -83,7 +85,8 @@ def survey(bench: Workbench, methods: Iterable[Method], seconds: float | None, s
     """Finds which of these methods' mutants survive the project's tests."""
     deadline = Deadline(seconds)
     mutation = Mutation(bench, seed, job)
-    mutation.prove(mutation.survey(methods, deadline), deadline)
+    survivors = mutation.survey(methods, deadline)
+    mutation.prove(survivors, deadline.share(_PROVING))
 
 
 def explain(
@@ -110,7 +113,7 @@ def kill(bench: Workbench, key: str, open_texts: Mapping[Path, Text], job: Job) 
         return f"No test can kill this mutant, as {known.reasons[mutant]}."
     if not witnesses:
         return f"No input was found that shows a difference if {mutant.change}. There may be none."
-    written = write_tests(bench.subject, witnesses, bench.solvers.sandbox, open_texts, job)
+    written = contradictions.write(bench, witnesses, open_texts, job)
     if written.rejected:
         return f"An input was found, but {written.rejected[0].reason}."
     if not written.tests:

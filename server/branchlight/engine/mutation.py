@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
-from functools import partial
+from functools import partial, reduce
+from operator import or_
 from pathlib import Path
 
 from branchlight import janitor
@@ -12,11 +13,12 @@ from branchlight.engine.workbench import Workbench
 from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.jvm.candidate import Candidate
+from branchlight.jvm.contrast import Terms
 from branchlight.jvm.junit import Selector
 from branchlight.jvm.mutants import Mutant, mutate
 from branchlight.solve.goals import bits
-from branchlight.solve.mutants.arena import Arena, Deadline
-from branchlight.solve.mutants.census import Census, take_census
+from branchlight.solve.mutants.arena import ALL_STEPS, Arena, Deadline
+from branchlight.solve.mutants.census import Census, Prospect, take_census
 from branchlight.solve.mutants.proofs import Prover
 from branchlight.solve.mutants.suite import Suite
 from branchlight.solve.portfolio import Budget, solve
@@ -58,7 +60,7 @@ class Mutation:
             )
         wanted = self._within(methods)
         entering = bench.session.tests_of(bench.subject.file.path)
-        tests = {test: 0 for method in entering if method in methods for test in entering[method]}
+        tests = {test: Prospect() for method in entering if method in methods for test in entering[method]}
         census = Census()
         if tests and wanted:
             helpers = bench.subject.snapshot.compile_tests(self._arena.job)
@@ -119,14 +121,16 @@ class Mutation:
         subject, job, states = self._bench.subject, self._arena.job, self._known.states
         snapshot = subject.snapshot
         name = f"{subject.file.package}.{written.class_name}".lstrip(".")
-        tests = {
-            Selector(name, test.name): self._expected.get(test.witness.candidate, 0)
-            for group in (written.tests, written.existing)
-            for test in group
-        }
         wanted = sum(1 << mutant.id for mutant in mutants if states[mutant] != "equivalent")
-        if not (tests and wanted):
+        if not (wanted and (written.tests or written.existing)):
             return
+        tests = {Selector(name, test.name): Prospect() for test in written.existing}
+        # A survivor would meet every test that infects it, and a contrast costs a fraction of a JUnit run.
+        stubborn = wanted & ~reduce(or_, self._expected.values(), 0) & ~self._arena.stuck
+        trials = [(test.witness.candidate, stubborn) for test in written.tests]
+        for test, contrast in zip(written.tests, self._arena.contrast(trials, Terms(ALL_STEPS)), strict=True):
+            likely = self._expected.get(test.witness.candidate, 0) | contrast.killed
+            tests[Selector(name, test.name)] = Prospect(likely, stubborn & contrast.infected & ~likely)
         helpers = () if written.created else snapshot.compile_tests(job)
         with janitor.scratch() as folder:
             classes: list[Path] = [folder, *(compiled.folder for compiled in helpers)]

@@ -43,6 +43,6 @@ def decode_contrast(answer: Message, decoder: SightingDecoder) -> Contrast:
     sightings = {}
     if "control" in answer:
         control = decoder.sighting(answer["control"])
-        sightings = {mutant: (control, decoder.sighting(rival)) for mutant, rival in answer["rivals"]}
+        sightings = {int(n): (control, decoder.sighting(rival)) for n, rival in answer["rivals"].items()}
     stuck = answer.get("stuck", -1)
     return Contrast(decode_run(answer), reached, infected, killed, sightings, 0 if stuck < 0 else 1 << stuck)

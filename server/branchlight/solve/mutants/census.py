@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from branchlight.jvm.junit import Selector, TestResult
 from branchlight.solve.goals import bits
@@ -12,6 +13,15 @@ _TURNS_AT_ONCE = 200
 _WIDEST_ROUND = 16
 
 _Turn = tuple[Selector, int | None]
+
+
+class Prospect(NamedTuple):
+    """What is known of a test beforehand."""
+
+    likely: int = 0
+    """The mutants that it is expected to kill, which meet it first."""
+    harmless: int = 0
+    """Those that are known to change nothing that it could see."""
 
 
 @dataclass
@@ -27,11 +37,10 @@ class Census:
 def take_census(
     arena: Arena,
     classes: Sequence[Path],
-    tests: Mapping[Selector, int],
+    tests: Mapping[Selector, Prospect],
     wanted: int,
     deadline: Deadline,
 ) -> Census:
-    """`tests` gives each one the mutants that it is expected to kill, which it then meets first."""
     return _Taker(arena, classes, deadline).take(tests, wanted)
 
 
@@ -42,17 +51,17 @@ class _Taker:
         self._deadline = deadline
         self._census = Census()
 
-    def take(self, tests: Mapping[Selector, int], wanted: int) -> Census:
+    def take(self, tests: Mapping[Selector, Prospect], wanted: int) -> Census:
         census = self._census
         infected = self._baseline(list(tests))
         for test in census.unused:
-            census.undecided |= tests[test]
+            census.undecided |= tests[test].likely
         queues: dict[int, list[Selector]] = {}
         # A test that infects few mutants is about the code that holds them.
         for test in sorted(infected, key=lambda test: infected[test].bit_count()):
-            for mutant in bits(infected[test] & wanted):
+            for mutant in bits(infected[test] & wanted & ~tests[test].harmless):
                 queue = queues.setdefault(mutant, [])
-                queue.insert(0 if tests[test] >> mutant & 1 else len(queue), test)
+                queue.insert(0 if tests[test].likely >> mutant & 1 else len(queue), test)
         total, width = len(queues), 1
         while queues and (width == 1 or not self._deadline.passed):
             turns: list[_Turn] = [

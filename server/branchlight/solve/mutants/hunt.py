@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from random import Random
 
-from branchlight.jvm.candidate import Call, Candidate, Items, Prepared, Step, Stub, Value
+from branchlight.jvm.candidate import Call, Candidate, Items, Prepared, Same, Step, Stub, Value
 from branchlight.jvm.contrast import Contrast, Terms
 from branchlight.jvm.mutants import Mutant
 from branchlight.jvm.types import VOID
@@ -20,7 +20,7 @@ from branchlight.solve.search.mutation import Focus
 from branchlight.solve.search.workshop import Workshop
 from branchlight.solve.simplicity import price
 from branchlight.solve.simplify import Simplifier
-from branchlight.solve.tree import prepare, without_aliases
+from branchlight.solve.tree import places, prepare, put, without_aliases
 from branchlight.source.model import Method
 
 _BATCH = 64
@@ -124,7 +124,7 @@ class Hunt:
         rng, run = self._rng, contrast.run
         if run.ending not in ("returned", "threw"):
             return
-        signature = hash((contrast.reached, contrast.infected, run.ending))
+        signature = hash((contrast.reached, contrast.infected, run.ending, parent.candidate.act.member.name))
         lenient = signature not in self._signatures or rng.random() < 0.05
         self._signatures.add(signature)
         for number in bits(contrast.reached & alive):
@@ -148,19 +148,30 @@ class Hunt:
         shop.seeds.method, shop.values.preferred = focus.seeds, focus.changing
         near = self._pursuits[mutant.id].choose(rng)
         parent, roll = near.parent, rng.random()
-        if roll < 0.12:
-            return self._afresh(mutant.method, parent.candidate)
-        if roll < 0.4 and near.sides and (change := guided.guess(parent.places, near.sides, rng)):
+        if roll < 0.2:
+            return self._afresh(mutant.method, parent)
+        if roll < 0.45 and near.sides and (change := guided.guess(parent.places, near.sides, rng)):
             return shop.mutator.replace(parent.candidate, *change, parent.places)
-        if roll < 0.4 and near.distance < 1 and (longer := self._followed(parent.candidate)):
+        if roll < 0.45 and near.distance < 1 and (longer := self._followed(parent.candidate)):
             return longer
         return shop.mutator.mutate(parent.candidate, parent.places, focus)
 
-    def _afresh(self, method: Method, like: Candidate) -> Candidate | None:
-        own = self._shop.entries.own
-        entries = [own[caller] for caller in self._outline.leading_to(method) if caller in own]
-        act = entries and self._shop.entries.call(entries[0] if method in own else self._rng.choice(entries))
-        return Candidate(act, like.setup) if act else None
+    def _afresh(self, method: Method, like: Parent) -> Candidate | None:
+        """Another way in, often with the same values: a caller may show what the method keeps to itself."""
+        rng, entries = self._rng, self._shop.entries
+        own = [entries.own[caller] for caller in self._outline.leading_to(method) if caller in entries.own]
+        entry = entries.roundabout() if not own or rng.random() < 0.4 else None
+        if not (act := (entry or own) and entries.call(entry or rng.choice(own))):
+            return None
+        child = Candidate(act, like.candidate.setup)
+        for place in places(child) if rng.random() < 0.7 else ():
+            if len(place.route) == 2 and place.route[0] == 0:
+                alike = [
+                    p.value for p in like.places if p.slot == place.slot and not isinstance(p.value, Same)
+                ]
+                if alike and not place.injected and rng.random() < 0.8:
+                    child = put(child, place.route, rng.choice(alike))
+        return child
 
     def _followed(self, candidate: Candidate) -> Candidate | None:
         """One more call, on the receiver or the result: what a mutant changed often shows only later."""

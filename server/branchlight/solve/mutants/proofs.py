@@ -29,6 +29,7 @@ class Prover:
         self._solver = solver
         self.equivalent: dict[Mutant, str] = {}
         """Each with the reason."""
+        self._inputs: list[tuple[Candidate, int]] = []
         self._questions: dict[Goal, _Question] = {}
         text, places = _questioned(subject.file.text, mutants)
         if places:
@@ -42,7 +43,21 @@ class Prover:
 
     def poll(self) -> list[tuple[Candidate, int]]:
         """New inputs, each with the mutant that it should infect. Read `idle` first."""
-        inputs = []
+        self._listen()
+        inputs, self._inputs = self._inputs, []
+        return inputs
+
+    def settle(self, mutants: int) -> None:
+        self._solver.settle(goal for goal, (mutant, _) in self._questions.items() if mutants >> mutant.id & 1)
+
+    def wait(self) -> None:
+        self._listen()  # or what is waiting to be polled would end the wait at once
+        self._solver.wait(0.05)
+
+    def close(self) -> None:
+        self._solver.stop()
+
+    def _listen(self) -> None:
         for proposal in self._solver.poll() if self._questions else ():
             if proposal.goal not in self._questions:
                 continue
@@ -50,17 +65,7 @@ class Prover:
             if isinstance(proposal.result, Infeasible):
                 self.equivalent.setdefault(mutant, reason)
             elif isinstance(proposal.result, Candidate):
-                inputs.append((proposal.result, 1 << mutant.id))
-        return inputs
-
-    def settle(self, mutants: int) -> None:
-        self._solver.settle(goal for goal, (mutant, _) in self._questions.items() if mutants >> mutant.id & 1)
-
-    def wait(self) -> None:
-        self._solver.wait(0.05)
-
-    def close(self) -> None:
-        self._solver.stop()
+                self._inputs.append((proposal.result, 1 << mutant.id))
 
 
 def _questioned(text: Text, mutants: Sequence[Mutant]) -> tuple[Text, dict[Span, _Question]]:

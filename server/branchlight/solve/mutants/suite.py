@@ -125,7 +125,8 @@ class Suite:
             given_up = sum(1 << number for number, count in failures.items() if count >= _CHANCES)
             log.info("%d runs, %d killers; %d alive", hunt.evaluations, len(killers), self.alive.bit_count())
             spent = most is not None and hunt.evaluations >= most
-            if not killers and prover.idle and (spent or not hunt.has_hope(self.alive & ~given_up)):
+            # Z3 may never finish, so it does not get another round to itself.
+            if not killers and (spent or not hunt.has_hope(self.alive & ~given_up)):
                 break
 
     def _explore(

@@ -5,13 +5,15 @@ import branchlight.runtime.P;
 import branchlight.worker.Arguments;
 import branchlight.worker.Operation;
 import branchlight.worker.guard.Pace;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Runs each candidate as it is, and then under the mutants that it infects. contrast.py has the request. */
 public final class Contrast implements Operation {
@@ -84,26 +86,46 @@ public final class Contrast implements Operation {
             }
             Pace leash = Pace.searching((long) SLOWER * plain.attempt.steps() + SPARE_STEPS);
             Map<String, Object> control = sight(M.NONE, leash, candidate);
-            BitSet differing = new BitSet();
-            List<Object> rivals = new ArrayList<>();
+            Map<Integer, Map<String, Object>> rivals = new TreeMap<>();
             for (int id = chosen.nextSetBit(0); id >= 0; id = chosen.nextSetBit(id + 1)) {
                 Map<String, Object> rival = sight(id, leash, candidate);
                 // What the guard stops, a real test might well have passed.
                 if (!rival.containsKey("effect") && !visible(rival).equals(visible(control))) {
-                    differing.set(id);
-                    rivals.add(Arrays.asList(id, rival));
+                    rivals.put(id, rival);
                 }
+            }
+            if (rivals.isEmpty()) {
+                return report;
             }
             // The clock, an identity hash or state that a mutant left behind would pass for a difference.
-            if (!rivals.isEmpty() && visible(sight(M.NONE, leash, candidate)).equals(visible(control))) {
-                killed.or(differing);
-                report.put("killed", Trial.hex(differing));
-                if (detailed) {
-                    report.put("control", control);
-                    report.put("rivals", rivals);
-                }
+            Object again = visible(sight(M.NONE, leash, candidate));
+            rivals.values().removeIf(rival -> !differs(visible(control), again, visible(rival)));
+            BitSet differing = new BitSet();
+            rivals.keySet().forEach(differing::set);
+            killed.or(differing);
+            report.put("killed", Trial.hex(differing));
+            if (detailed) {
+                report.put("control", control);
+                report.put("rivals", rivals);
             }
             return report;
+        }
+
+        /** Whether the rival departs from some part on which the two runs with no mutant agree. */
+        private static boolean differs(Object control, Object again, Object rival) {
+            if (Objects.equals(control, again)) {
+                return !Objects.equals(control, rival);
+            }
+            if (control instanceof Map<?, ?> one && again instanceof Map<?, ?> two
+                    && rival instanceof Map<?, ?> other) {
+                return one.keySet().stream()
+                        .anyMatch(key -> differs(one.get(key), two.get(key), other.get(key)));
+            }
+            return control instanceof List<?> one && again instanceof List<?> two
+                    && rival instanceof List<?> other
+                    && one.size() == two.size() && one.size() == other.size()
+                    && IntStream.range(0, one.size())
+                            .anyMatch(i -> differs(one.get(i), two.get(i), other.get(i)));
         }
 
         private BitSet choose(BitSet own, BitSet infected) {
