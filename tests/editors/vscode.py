@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 import psutil
-from playwright.sync_api import Locator, Page, expect, sync_playwright
+from playwright.sync_api import Browser, FrameLocator, Locator, Page, expect, sync_playwright
 
 from tests import tools
 from tests.support import REPOSITORY, TOOLS, missing, write_files
@@ -31,6 +31,7 @@ _SETTINGS = {
     "security.workspace.trust.startupPrompt": "never",
     "telemetry.telemetryLevel": "off",
     "workbench.colorTheme": "Dark Modern",
+    "workbench.editor.enablePreview": False,
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
 }
@@ -65,6 +66,23 @@ class VsCode:
     @property
     def status(self) -> Locator:
         return self.page.locator('[id="branchlight.branchlight.status"]')
+
+    @property
+    def paths(self) -> FrameLocator:
+        return self.page.frame_locator("iframe.webview").frame_locator("#active-frame")
+
+    @property
+    def messages(self) -> Locator:
+        return self.page.locator(".notifications-toasts")
+
+    def rows(self, view: str) -> Locator:
+        """Of a view in the side bar."""
+        pane = self.page.locator(".pane", has=self.page.locator(".pane-header", has_text=view))
+        return pane.locator(".monaco-list-row")
+
+    def expect_cursor(self, file: str, line: int) -> None:
+        expect(self.page.locator(".editor-group-container.active .tab.active")).to_contain_text(file)
+        expect(self.page.locator('[id="status.editor.selection"]')).to_contain_text(f"Ln {line},")
 
     def line(self, text: str) -> Locator:
         pattern = re.compile(r"\s".join(map(re.escape, text.split(" "))))  # spaces are drawn as no-break ones
@@ -109,9 +127,17 @@ class VsCode:
         expect(self.page.locator(".quick-input-list .monaco-list-row.focused")).to_contain_text(title)
         self.page.keyboard.press("Enter")
 
+    def answer(self, title: str, text: str) -> None:
+        expect(self.page.locator(".quick-input-title")).to_have_text(title)
+        self.page.locator(".quick-input-box input").fill(text)
+        self.page.keyboard.press("Enter")
+
     def open(self, name: str) -> None:
-        self.page.locator(".explorer-folders-view").get_by_text(name, exact=True).dblclick()
-        expect(self.page.locator(".tab.active")).to_contain_text(name)
+        self.page.keyboard.press("Control+e")
+        self.page.locator(".quick-input-box input").fill(name)
+        expect(self.page.locator(".quick-input-list .monaco-list-row.focused")).to_contain_text(name)
+        self.page.keyboard.press("Enter")
+        expect(self.page.locator(".editor-group-container.active .tab.active")).to_contain_text(name)
 
     def configure(self, settings: Mapping[str, object]) -> None:
         write_files(self._root, {".vscode/settings.json": json.dumps(settings)})
@@ -135,11 +161,18 @@ class VsCode:
 
 
 @contextlib.contextmanager
+def chromium() -> Iterator[Browser]:
+    program = tools.chromium() or missing("Chromium")
+    with sync_playwright() as driver:
+        expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+        yield driver.chromium.launch(executable_path=program, args=_QUIET_CHROMIUM)
+
+
+@contextlib.contextmanager
 def start(scratch: Path, root: Path, file: str) -> Iterator[VsCode]:
     """Opens a file of a workspace that is not yet trusted. No server is on PATH, which has `scratch`/bin."""
     extension = REPOSITORY / "dist/branchlight.vsix"
     assert extension.is_file(), "`make vsix` builds the extension"
-    chromium = tools.chromium() or missing("Chromium")
     command = [
         *(tools.code_server() or missing("code-server")),
         "--disable-telemetry",
@@ -149,7 +182,7 @@ def start(scratch: Path, root: Path, file: str) -> Iterator[VsCode]:
     command += ["--config", str(scratch / "config.yaml")]
     path = [folder for folder in os.get_exec_path() if not shutil.which("branchlight", path=folder)]
     environment = {
-        **os.environ,
+        **{name: value for name, value in os.environ.items() if not name.startswith("ANTHROPIC_")},
         "PATH": os.pathsep.join([str(scratch / "bin"), *path, str(Path(sys.base_prefix, "bin"))]),
         "VSCODE_CLI": "1",  # as when started from a terminal: it asks no login shell for another PATH
         "XDG_BIN_HOME": str(scratch / "user-bin"),
@@ -162,12 +195,10 @@ def start(scratch: Path, root: Path, file: str) -> Iterator[VsCode]:
     command += ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy", "--ignore-last-opened"]
     with (
         _serving(command, environment, scratch / "code-server.log") as (process, host),
-        sync_playwright() as driver,
+        chromium() as browser,
     ):
-        browser = driver.chromium.launch(executable_path=chromium, args=_QUIET_CHROMIUM)
-        page = browser.new_page(viewport={"width": 1180, "height": 760})
+        page = browser.new_page(viewport={"width": 1360, "height": 860})
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
-        expect.set_options(timeout=PATIENCE_SECONDS * 1000)
         opened = f"vscode-remote://{host}{urllib.parse.quote((root / file).as_posix())}"
         query = {"folder": root.as_posix(), "payload": json.dumps([["openFile", opened]])}
         page.goto(f"http://{host}/?{urllib.parse.urlencode(query)}")

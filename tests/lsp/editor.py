@@ -42,9 +42,12 @@ class Editor:
         self.answer: str | None = None
         """The button that the user presses when asked."""
         self.takes_edits = True
+        self.keeps: Callable[[Any], list[str]] = lambda preview: [test.name for test in preview.tests]
+        """What the user keeps of a preview."""
         handlers = {
             "branchlight/coverage": lambda params: self.gutters.update({params.uri: params}),
             "branchlight/status": lambda params: self.statuses.append(params.state),
+            "branchlight/preview": lambda params: self.keeps(params),
             lsp.WORKSPACE_APPLY_EDIT: lambda params: self._apply(params.edit),
             lsp.WINDOW_SHOW_MESSAGE_REQUEST: lambda params: self._ask(params),
             lsp.CLIENT_REGISTER_CAPABILITY: lambda params: self._register(params),
@@ -272,6 +275,7 @@ async def editor_at(
                 initialization_options={
                     "trusted": trusted,
                     "coverageNotifications": gutter,
+                    "preview": gutter,
                     "settings": {**AMPLE, **(settings or {})},
                 },
             )

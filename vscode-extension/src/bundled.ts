@@ -51,34 +51,40 @@ export class BundledServer {
   /** Throws a message for the user. */
   async install(): Promise<void> {
     const location = vscode.ProgressLocation.Notification;
-    await vscode.window.withProgress({ location, title: "Installing Branchlight's server" }, async () => {
-      fs.mkdirSync(this.storage, { recursive: true });
-      const python = await this.findPython();
-      // A new folder each time: another window may be installing too, and an environment cannot be moved.
-      const folder = fs.mkdtempSync(path.join(this.storage, `${this.prefix}-`));
-      try {
-        await this.python(python, "-m", "venv", folder);
-        const own = path.join(folder, SCRIPTS, withSuffix("python"));
-        await this.python(
-          own,
-          "-m",
-          "pip",
-          "install",
-          "--no-input",
-          "--disable-pip-version-check",
-          this.wheel,
-        );
-      } catch (error) {
-        fs.rmSync(folder, { recursive: true, force: true });
-        this.log.error(String(error));
-        throw new Error(
-          "Branchlight's server could not be installed. It needs Python's venv module, and pip must reach " +
-            "your package index. Branchlight: Show Output has the details.",
-          { cause: error },
-        );
-      }
-      fs.writeFileSync(path.join(folder, COMPLETE), "");
-    });
+    await vscode.window.withProgress(
+      { location, title: "Installing Branchlight's server" },
+      async (progress) => {
+        fs.mkdirSync(this.storage, { recursive: true });
+        progress.report({ message: "looking for Python" });
+        const python = await this.findPython();
+        // A new folder each time: another window may be installing too, and an environment cannot be moved.
+        const folder = fs.mkdtempSync(path.join(this.storage, `${this.prefix}-`));
+        try {
+          progress.report({ message: "making its environment", increment: 10 });
+          await this.python(python, "-m", "venv", folder);
+          progress.report({ message: "downloading its libraries", increment: 25 });
+          const own = path.join(folder, SCRIPTS, withSuffix("python"));
+          await this.python(
+            own,
+            "-m",
+            "pip",
+            "install",
+            "--no-input",
+            "--disable-pip-version-check",
+            this.wheel,
+          );
+        } catch (error) {
+          fs.rmSync(folder, { recursive: true, force: true });
+          this.log.error(String(error));
+          throw new Error(
+            "Branchlight's server could not be installed. It needs Python's venv module, and pip must reach " +
+              "your package index. Branchlight: Show Output has the details.",
+            { cause: error },
+          );
+        }
+        fs.writeFileSync(path.join(folder, COMPLETE), "");
+      },
+    );
     const older = this.installations().filter((folder) => !this.isCurrent(folder));
     await Promise.allSettled(older.map((folder) => fs.promises.rm(folder, { recursive: true })));
   }

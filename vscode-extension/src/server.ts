@@ -4,23 +4,44 @@ import type { Readable } from "node:stream";
 import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
+  ErrorCodes,
   ExecuteCommandRequest,
   LanguageClient,
+  ResponseError,
   RevealOutputChannelOn,
   State,
 } from "vscode-languageclient/node";
 import type { BundledServer } from "./bundled";
 import type { CoverageStore } from "./coverage";
 import { usersServer } from "./locate";
-import { type Coverage, COVERAGE_NOTIFICATION, type Status, STATUS_NOTIFICATION } from "./protocol";
+import {
+  type Coverage,
+  COVERAGE_NOTIFICATION,
+  type Preview,
+  PREVIEW_REQUEST,
+  type Status,
+  STATUS_NOTIFICATION,
+  type Target,
+} from "./protocol";
 import { SECTION, serverSettings } from "./settings";
 import type { StatusItem } from "./status";
 
 /** The server ends its JVMs before it answers, which on a busy machine outlasts the default of two seconds. */
 const STOP_MILLISECONDS = 10_000;
 
+/** Where the rest of the extension has a part in talking to the server. */
+interface Hooks {
+  environment(): Promise<Record<string, string>>;
+  preview(preview: Preview): Promise<string[]>;
+  /** The server's commands, in its lenses and code actions, that have a richer form here. */
+  commands: Record<string, (target: Target) => Promise<void>>;
+}
+
 /** The life of the server process. The language client itself starts it again after a crash. */
-export class Server {
+export class Server implements vscode.Disposable {
+  private readonly started = new vscode.EventEmitter<void>();
+  readonly onDidStart = this.started.event;
+
   private client: LanguageClient | undefined;
   private latest: Promise<void> = Promise.resolve();
   private restartIsWaiting = false;
@@ -32,6 +53,7 @@ export class Server {
     private readonly log: vscode.LogOutputChannel,
     private readonly store: CoverageStore,
     private readonly status: StatusItem,
+    private readonly hooks: Hooks,
   ) {}
 
   /** Also the first start. Requests that overlap collapse into one follow-up. */
@@ -65,14 +87,49 @@ export class Server {
     }
   }
 
-  async execute(command: string, argument: object): Promise<void> {
+  /** At the user's request, so a server that has stopped is started again. Null after any failure. */
+  async request<T>(method: string, params: object): Promise<T | null> {
     await this.latest;
     if (!this.client?.isRunning()) {
       await this.restart();
     }
-    if (this.client?.isRunning()) {
-      await this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
+    try {
+      return await this.send<T>(method, params);
+    } catch (error) {
+      const unknown: number[] = [ErrorCodes.MethodNotFound, ErrorCodes.InvalidParams];
+      const isOld = error instanceof ResponseError && unknown.includes(error.code);
+      this.log.error(messageOf(error));
+      void vscode.window.showErrorMessage(
+        isOld
+          ? "The branchlight program that you installed is older than this extension. Update it, or remove it."
+          : "Branchlight's server stopped before it had finished. Ask again.",
+      );
+      return null;
     }
+  }
+
+  execute<T>(command: string, argument: object): Promise<T | null> {
+    return this.request<T>(ExecuteCommandRequest.method, { command, arguments: [argument] });
+  }
+
+  /** For a view that keeps itself up to date: it starts no server, and only logs a failure. */
+  async peek<T>(command: string, argument: object): Promise<T | null> {
+    try {
+      return await this.send<T>(ExecuteCommandRequest.method, { command, arguments: [argument] });
+    } catch (error) {
+      this.log.warn(`${command}: ${messageOf(error)}`);
+      return null;
+    }
+  }
+
+  dispose(): void {
+    this.started.dispose();
+  }
+
+  private async send<T>(method: string, params: object): Promise<T | null> {
+    return this.client?.isRunning()
+      ? ((await this.client.sendRequest<T | undefined>(method, params)) ?? null)
+      : null;
   }
 
   private async start(): Promise<void> {
@@ -80,7 +137,7 @@ export class Server {
       const program = usersServer() ?? this.bundled.find() ?? (await this.install());
       if (program) {
         this.log.info(`Starting ${program}`);
-        this.client = this.createClient(program);
+        this.client = this.createClient(program, await this.hooks.environment());
         await this.client.start();
       }
     } catch (error) {
@@ -106,21 +163,26 @@ export class Server {
     return undefined;
   }
 
-  private createClient(command: string): LanguageClient {
+  private createClient(command: string, environment: Record<string, string>): LanguageClient {
     const client = new LanguageClient(
       SECTION,
       "Branchlight",
       // Not started in the workspace: on Windows a program there would be found before those on PATH.
-      { command, args: ["serve"], options: { cwd: os.homedir() } },
+      { command, args: ["serve"], options: { cwd: os.homedir(), env: { ...process.env, ...environment } } },
       {
         documentSelector: [{ scheme: "file", language: "java" }],
         outputChannel: this.log,
         // The server logs to standard error, which the client would show as so many errors.
         stdioOptions: { stdout: logLines, stderr: logLines },
         revealOutputChannelOn: RevealOutputChannelOn.Never,
+        middleware: {
+          executeCommand: (name, words, next): unknown =>
+            this.hooks.commands[name]?.(words[0] as Target) ?? next(name, words),
+        },
         initializationOptions: () => ({
           trusted: vscode.workspace.isTrusted,
           coverageNotifications: true,
+          preview: true,
           settings: serverSettings(this.extension),
         }),
       },
@@ -131,11 +193,13 @@ export class Server {
     client.onNotification(STATUS_NOTIFICATION, (status: Status) => {
       this.status.set(status);
     });
+    client.onRequest(PREVIEW_REQUEST, (preview: Preview) => this.hooks.preview(preview));
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Starting) {
         this.status.set({ state: "working", message: "starting" });
       } else if (newState === State.Running) {
         this.status.set({ state: "idle", message: "" });
+        this.started.fire();
       } else if (this.client === client) {
         this.store.clear();
         this.status.set({

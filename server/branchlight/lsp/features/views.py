@@ -13,7 +13,7 @@ from branchlight.job import Job
 from branchlight.lsp.documents import to_range
 from branchlight.lsp.feature import Call, Feature
 from branchlight.lsp.survey import detail
-from branchlight.source.model import Method
+from branchlight.source.model import Branch, Method
 from branchlight.source.paths import path_to
 
 if TYPE_CHECKING:
@@ -44,6 +44,17 @@ async def _picture(call: Call) -> dict[str, Any] | None:
     picture = picture_of(report, method)
     place = partial(to_range, report.source.text, encoding=call.editor.encoding)
     wanting = set(report.wanting_tests(method.branches))
+
+    def about(branch: Branch) -> dict[str, Any]:
+        missed = report.states.get(branch) == "missed"
+        return {
+            "key": branch.key,
+            "range": place(branch.span),
+            "description": wording.mark(report, branch, str) if missed else wording.event(branch, str),
+            "wantsTest": branch in wanting,
+            "route": sorted(picture.route(path_to(method, branch))),
+        }
+
     return {
         "key": method.key,
         "title": f"{method.owner}.{method.name}",
@@ -54,20 +65,13 @@ async def _picture(call: Call) -> dict[str, Any] | None:
             for box in picture.boxes
         ],
         "arrows": [
-            {"source": arrow.source, "target": arrow.target, "label": arrow.label, "state": arrow.state}
-            | (
-                {
-                    "key": branch.key,
-                    "range": place(branch.span),
-                    "description": wording.mark(report, branch, str)
-                    if arrow.state in ("missed", "dead")
-                    else wording.event(branch, str),
-                    "wantsTest": branch in wanting,
-                    "route": sorted(picture.route(path_to(method, branch))),
-                }
-                if (branch := arrow.branch)
-                else {}
-            )
+            {
+                "source": arrow.source,
+                "target": arrow.target,
+                "label": arrow.label,
+                "state": arrow.state,
+                "branch": about(arrow.branch) if arrow.branch else None,
+            }
             for arrow in picture.arrows
         ],
     }

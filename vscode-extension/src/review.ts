@@ -1,0 +1,154 @@
+import * as path from "node:path";
+import * as vscode from "vscode";
+import type { Drafts } from "./drafts";
+import { isJavaFile, show, toRange } from "./places";
+import {
+  CONFIRM_COMMAND,
+  type Expectation,
+  REFRESH_COMMAND,
+  type Refreshed,
+  REVIEW_COMMAND,
+  type Target,
+} from "./protocol";
+import type { Server } from "./server";
+import { treeItem } from "./treeItem";
+import { count, withoutLinks } from "./words";
+
+const VIEW = "branchlight.expectations";
+const SETTLE_MILLISECONDS = 500;
+
+/** The expected values that only a run vouches for, most doubtful first, in the project of an open file. */
+export class ReviewTree implements vscode.TreeDataProvider<Expectation>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.changed.event;
+
+  private readonly parts: vscode.Disposable;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly server: Server) {
+    const view = vscode.window.createTreeView(VIEW, { treeDataProvider: this });
+    const update = () => {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => {
+        this.changed.fire(undefined); // VS Code asks for nothing while the view is hidden
+      }, SETTLE_MILLISECONDS);
+    };
+    let module: string | undefined;
+    this.parts = vscode.Disposable.from(
+      view,
+      this.changed,
+      server.onDidStart(update),
+      // Listing reads every test of the project, so only what can change the list is a reason to.
+      vscode.window.onDidChangeActiveTextEditor((editor) => {
+        const now =
+          editor && isJavaFile(editor.document) ? editor.document.uri.path.split("/src/")[0] : module;
+        if (now !== module) {
+          module = now;
+          update();
+        }
+      }),
+      ...[vscode.workspace.onDidSaveTextDocument, vscode.workspace.onDidCloseTextDocument].map((event) =>
+        event((document) => {
+          if (isJavaFile(document)) {
+            update();
+          }
+        }),
+      ),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => {
+        if (isJavaFile(document) && document.getText().includes("@Intent")) {
+          update();
+        }
+      }),
+      vscode.commands.registerCommand(`${VIEW}.confirm`, (item: Expectation) => this.confirm(item)),
+      vscode.commands.registerCommand(`${VIEW}.correct`, async (item: Expectation) => {
+        await show(item.uri, item.range);
+        const value = await vscode.window.showInputBox({
+          title: `What should ${item.test} expect?`,
+          prompt: 'A Java value such as 3, "abc" or Colour.RED, or else throws IllegalStateException.',
+          placeHolder: `Now: ${item.expected}`,
+        });
+        if (value?.trim()) {
+          await this.confirm(item, value);
+        }
+      }),
+    );
+  }
+
+  async getChildren(parent?: Expectation): Promise<Expectation[]> {
+    const open = [vscode.window.activeTextEditor?.document, ...vscode.workspace.textDocuments];
+    const uri = open.find((document) => document && isJavaFile(document))?.uri.toString();
+    if (parent || !uri) {
+      return [];
+    }
+    const found = await this.server.peek<{ expectations: Expectation[] }>(REVIEW_COMMAND, {
+      uri,
+      quiet: true,
+    });
+    return found?.expectations ?? [];
+  }
+
+  getTreeItem({ uri, range, test, intent, inputs, expected, doubt }: Expectation): vscode.TreeItem {
+    return treeItem({
+      label: test,
+      description: doubt ?? expected,
+      // A plain string, not Markdown: it quotes the user's code.
+      tooltip: [intent, `Input: ${inputs}`, `Expected: ${expected}`, doubt].filter(Boolean).join("\n"),
+      iconPath: doubt
+        ? new vscode.ThemeIcon("warning", new vscode.ThemeColor("list.warningForeground"))
+        : new vscode.ThemeIcon("eye"),
+      command: {
+        title: "Open",
+        command: "vscode.open",
+        arguments: [vscode.Uri.parse(uri), { selection: toRange(range) }],
+      },
+    });
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.parts.dispose();
+  }
+
+  private async confirm({ uri, range, test }: Expectation, value?: string): Promise<void> {
+    await show(uri, range, { preserveFocus: true });
+    await this.server.execute(CONFIRM_COMMAND, { uri, test, value });
+  }
+}
+
+/** Shows what refreshing the observed expectations would change, and changes it once the user agrees. */
+export async function refreshWithDiff(server: Server, drafts: Drafts, target: Target): Promise<void> {
+  const versions = new Map(vscode.workspace.textDocuments.map((document) => [document, document.version]));
+  const refreshed = await server.execute<Refreshed>(REFRESH_COMMAND, { ...target, dryRun: true });
+  if (!refreshed) {
+    return;
+  }
+  const left = refreshed.left.map(({ test, reason }) => ` ${test} is left alone: ${reason}.`).join("");
+  if (!refreshed.changed.length) {
+    void vscode.window.showInformationMessage(withoutLinks(`No observed expectation needs a change.${left}`));
+    return;
+  }
+  const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(refreshed.uri));
+  const version = versions.get(document) ?? document.version;
+  const name = path.basename(document.fileName);
+  const agreed = await drafts.with(name, refreshed.text, async (draft) => {
+    await vscode.commands.executeCommand("vscode.diff", document.uri, draft, `${name} (refreshed)`);
+    // A message would go away while the diff is being read.
+    const apply = { label: "Apply", detail: left.trim() };
+    const title = `Refresh ${count(refreshed.changed.length, "observed expectation")} in ${name}?`;
+    return (
+      (await vscode.window.showQuickPick([apply, { label: "Cancel" }], { title, ignoreFocusOut: true })) ===
+      apply
+    );
+  });
+  if (!agreed) {
+    return;
+  }
+  const editor = await show(refreshed.uri);
+  if (editor.document !== document || document.version !== version) {
+    void vscode.window.showErrorMessage(`${name} was edited meanwhile. Refresh it again.`);
+    return;
+  }
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(document.uri, new vscode.Range(0, 0, document.lineCount, 0), refreshed.text);
+  await vscode.workspace.applyEdit(edit);
+}
