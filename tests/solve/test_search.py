@@ -8,7 +8,7 @@ from branchlight.jvm.candidate import Call, Literal, Null, Prepared, Stub
 from branchlight.jvm.catalog import Catalog
 from branchlight.jvm.compiler import Compiler
 from branchlight.solve.portfolio import Budget, Solvers, solve
-from branchlight.solve.results import Reachable, Unknown
+from branchlight.solve.results import Infeasible, Reachable, Unknown
 from branchlight.solve.subject import Subject
 from branchlight.solve.tree import walk
 
@@ -74,6 +74,9 @@ REACHABLE = {
     }""",
 }
 OTHERS = {
+    "Large": "public static int dead(int n) { return n > 9 && n < 5 ? 1 : 0; }"
+    "public static boolean hashed(int n) { return (n * 31 ^ 0x5bd1e995) * 17 == 0x7ead1e55; }"
+    + "".join(f"public static boolean over{k}(int n) {{ return n > 0; }}" for k in range(30)),
     "Fare": """public static int fare(int age) {
             if (age < 0) throw new IllegalArgumentException();
             return age < 18 ? 2 : 4;
@@ -144,10 +147,10 @@ def solved(make_project, jdk):
     snapshot = Build(project, project.modules[0], compiler).update(sorted(folder.iterdir()), Job())
     catalog = Catalog(compiler, snapshot)
 
-    def run(name, seed=0, evaluations=20_000):
+    def run(name, seed=0, evaluations=20_000, using="search"):
         file = snapshot.files[folder / f"{name}.java"]
         subject = Subject(file, snapshot, catalog, compiler)
-        budget = Budget(evaluations=evaluations, seed=seed, solvers="search")
+        budget = Budget(evaluations=evaluations, seed=seed, solvers=using)
         return solve(subject, [*file.methods, *file.branches], solvers, budget, Job())
 
     yield run
@@ -253,3 +256,10 @@ def test_a_seed_and_a_count_of_evaluations_fix_the_result(solved):
         [w.candidate for w in solved("Keyword", seed=5, evaluations=1500).witnesses] for _ in "ab"
     )
     assert first == second != []
+
+
+def test_a_repeatable_run_on_a_large_class_leaves_z3_what_the_search_missed(solved):
+    solution = solved("Large", evaluations=400, using="both")
+    others = [each for each in solution.verdicts.values() if not isinstance(each, Reachable)]
+    assert others == [verdict(solution, "n < 5", "true")]
+    assert isinstance(others[0], Infeasible)

@@ -41,6 +41,7 @@ _FLIP_AFTER = 80
 _PATIENCE_PER_GOAL = 6000
 """The search gives up after this many runs without progress for each goal left, or as many as it has made."""
 _PATIENCE_FOR_CRASHES = 1000
+_FEW_GOALS = 80
 
 
 class Solvers:
@@ -65,13 +66,18 @@ def solve(
 ) -> Solution:
     """Ends early once every goal is settled, or the search has long stopped making progress."""
     clock = Clock(budget.seconds)
-    if budget.solvers != "search":
+    if budget.solvers != "search" and not _search_goes_first(goals, budget):
         solvers.symbolic.start(subject, goals, budget.seed)
     try:
         solvers.sandbox.load(subject.snapshot)
         return _Portfolio(subject, goals, solvers, budget, clock, job).run(seeds)
     finally:
         solvers.symbolic.stop()
+
+
+def _search_goes_first(goals: Sequence[Goal], budget: Budget) -> bool:
+    """A repeatable run waits for Z3 to finish, which is quick only once few goals are left."""
+    return budget.solvers == "both" and budget.seconds is None and len(goals) > _FEW_GOALS
 
 
 class _Portfolio:
@@ -84,7 +90,8 @@ class _Portfolio:
         clock: Clock,
         job: Job,
     ) -> None:
-        self._goals = goals
+        self._subject, self._goals = subject, goals
+        self._z3_waits = _search_goes_first(goals, budget)
         self._symbolic = solvers.symbolic
         self._budget, self._clock, self._job = budget, clock, job
         self._table = table = GoalTable(subject)
@@ -170,6 +177,12 @@ class _Portfolio:
             watched = search.frontier.relevant(missing) & ~settled
             bred = search.breed(self._batch_size, watched, self._worth_breeding(missing)) if going else []
             if not running and not bred:
+                if self._z3_waits and going:
+                    self._z3_waits = False
+                    left = self._table.goals(self._wanted & ~archive.clean)
+                    self._symbolic.start(self._subject, left, self._budget.seed)
+                    checked = -_CHECK_EVERY  # so that it is asked for flips too
+                    continue
                 if idle or not going:
                     return bool(missing) and not in_time
                 self._symbolic.wait(0.05)
@@ -198,11 +211,13 @@ class _Portfolio:
         if news := self._archive.clean & self._wanted & ~self._told:
             self._told |= news
             self._symbolic.settle(self._table.goals(news))
+        proposals = []
         while not self._clock.timed and not self._symbolic.idle:  # a repeatable run cannot race it
             self._job.check()
             self._symbolic.wait(0.05)
+            proposals += self._symbolic.poll()
         idle = self._symbolic.idle
-        for proposal in self._symbolic.poll():
+        for proposal in proposals + self._symbolic.poll():
             if isinstance(proposal.result, Candidate):
                 self._search.suggest(proposal.result)
             elif not isinstance(self._opinions.get(proposal.goal), Infeasible):
@@ -212,7 +227,7 @@ class _Portfolio:
         return idle
 
     def _ask_for_flips(self, missing: int) -> None:
-        if self._budget.solvers != "both":
+        if self._budget.solvers != "both" or self._z3_waits:
             return
         pursuits = (self._search.frontier.pursuits[probe] for probe in bits(missing & ~self._archive.usable))
         stalled = [
