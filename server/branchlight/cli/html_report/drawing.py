@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections import Counter
 from typing import Any
 
 from pygraphviz import AGraph
@@ -26,7 +27,7 @@ Point = tuple[float, float]
 
 def drawing(picture: Picture, text: Text, title: str) -> Html:
     """The arrows come first and in their order, for the page to light them by number."""
-    layout = json.loads(AGraph(string=_dot(picture)).draw(format="json0", prog="dot"))
+    layout = json.loads(AGraph(string=_dot(picture, _drawn(picture))).draw(format="json0", prog="dot"))
     left, bottom, right, top = map(float, layout["bb"].split(","))
 
     def point(pair: str) -> Point:
@@ -37,24 +38,39 @@ def drawing(picture: Picture, text: Text, title: str) -> Html:
     edges: dict[int, dict[str, Any]] = {int(edge["id"]): edge for edge in layout.get("edges", ())}
     arrows = []
     for place, arrow in enumerate(picture.arrows):
-        edge = edges[place]
+        if not (edge := edges.get(place)):
+            arrows.append(tag("g", class_="arrow"))
+            continue
         # The tip, then a spline. Graphviz now and then fails to route an edge, and it is then drawn straight.
         way = [point(pair.removeprefix("e,")) for pair in edge.get("pos", "").split(";")[0].split()]
         start, end = centres[arrow.source], centres[arrow.target]
         tip, *spline = way or [end, start, start, start, end]
         arrows.append(_arrow(arrow, spline, tip, point(edge["lp"]) if "lp" in edge else spline[0]))
-    boxes = [_box(box, centres[place], text) for place, box in enumerate(picture.boxes)]
+    boxes = [_box(picture.boxes[place], centre, text) for place, centre in centres.items()]
     width, height = math.ceil(right - left + 2 * _MARGIN), math.ceil(top - bottom + 2 * _MARGIN)
     size = {"viewBox": f"0 0 {width} {height}", "width": width}
     return tag("svg", arrows, boxes, role="img", aria_label=f"The control flow of {title}", **size)
 
 
-def _dot(picture: Picture) -> str:
+def _drawn(picture: Picture) -> dict[int, Arrow]:
+    """Less those from each `return` and `throw` to the end, which would make the picture twice as wide."""
+    ways_out = Counter(arrow.source for arrow in picture.arrows)
+
+    def only_ends(arrow: Arrow) -> bool:
+        kinds = picture.boxes[arrow.source].kind, picture.boxes[arrow.target].kind
+        return kinds == ("statements", "exit") and ways_out[arrow.source] == 1
+
+    return {place: arrow for place, arrow in enumerate(picture.arrows) if not only_ends(arrow)}
+
+
+def _dot(picture: Picture, arrows: dict[int, Arrow]) -> str:
     lines = ['nodesep=0.25; ranksep=0.3; node [shape=box, fixedsize=true, label=""]; edge [arrowsize=0.8]']
+    targets = {arrow.target for arrow in arrows.values()}
     for place, box in enumerate(picture.boxes):
-        width, height = _size(box)
-        lines.append(f"{place} [width={width / _PER_INCH:.3f}, height={height / _PER_INCH:.3f}]")
-    for place, arrow in enumerate(picture.arrows):
+        if box.kind != "exit" or place in targets:
+            width, height = _size(box)
+            lines.append(f"{place} [width={width / _PER_INCH:.3f}, height={height / _PER_INCH:.3f}]")
+    for place, arrow in arrows.items():
         # An empty table keeps room for the label, with no need of a font.
         size = f'width="{math.ceil(cell_len(_label(arrow)) * _CHARACTER) + 10}" height="{_LINE}"'
         room = f', label=<<table border="0" fixedsize="true" {size}><tr><td></td></tr></table>>'

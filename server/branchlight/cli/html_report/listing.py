@@ -91,10 +91,12 @@ def _gap(report: Report, goal: Goal, picture: Picture | None, figure: int | None
         own = " ".join(str(place) for place, arrow in enumerate(picture.arrows) if arrow.branch == goal)
         caption = "the path that these inputs take" if taken else "the shortest path to this branch"
     dead = report.is_dead(goal)
+    kinds = {"Path": "more", "Then": "more"}
+    terms = [(tag("dt", k, class_=kinds.get(k)), tag("dd", rows[k], class_=kinds.get(k))) for k in rows]
     return tag(
         "aside",
         tag("p", tag("b", "Dead code: ") if dead else None, prose(wording.gap(report, goal))),
-        tag("dl", [(tag("dt", label), tag("dd", value)) for label, value in rows.items()]) if rows else None,
+        tag("dl", terms) if rows else None,
         class_=f"note {'dead' if dead else 'missed'}",
         tabindex=0,
         data_figure=figure,

@@ -48,8 +48,10 @@ function choose(note) {
 
 /** Shows the picture of a note's method, with the note's path lit. */
 function select(note) {
+  const top = note.getBoundingClientRect().top;
   for (const each of all(".selected, .lit, .own", view)) each.classList.remove("selected", "lit", "own");
   note.classList.add("selected");
+  note.parentElement.scrollTop += note.getBoundingClientRect().top - top; // the last one has folded up
   const figures = all("figure", view);
   const figure = figures[note.dataset.figure];
   for (const each of figures) each.hidden = each !== figure;
@@ -57,7 +59,7 @@ function select(note) {
   if (!svg) return;
   const { caption, route, own } = note.dataset;
   figure.querySelector("figcaption span").textContent = caption ? `Lit: ${caption}` : "";
-  svg.style.minWidth = `${0.8 * svg.viewBox.baseVal.width}px`; // any smaller, and it is better scrolled
+  svg.style.minWidth = `${0.7 * svg.viewBox.baseVal.width}px`; // any smaller, and it is better scrolled
   const arrows = all(".arrow", svg);
   for (const place of numbers(route)) arrows[place].classList.add("lit");
   for (const place of numbers(own)) arrows[place].classList.add("own");
