@@ -79,8 +79,10 @@ class PathSolver:
         return Follow(self._method.key, frozenset(self.measured), keys, open_end, divisions)
 
     def _ask(self, request: Follow) -> Followed:
-        in_time = time.monotonic() < self._deadline
-        if answer := in_time and self._symbolic.follow(request, self._deadline, self._job):
+        """Leaves time for the search and, in a list of paths, for the others."""
+        left = self._deadline - time.monotonic()
+        request = replace(request, seconds=left * (0.25 if request.divisions else 0.6))
+        if answer := left > 0 and self._symbolic.follow(request, self._deadline, self._job):
             self.divisions |= {route.path: route for route in answer.divisions}
             return answer
         if time.monotonic() < self._deadline:

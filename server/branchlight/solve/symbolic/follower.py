@@ -6,6 +6,7 @@ there are none, something off the path is changed: a callee's branch, a pinned i
 
 from __future__ import annotations
 
+import time
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
@@ -32,7 +33,7 @@ from branchlight.solve.symbolic.terms import (
     tied_to,
     variable_masks,
 )
-from branchlight.solve.symbolic.tracer import Tracer
+from branchlight.solve.symbolic.tracer import FIXED_LENGTHS, Tracer
 
 _WORK = 3_000_000
 _PROOF_WORK = (300_000, 3_000_000)
@@ -44,6 +45,8 @@ _COST_OF_LIMIT = 12
 _COST_OF_STALENESS = 6
 _TRIES_A_DIVISION = 4
 _MOST_TEMPLATES = 12
+_LENGTHS_TRIED = range(1, 65)
+_SHORTEST_TO_MEASURE = 12
 _ARITHMETIC = "java.lang.ArithmeticException"
 
 
@@ -96,6 +99,8 @@ class _Pursuit:
         self._fruitless = 0
         self._horizon = len(request.path)
         """How many forced outcomes are worth asking for at once."""
+        self._deadline = time.monotonic() + request.seconds
+        self._measured = len(request.path) < _SHORTEST_TO_MEASURE
         self._proved_at = -1
         self._found: tuple[Route, _Run | None] | None = None
         self._clean = False
@@ -112,7 +117,12 @@ class _Pursuit:
         starts = self._starts()
         while not self._clean and self._fruitless < (_PATIENCE_FOR_CLEAN_END if self._found else _PATIENCE):
             cheapest = min(reversed(self._runs), key=self._priority, default=None)
-            if starts and (not cheapest or self._priority(cheapest)[0] >= starts[0][0]):
+            if time.monotonic() > self._deadline:
+                self._reason = max(self._reason, (4, "time ran out"))
+                break
+            if cheapest and cheapest.tracer.open_index and not self._measured:
+                self._measure(cheapest)
+            elif starts and (not cheapest or self._priority(cheapest)[0] >= starts[0][0]):
                 self._try(*starts.pop(0))
             elif not cheapest:
                 break
@@ -140,6 +150,22 @@ class _Pursuit:
         if self._request.start:
             return [(0, Template(self._request.start, open=False), {})]
         return [(1.5 * k, template, {}) for k, template in enumerate(self._follower.templates)]
+
+    def _measure(self, run: _Run) -> None:
+        """An index that depends on a length makes each item a choice among all, which is slow to solve.
+
+        Most wrong lengths contradict the path whatever the items are, so mere runs can find the right one.
+        """
+        self._measured, path = True, self._request.path
+        if len(run.tracer.lengths) != 1:
+            return
+        for length in _LENGTHS_TRIED[: len(path)]:
+            values: Changes = {FIXED_LENGTHS: True, run.tracer.lengths[0]: length}
+            _, tracer = self._interpret(run.template, values, self._request)
+            if len(tracer.path) >= len(path) and not tracer.astray:
+                if fixed := self._try(0, run.template, values):
+                    fixed.cost, self._horizon = -2, len(path)
+                return
 
     def _priority(self, run: _Run) -> tuple[float, int]:
         return run.cost + _COST_OF_STALENESS * (run.record < self._record), -run.tracer.followed
@@ -268,7 +294,9 @@ class _Pursuit:
         """Gives back the room that `_roomy` took and the path has no need of."""
         terms = [constraint.term for constraint in run.tracer.constraints]
         evaluate, changes = evaluator(terms), Changes()
-        for name in [name for name in run.values if name.endswith(".length")]:
+        for name in [
+            name for name in run.values if name.endswith(".length") and FIXED_LENGTHS not in run.values
+        ]:
             fitting = (n for n in range(run.values[name]) if all(evaluate({**changes, name: n})))
             changes[name] = next(fitting, run.values[name])
         if run.values | changes == run.values:

@@ -1,5 +1,6 @@
 """What the server and the Z3 process say to each other. A goal goes by its key."""
 
+import math
 import pickle
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -40,6 +41,8 @@ class Follow:
     divisions: bool
     """Also looks for inputs that divide by zero on the way."""
     start: Candidate | None = None
+    seconds: float = math.inf
+    """After that long, no new query is begun."""
 
     def shared_with(self, trace: Sequence[str]) -> int:
         """How many of the path's outcomes the trace starts with."""

@@ -12,9 +12,12 @@ from branchlight.solve.symbolic.calls import Frame
 from branchlight.solve.symbolic.interpreter import Interpreter
 from branchlight.solve.symbolic.messages import Follow
 from branchlight.solve.symbolic.program import Program
-from branchlight.solve.symbolic.terms import FALSE, Term, any_of
+from branchlight.solve.symbolic.terms import FALSE, Term, any_of, integer
 from branchlight.solve.symbolic.trace import Constraint, Endless
 from branchlight.solve.symbolic.tree import Node
+
+FIXED_LENGTHS = "fixed lengths"
+"""Among a run's values: the inputs' lengths are constants, and so is every index that follows from them."""
 
 
 class Tracer(Interpreter):
@@ -32,6 +35,10 @@ class Tracer(Interpreter):
         """The places of those that do not hold."""
         self.divisors: dict[int, int] = {}
         """For the place of each constraint that a divisor is not zero, the number of outcomes before it."""
+        self.lengths: list[str] = []
+        """The names of the inputs' lengths."""
+        self.open_index = False
+        """An index depended on the inputs."""
         self.astray = False
         """It was stopped, since no value that it could name would keep it on the path."""
         self._request = request
@@ -48,6 +55,13 @@ class Tracer(Interpreter):
     def _wanted(self) -> str | None:
         path = self._request.path
         return path[len(self.path)] if len(self.path) < len(path) else None
+
+    def variable(self, name: str, sort: str, start: Number, bounds: tuple[int, int] | None = None) -> Term:
+        variable = super().variable(name, sort, start, bounds)
+        if not name.endswith(".length") or name.startswith("?"):
+            return variable
+        self.lengths.append(name)
+        return integer(variable.value) if FIXED_LENGTHS in self.values else variable
 
     @contextmanager
     def within(self, frame: Frame) -> Iterator[None]:
@@ -94,6 +108,7 @@ class Tracer(Interpreter):
         return cases[0] if cases else None
 
     def require(self, term: Term, exception: str, *, crash: bool = True) -> None:
+        self.open_index |= exception.endswith("IndexOutOfBoundsException") and term.op == "all"
         if term.value or term.fixed or not self.forced or self.expects_exception:
             place = len(self.constraints)
             super().require(term, exception, crash=crash)
