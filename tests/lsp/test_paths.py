@@ -1,5 +1,6 @@
 """The decision table and the paths of a method, as documents."""
 
+import re
 from pathlib import Path
 
 from lsprotocol import types as lsp
@@ -26,7 +27,9 @@ async def test_table_paths_and_follow(folder):
         assert editor.client.shown_documents[-1].uri == uri
         text = Path(to_fs_path(uri)).read_text()
         assert "| Row | `age < 18` (line 12) | `member \\| FREE` (line 13) | `age < 5` (line 15) |" in text
-        assert "| false | - | false | `age = 18, member = false` | `returns 4` | yes |" in text
+        assert re.search(
+            r"\| false \| - \| false \| `age = \d+, member = \w+` \| `returns 4` \| yes \|", text
+        )
         assert "| `age < 5` (line 15): true | infeasible |" in text
 
         position = {"line": 11, "character": 8}

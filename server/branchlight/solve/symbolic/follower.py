@@ -195,7 +195,9 @@ class _Pursuit:
         key = tuple(condition.key for condition in conditions)
         if key in self._tried:
             return None
-        found = satisfy_long(self._follower.oracle, conditions, _WORK, exact=not move.ahead)
+        found = satisfy_long(
+            self._follower.oracle, conditions, _WORK // (3 if move.ahead else 1), exact=not move.ahead
+        )
         if isinstance(found, Failure):
             self._tried.add(key)
         return found

@@ -16,6 +16,7 @@ _PRINTABLE = (ord(" "), ord("~"))
 _EVALUATION_BUDGET = 40_000
 """In terms evaluated, for each pass that tries values without Z3."""
 _MOST_BISECTIONS = 40
+_MOST_COUNTED = 1024
 
 
 def satisfy(oracle: Oracle, conditions: Sequence[Term], work: int) -> Changes | Failure:
@@ -58,7 +59,7 @@ class _Problem:
         return self._ask(Script(self._conditions), self._work)
 
     def solve_long(self, exact: bool) -> Changes | Failure:
-        if guessed := self._guess():
+        if guessed := self._guess() or self._count_up():
             return guessed
         if sum(map(_weight, self._terms)) > self._work:
             return Failure.LIMIT
@@ -90,6 +91,14 @@ class _Problem:
             if found := self._first({}, variable, _obvious(variable, numbers)):
                 return found
         return None
+
+    def _count_up(self) -> Changes | None:
+        """Z3 takes longer over a chain of divisions of one number than it takes to try the small ones."""
+        if len(self._variables) != 1 or not any(map(_is_hard, self._terms)):
+            return None
+        (variable,) = self._variables
+        self._allowance = 10 * _EVALUATION_BUDGET
+        return self._first({}, variable, iter(range(_MOST_COUNTED))) if variable.sort in WIDTHS else None
 
     def _guess_extremes(self) -> Changes | None:
         self._allowance = _EVALUATION_BUDGET
