@@ -54,7 +54,7 @@ class TextReport:
         gained = sum(
             isinstance(goal, Branch) and file.gains_test(goal)
             for file in results.files
-            for goal in file.goals
+            for goal in file.report.missed(file.goals)  # a mutant's test takes covered branches too
         )
         if written:
             after = Tally(tally.covered + gained, tally.total)
