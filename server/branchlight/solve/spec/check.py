@@ -33,7 +33,7 @@ from branchlight.source.model import Branch, Method
 
 log = logging.getLogger(__name__)
 
-_METHODS_AT_ONCE = 8
+_METHODS_AT_ONCE = 6
 _RUNS, _FEWEST_RUNS, _MOST_RUNS = 4000, 24, 300
 """For the file, and then for one method."""
 _STEPS = 20_000

@@ -32,6 +32,7 @@ _TEXTS = ("abc", "a", "", "ab cd", " ", "Abc", "12", "abcabc", " a ", "b", "a1",
 _SHAPES = ((0, 1, 2), (2, 0, 1), (), (0,), (1, 1), (2, 1, 0), (0, 1, 0), (8, 11), (4, 8, 0), (0, 1, 2, 3))
 """Sequences, as places among the usual values of their items."""
 _EXTREMES = (2**31 - 1, -(2**31), 2**63 - 1, -(2**63))
+_LARGEST_COUNT = 1_000_000
 _LONGEST = 300
 _STEP = 0.01
 
@@ -57,6 +58,11 @@ class Inputs:
         terms += [
             c.outcome.value for c in contract if isinstance(c.outcome, Returns) and c.outcome.value.parts
         ]
+        # As a size, a huge number exhausts the JVM, which takes seconds to replace.
+        numeric = call.member.type.primitive and any(
+            clause.strength == "implied" or isinstance(clause.outcome, Satisfies) for clause in contract
+        )
+        self._extremes = _EXTREMES if numeric else ()
         self._comparisons = list(
             dict.fromkeys(part for term in terms for part in term.walk() if part.op in COMPARISONS)
         )
@@ -184,12 +190,12 @@ class Inputs:
                 info = None if type_.dimensions else self._catalog.describe(type_.name)
                 found = [Named(name) for name in (info.enum_constants[:12] if info else ())]
             case _:
-                wholes = [int(n) for n in numbers if math.isfinite(n)]
+                wholes = [int(n) for n in numbers if abs(n) <= _LARGEST_COUNT]
                 found = [
                     *_WHOLES,
                     *(n + step for n in wholes for step in (0, -1, 1)),
                     *(2 * n for n in wholes),
-                    *_EXTREMES,
+                    *self._extremes,
                 ]
         return [value for value in dict.fromkeys(found) if fits(value, type_)]
 
