@@ -1,6 +1,5 @@
 """One session, since starting VS Code takes longer than any step in it."""
 
-import json
 import re
 import sys
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.editors.vscode import VsCode, start
+from tests.support import write_files
 
 COVERED, PARTIAL, UNCOVERED = "solid", "dotted ◐", "double ✕"
 CONDITION, BEHIND_IT = "if (age < 18)", "return full / 2;"
@@ -295,15 +295,14 @@ def only_the_user_can_turn_a_model_on(editor: VsCode, scratch: Path):
     editor.expect_mark("int sum = 0;", "")
     editor.command("Branchlight: Generate Tests from a Description")
     editor.answer("Generate tests from a description", "a valid number")
-    expect(editor.messages).to_contain_text("A description needs a model")
+    expect(editor.messages).to_contain_text("needs a language model")
 
     editor.command("Branchlight: Set Model Key")
     editor.answer("Branchlight's model key", "made-up")
-    settings = scratch / "user/User/settings.json"
-    users = settings.read_text()
-    settings.write_text(json.dumps(json.loads(users) | {"branchlight.model": "mine"}))
+    settings = "user/Machine/settings.json"  # where a remote editor keeps the user's settings of this scope
+    write_files(scratch, {settings: '{"branchlight.model": "mine"}'})
     editor.wait(keys, ["made-up"])
-    settings.write_text(users)
+    write_files(scratch, {settings: "{}"})
     editor.wait(keys, [None])
 
 

@@ -189,7 +189,9 @@ def start(scratch: Path, root: Path, file: str) -> Iterator[VsCode]:
         "XDG_DATA_HOME": str(scratch / "data"),
         "EXTENSIONS_GALLERY": "{}",
     }
-    write_files(scratch, {"user/User/settings.json": json.dumps(_SETTINGS)})
+    write_files(
+        scratch, {"user/User/settings.json": json.dumps(_SETTINGS), "user/Machine/settings.json": "{}"}
+    )
     write_files(root, {".vscode/settings.json": "{}"})
     subprocess.run([*command, "--install-extension", extension], env=environment, check=True)
     command += ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy", "--ignore-last-opened"]
@@ -197,7 +199,7 @@ def start(scratch: Path, root: Path, file: str) -> Iterator[VsCode]:
         _serving(command, environment, scratch / "code-server.log") as (process, host),
         chromium() as browser,
     ):
-        page = browser.new_page(viewport={"width": 1360, "height": 860})
+        page = browser.new_page(viewport={"width": 1560, "height": 860})
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         opened = f"vscode-remote://{host}{urllib.parse.quote((root / file).as_posix())}"
         query = {"folder": root.as_posix(), "payload": json.dumps([["openFile", opened]])}

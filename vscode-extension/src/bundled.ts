@@ -70,6 +70,7 @@ export class BundledServer {
             "pip",
             "install",
             "--no-input",
+            "--no-compile", // most of the libraries' modules are never loaded
             "--disable-pip-version-check",
             this.wheel,
           );

@@ -25,7 +25,7 @@ export class DecisionTable {
             : html("td", {}, cell),
         ),
         html("td", { class: "inputs" }, inputs),
-        html("td", { class: "outcome" }, outcome),
+        html("td", { class: "outcome", title: outcome }, outcome),
       );
       row.addEventListener("focus", () => {
         onSelect(place);
