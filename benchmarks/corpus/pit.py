@@ -96,7 +96,7 @@ def _run_pit(work: Path, target: Target, tool: str, sources: list[Path], folder:
             *("--targetClasses", f"{target.name},{target.name}$*", "--mutators", "DEFAULTS"),
             *("--targetTests", ",".join(name for name in names if name.endswith("Test"))),
             *("--sourceDirs", subject / "src/main/java", "--reportDir", folder, "--outputFormats", "XML"),
-            *("--skipFailingTests", "true", "--timeoutConst", "1500", "--threads", str(threads)),
+            *("--skipFailingTests", "true", "--threads", str(threads)),
             *("--jvmArgs", "-XX:TieredStopAtLevel=1,-Xmx512m,-ea"),
         ],
     ]

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from branchlight.ablation import without
 from branchlight.engine import contradictions
 from branchlight.engine.generated import Generated, generated_from
 from branchlight.engine.mutation import Mutation
@@ -61,7 +62,7 @@ class Adequacy:
         if bench.settings.criterion == "statement":
             witnesses = for_statements(bench.subject, bench.measured, witnesses)
         # Only with time that solving had no use for, so that it never costs a branch.
-        if not witnesses or self._deadline.left < _LEAST_SHARPENING_SECONDS:
+        if not witnesses or self._deadline.left < _LEAST_SHARPENING_SECONDS or without("mutants"):
             return list(witnesses)
         most = max(self._part(_SHARPENING) or self._deadline.left, _LEAST_SHARPENING_SECONDS)
         deadline = Deadline(min(most, self._deadline.left * 0.7))
