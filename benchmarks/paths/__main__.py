@@ -67,7 +67,7 @@ def _rows(options: argparse.Namespace, folder: Path, name: str) -> Iterator[Row]
         for method, call in calls.items():
             measure: Callable[[], list[Row]] = {
                 "follow": partial(
-                    measures.follow, bench, method, call, limits, 3 if name == file.stem else 1
+                    measures.follow, bench, method, call, limits, (3, 4) if name == file.stem else (2, 2)
                 ),
                 "classify": partial(measures.classify, bench, method, call, limits),
                 "speed": partial(measures.speed, bench, method, limits),

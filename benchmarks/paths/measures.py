@@ -26,7 +26,7 @@ _SOLVES_A_METHOD = 3
 _SOLVE_SECONDS = 5
 
 
-def follow(bench: Workbench, method: Method, call: Call, limits: Limits, each: int) -> list[Row]:
+def follow(bench: Workbench, method: Method, call: Call, limits: Limits, each: tuple[int, int]) -> list[Row]:
     """All that the engine is given is the path's text."""
     rows = []
     for path in record(bench, method, call, each, limits.seed):
@@ -81,29 +81,30 @@ def _truth(bench: Workbench, method: Method, call: Call) -> dict[Path, str]:
 
 
 def speed(bench: Workbench, method: Method, limits: Limits) -> list[Row]:
-    """Of branches spread evenly through the method, each by itself, after one solve to warm up."""
+    """Of branches spread evenly through the method, each by itself."""
     branches = [goal for goal in bench.report.goals_of(method) if isinstance(goal, Branch)]
     budget, rows = Budget(_SOLVE_SECONDS, None, limits.seed), []
     solve(bench.subject, [method], bench.solvers, budget, Job())
     for branch in branches[1 :: -(-len(branches) // _SOLVES_A_METHOD)] if branches else ():
-        start = time.monotonic()
-        settled = _by_z3(bench, branch, limits.seed)
-        middle = time.monotonic()
-        bench.solvers.symbolic.stop()
-        solve(bench.subject, [method], bench.solvers, budget, Job())  # a solver that was stopped starts cold
-        again = time.monotonic()
+        start = _warm(bench, method)
+        row: Row = {"branch": write_path(method, [branch]), "settled": _by_z3(bench, branch, limits.seed)}
+        row["z3"] = time.monotonic() - start
+        start = _warm(bench, method)
         verdict = solve(bench.subject, [branch], bench.solvers, budget, Job()).verdicts[branch]
-        rows.append(
-            {
-                "branch": write_path(method, [branch]),
-                "z3": middle - start,
-                "settled": settled,
-                "both": time.monotonic() - again,
-                "verdict": type(verdict).__name__,
-            }
-        )
-        solve(bench.subject, [method], bench.solvers, budget, Job())
+        rows.append(row | {"both": time.monotonic() - start, "verdict": type(verdict).__name__})
     return rows
+
+
+def _warm(bench: Workbench, method: Method) -> float:
+    """Z3's process is replaced whenever it is stopped at work, so it must read the file again."""
+    solver = bench.solvers.symbolic
+    for goals in ([method], []):  # the second serves if the first had to be stopped
+        deadline = time.monotonic() + _SOLVE_SECONDS
+        solver.start(bench.subject, goals, 0)
+        while not solver.idle and time.monotonic() < deadline:
+            solver.wait(0.05)
+            solver.poll()
+    return time.monotonic()
 
 
 def _by_z3(bench: Workbench, branch: Branch, seed: int) -> bool:

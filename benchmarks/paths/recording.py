@@ -39,8 +39,8 @@ def traces(
     return [(table.path(run.trace), run) for run in runs]
 
 
-def record(bench: Workbench, method: Method, call: Call, each: int, seed: int) -> list[Path]:
-    """Up to `each` of the distinct short paths that the runs took, and as many of the long ones."""
+def record(bench: Workbench, method: Method, call: Call, each: tuple[int, int], seed: int) -> list[Path]:
+    """`each` says how many of the distinct short paths that the runs took, and how many long ones."""
     rng = Random(f"{seed} {method.key}")
     text = bench.subject.file.text.slice(method.span)
     words = ["".join(found) for found in _QUOTED.findall(text) if "".join(found).isascii()]
@@ -57,7 +57,7 @@ def record(bench: Workbench, method: Method, call: Call, each: int, seed: int) -
     }
     short = [path for path in steady if 2 <= len(path) <= LONG]
     long = [path for path in steady if LONG < len(path) <= LONGEST]
-    return [path for paths in (short, long) for path in rng.sample(paths, min(each, len(paths)))]
+    return [*rng.sample(short, min(each[0], len(short))), *rng.sample(long, min(each[1], len(long)))]
 
 
 class _Draw:

@@ -42,7 +42,7 @@ class Paths(Feature):
                 paths = classify_paths(bench, method, share, job)
                 listed, notes = paths_json(paths), [[(f"  {note}", "dim")] for note in bounds(paths)]
                 extra = Extra(
-                    [[place, f": {summary(paths)}"], *_paths(listed), *notes, []], {"paths": [listed]}
+                    [[place, f" has {summary(paths)}"], *_paths(listed), *notes, []], {"paths": [listed]}
                 )
             file = file.adding(extra)
         if not methods:
