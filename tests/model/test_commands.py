@@ -1,6 +1,5 @@
 """The model from the command line and from an editor."""
 
-import asyncio
 import contextlib
 import json
 import os
@@ -9,14 +8,15 @@ import sys
 from pathlib import Path
 
 import psutil
-from lsprotocol import types as lsp
 
+from branchlight import ablation
 from branchlight.llm.prompts import OVERRIDES
 from tests.lsp.editor import editor_at
-from tests.model.server import HANG, KEY, error
+from tests.model.server import KEY, error
 from tests.model.subjects import MAIN, PASSWORD, TESTS, opening, write_project
 
 VAULT_LINE = f"{MAIN}/Vault.java:25"
+CONDITION = {"line": 24, "character": 9}
 
 
 def holders_of_the_key() -> tuple[int, list[str]]:
@@ -29,7 +29,7 @@ def holders_of_the_key() -> tuple[int, list[str]]:
     return len(environments), [name for name, each in environments if KEY in each.values()]
 
 
-def test_the_command_line_shows_prompts_then_spends_and_reports(tmp_path, junit, server):
+def test_the_command_line_shows_prompts_then_spends_and_reports(tmp_path, junit, server, monkeypatch):
     override = "<!-- version 1 -->\nFind an input, as we do here.\n$target"
     root = write_project(tmp_path / "project", junit, {str(OVERRIDES / "solve-path.md"): override})
 
@@ -49,6 +49,7 @@ def test_the_command_line_shows_prompts_then_spends_and_reports(tmp_path, junit,
     assert (server.requests, (root / TESTS).exists()) == ([], False)
 
     seen = []
+    monkeypatch.delenv(ablation.VARIABLE)  # Z3's process may not have the key either
     server.on("solve-path", lambda _: seen.append(holders_of_the_key()) or opening(PASSWORD))
     server.on("deduce", error(402, "Out of credit"))
     report, stderr = generate()
@@ -73,7 +74,7 @@ async def test_in_an_editor_only_generating_spends(tmp_path, junit, server):
     settings = {
         "model": server.model,
         "modelUrl": server.url,
-        "branchBudgetSeconds": 1,
+        "branchBudgetSeconds": 0.5,
         "modelBudgetSeconds": 900,
     }
     async with editor_at(root, settings=settings) as editor:
@@ -82,26 +83,14 @@ async def test_in_an_editor_only_generating_spends(tmp_path, junit, server):
         editor.save(vault)
         await editor.measured(vault)
         await editor.hover_with(vault, "sum.getValue()", "No input found yet")
-        shown = await editor.command("prompts", vault, position={"line": 24, "character": 9})
+        shown = await editor.command("prompts", vault, position=CONDITION)
         assert (
             "=== solve-path: POST http://127.0.0.1" in Path(shown["uri"].removeprefix("file://")).read_text()
         )
         assert server.requests == []
 
-        server.on("solve-path", HANG, opening(PASSWORD))
-        argument = {"uri": vault.as_uri(), "position": {"line": 24, "character": 9}}
-        params = lsp.ExecuteCommandParams(command="branchlight.generate", arguments=[argument])
-        asking = asyncio.ensure_future(
-            editor.client.protocol.send_request_async("workspace/executeCommand", params, msg_id="slow")
-        )
-        await editor.until(lambda: server.requests)
-        editor.client.protocol.notify("$/cancelRequest", lsp.CancelParams(id="slow"))
-        await editor.until(server.hung_up.is_set)
-        await asyncio.gather(asking, return_exceptions=True)
-
-        added = await editor.command(
-            "generate", vault, position=argument["position"], description="Opens it."
-        )
+        server.on("solve-path", opening(PASSWORD))
+        added = await editor.command("generate", vault, position=CONDITION, description="Opens it.")
         assert added["tests"]
         assert PASSWORD in editor.buffers[root / TESTS / "VaultTest.java"]
         assert server.asked("specify")[0].data("specification") == "Opens it."

@@ -326,14 +326,14 @@ def test_the_loop_stops_at_a_plateau_the_target_or_the_cap_and_proves_nothing(la
     assert requests(1, modelTargetPercent=50) == 0
     assert requests(2, modelMaxCost=0.0465) < 6
     server.on("solve-path", {"act": 'Maze.exit("a")'})
-    monkeypatch.setenv(ablation.VARIABLE, "verifier")
+    monkeypatch.setenv(ablation.VARIABLE, "z3,verifier")
     assert requests(3) == 6
-    monkeypatch.setenv(ablation.VARIABLE, "path-solver")
+    monkeypatch.setenv(ablation.VARIABLE, "z3,path-solver")
     assert requests(4) == 0
 
 
 def test_with_deduction_construction_and_repair_off_a_row_gets_one_chance(lab, server, monkeypatch):
-    monkeypatch.setenv(ablation.VARIABLE, "deduction,construction,repair")
+    monkeypatch.setenv(ablation.VARIABLE, "z3,deduction,construction,repair")
     server.on("solve-path", zipping("a"))
     server.on("repair-expectation", returns("4001"))
     assert "(deduced)" in lab.run(server, "Archives", FILE_ENTRY).test_for(FILE_ENTRY)

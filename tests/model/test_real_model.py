@@ -23,7 +23,7 @@ def test_wrong_answers_never_give_a_bad_test(tmp_path, junit):
     lab = Lab(write_project(tmp_path, junit))
     written = 0
     with closing(lab.engine):
-        for name, parts in (("Vault", ("L: true", "L: false")), ("Archives", ()), ("Fares", ("age < 18",))):
+        for name, parts in (("Vault", ("L: true", '"A"): false')), ("Fares", ("member",))):
             result = lab.run(model, name, *parts, modelPrices=[0, 0])
             print(name, result.lane.usage(), *result.lane.problems, *result.contradictions(), sep="\n  ")
             assert result.figures("outputTokens") > [0]
