@@ -140,7 +140,7 @@ def test_a_time_out_and_a_closed_port_are_told_apart(server, monkeypatch):
     client = client_of(server)
     ask(client, "one", "two")
     assert ["did not answer in time" in str(each) for each in client.problems] == [True]
-    assert client.meter.cost > 0  # it may be billed all the same
+    assert client.meter.tokens.output == 0 < client.meter.cost  # it may be billed all the same
 
     server.close()
     client = client_of(server)

@@ -160,7 +160,10 @@ class ModelLane:
         parts += [f"{wording.count(meter.cached, 'answer')} from the cache"] if meter.cached else []
         parts += [f"{read:,} tokens in", f"{tokens.output:,} out", f"${meter.cost:.2f}"]
         assumed = " at the assumed prices of ${:g} and ${:g} a million tokens".format(*ASSUMED_PRICES)
-        return f"{self._client.model}: {', '.join(parts)}{'' if meter.priced else assumed}."
+        text = f"{self._client.model}: {', '.join(parts)}{'' if meter.priced else assumed}."
+        if unsure := meter.price(meter.uncounted):
+            text += f" Of that, ${unsure:.2f} is the worst case for requests whose tokens were not counted."
+        return text
 
     def _count_inputs(self, loop: CoverageLoop) -> None:
         progress = loop.solver.progress

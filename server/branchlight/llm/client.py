@@ -157,11 +157,11 @@ class Client:
         if self.stopped:
             return None
         self._under_way.append(prefix)
-        used = worst  # a request that is given up on may be billed all the same
+        used: Tokens | None = None
         try:
             self.meter.calls += 1
             reply = Reply.model_validate_json(await self._send(question))
-            used = reply.tokens or worst
+            used = reply.tokens
             self._cached_by_server.add(prefix)
             return reply
         except ValidationError:
@@ -170,7 +170,7 @@ class Client:
                 "Check the URL.",
             ) from None
         except anthropic.APIError as error:
-            used = worst if isinstance(error, anthropic.APITimeoutError) else Tokens()
+            used = None if isinstance(error, anthropic.APITimeoutError) else Tokens()
             raise failures.failure_of(error, self.endpoint, self.model) from None
         finally:
             self._under_way.remove(prefix)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 ASSUMED_PRICES = (15.0, 75.0)
-"""Prices change, and a gateway has its own, so there is no table. Where the user gives none, these err on
-the dear side: they are the highest on Anthropic's price list."""
+"""Prices change, and a gateway has its own, so there is no table. Where the user gives none, these are
+assumed, to err on the dear side."""
 
 _CACHE_WRITE, _CACHE_READ = 1.25, 0.1
 """Of the price of other input."""
@@ -40,6 +40,9 @@ class Meter:
         self.priced = prices is not None
         self._prices = prices or ASSUMED_PRICES
         self.tokens = Tokens()
+        """As the server has counted them."""
+        self.uncounted = Tokens()
+        """The worst case of the requests that it has not, and may bill all the same."""
         self.calls = 0
         self.cached = 0
         """Answers that came from the disk, and cost nothing."""
@@ -47,7 +50,7 @@ class Meter:
 
     @property
     def cost(self) -> float:
-        return self.price(self.tokens)
+        return self.price(self.tokens + self.uncounted)
 
     def price(self, tokens: Tokens) -> float:
         read = tokens.input + _CACHE_WRITE * tokens.cache_write + _CACHE_READ * tokens.cache_read
@@ -55,7 +58,7 @@ class Meter:
 
     def affords(self, worst: Tokens) -> bool:
         """If the requests under way turn out to cost nothing."""
-        return self.price(self.tokens + worst) <= self.cap
+        return self.price(self.tokens + self.uncounted + worst) <= self.cap
 
     def set_aside(self, worst: Tokens) -> bool:
         if not self.affords(sum(self._set_aside, worst)):
@@ -63,6 +66,9 @@ class Meter:
         self._set_aside.append(worst)
         return True
 
-    def settle(self, worst: Tokens, used: Tokens) -> None:
+    def settle(self, worst: Tokens, used: Tokens | None) -> None:
         self._set_aside.remove(worst)
-        self.tokens += used
+        if used is None:
+            self.uncounted += worst
+        else:
+            self.tokens += used
