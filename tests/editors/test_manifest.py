@@ -18,4 +18,6 @@ def test_every_setting_is_offered_with_the_servers_default():
         for key, setting in group["properties"].items()
     }
     defaults = {to_camel(name): value for name, value in json.loads(Settings().model_dump_json()).items()}
-    assert {name: None if offered[name] == "" else offered[name] for name in offered.keys() - CLIENT_ONLY} == defaults
+    assert {
+        name: None if offered[name] == "" else offered[name] for name in offered.keys() - CLIENT_ONLY
+    } == defaults

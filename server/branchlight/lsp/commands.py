@@ -19,8 +19,9 @@ async def execute(
     commands: Commands, editor: Editor, workspace: Workspace, params: lsp.ExecuteCommandParams
 ) -> object:
     match params.arguments:
-        case [{"uri": str(uri)} as argument] if params.command in commands:
+        case [{"uri": str(uri), **rest}] if params.command in commands:
             document = workspace.document(uri)
+            argument = {str(name): value for name, value in rest.items()}
         case _:
             raise JsonRpcInvalidParams(f"The commands are {', '.join(commands)}; each takes one {{uri}}.")
     try:
