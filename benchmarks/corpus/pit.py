@@ -87,13 +87,14 @@ def _run_pit(work: Path, target: Target, tool: str, sources: list[Path], folder:
     top = sources[0].parents[target.name.count(".")]
     names = [".".join(source.relative_to(top).with_suffix("").parts) for source in sources]
     javac = ["javac", "-J-XX:TieredStopAtLevel=1", "-nowarn", "--release", "8", "-encoding", "UTF-8"]
+    # No mutators are named: the group called DEFAULTS is not the set that PIT uses by default.
     commands = [
         [*javac, "-cp", os.pathsep.join(map(str, classpath)), "-d", tests, *sources],
         [
             *(java, "-XX:TieredStopAtLevel=1", "-cp", os.pathsep.join(map(str, tools))),
             "org.pitest.mutationtest.commandline.MutationCoverageReport",
             *("--classPath", ",".join(map(str, [tests, *classpath])), "--mutableCodePaths", classes),
-            *("--targetClasses", f"{target.name},{target.name}$*", "--mutators", "DEFAULTS"),
+            *("--targetClasses", f"{target.name},{target.name}$*"),
             *("--targetTests", ",".join(name for name in names if name.endswith("Test"))),
             *("--sourceDirs", subject / "src/main/java", "--reportDir", folder, "--outputFormats", "XML"),
             *("--skipFailingTests", "true", "--threads", str(threads)),

@@ -73,7 +73,8 @@ public class Medley {
     }
 
     private void results(int n, String text) {
-        see(odd(n), boxed(n), narrow(n), name(text), list(n), maybe(text), same(text), supplier(n).getAsInt());
+        see(odd(n), boxed(n), narrow(n), name(text), list(n), maybe(text), same(text));
+        see(supplier(n).getAsInt());
     }
 
     private static boolean odd(int n) {
