@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
 from tree_sitter import Node
@@ -182,6 +182,32 @@ def add_imports(text: Text, outline: Outline, imports: Sequence[Import], newline
         else:
             edits.append(_insert(0, block + 2 * newline))
     return edits
+
+
+def update_imports(
+    text: Text, edited: Text, outline: Outline, imports: Sequence[Import], newline: str
+) -> list[Edit]:
+    """Adds the imports, and removes those that `text` uses and `edited` does not."""
+    before, after = (skeleton(each.content).decode() for each in (text, edited))
+    kept, unused = {}, {}
+    for each, span in outline.imports.items():
+        name = rf"(?<![\w.]){re.escape(each.name.rpartition('.')[2])}\b"
+        alone = text.line_span(text.line_of(span.start)) == span
+        if alone and re.search(name, before) and not re.search(name, after):
+            unused[each] = span
+        else:
+            kept[each] = span
+    edits, waiting = [], sorted(imports, key=lambda each: each.name)
+    for each, span in unused.items():
+        last_of_its_kind = all(other.static != each.static for other in kept)
+        if last_of_its_kind and (heirs := [new for new in waiting if new.static == each.static]):
+            edits.append(Edit(span, newline.join(new.source for new in heirs)))
+            waiting = [new for new in waiting if new not in heirs]
+            continue
+        line = text.line_of(span.start)
+        whole_group = line > 1 and not any(text.slice(text.line_span(line + step)) for step in (-1, 1))
+        edits.append(Edit(Span(span.start, text.line_span(line + 1 + whole_group).start), ""))
+    return edits + add_imports(text, replace(outline, imports=kept), waiting, newline)
 
 
 def _shared_segments(first: str, second: str) -> int:

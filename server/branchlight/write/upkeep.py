@@ -18,8 +18,7 @@ from branchlight.solve.spec.java import read_java
 from branchlight.solve.spec.library import library_of
 from branchlight.solve.spec.terms import Maybe, Named, Plain, Term, constant
 from branchlight.solve.subject import Subject
-from branchlight.source.masking import skeleton
-from branchlight.source.text import Edit, Span, Text, apply_edits
+from branchlight.source.text import Edit, Text, apply_edits
 from branchlight.write.comment import Origin
 from branchlight.write.expectation import RESULT, Check, Expectation, Place
 from branchlight.write.literals import quoted
@@ -32,7 +31,7 @@ from branchlight.write.restate import Restated, Restater
 from branchlight.write.scope import Scope
 from branchlight.write.sighting import RESULT_AT, Seen, Sighting, sight
 from branchlight.write.static_types import StaticTypes
-from branchlight.write.testfile import GeneratedTest, add_imports, read_outline
+from branchlight.write.testfile import GeneratedTest, read_outline, update_imports
 from branchlight.write.verify import Verifier
 from branchlight.write.words import shorten
 
@@ -219,21 +218,8 @@ class _TestFile:
     def edits(self, restated: Sequence[Restated], scope: Scope) -> tuple[Edit, ...]:
         """With the imports that the new code needs, and without those that only the old did."""
         edits = [edit for each in restated for edit in each.edits]
-        before, after = (
-            skeleton(each.content).decode() for each in (self.text, apply_edits(self.text, edits))
-        )
-        kept = dict(self.outline.imports)
-        for each, span in self.outline.imports.items():
-            name = rf"(?<![\w.]){re.escape(each.name.rpartition('.')[2])}\b"
-            line = self.text.line_of(span.start)
-            alone = self.text.line_span(line) == span and line < self.text.line_count
-            if alone and re.search(name, before) and not re.search(name, after):
-                # An import that is added beside it takes its line.
-                edits.append(Edit(Span(span.start, self.text.line_span(line + 1).start), ""))
-                del kept[each]
-        edits += add_imports(
-            self.text, replace(self.outline, imports=kept), scope.imports, self._conventions.newline
-        )
+        after, newline = apply_edits(self.text, edits), self._conventions.newline
+        edits += update_imports(self.text, after, self.outline, scope.imports, newline)
         return tuple(
             Edit(edit.span, encodable(edit.text, self._subject.snapshot.module.encoding)) for edit in edits
         )
