@@ -8,11 +8,11 @@ from dataclasses import replace
 import pytest
 
 from branchlight.errors import UserError
-from branchlight.job import Cancelled
+from branchlight.job import Cancelled, Job
 from branchlight.jvm.build import Build
 from branchlight.jvm.build_options import provided_services
 from branchlight.jvm.build_store import forget_unused_modules, module_folder
-from branchlight.jvm.compiler import Compiler
+from branchlight.jvm.compiler import Compiler, on_behalf_of
 from branchlight.jvm.worker_build import worker_classes
 from tests.coverage.lab import jars, messages
 from tests.support import write_files
@@ -334,3 +334,10 @@ def test_javac_starts_from_its_archive_unless_that_is_damaged(jdk, tmp_path):
     assert "com.sun.tools.javac.main.Main source: shared objects file (top)" in loaded
     (tmp_path / archive.name).write_bytes(archive.read_bytes()[:-5000])
     assert replace(classes, archives=tmp_path).sharing_options() == []
+
+
+def test_cancelled_work_asks_javac_nothing_more(jdk):
+    job = Job()
+    job.cancel()
+    with on_behalf_of(job), pytest.raises(Cancelled):
+        Compiler(jdk).request("javac.Facts", {})

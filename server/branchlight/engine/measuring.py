@@ -49,7 +49,7 @@ def measure_module(
     for problem in coverage.problems:
         if str(problem) == str(no_tests(session.build.module)):
             into.notes.append(problem)
-        elif str(problem) not in said:
+        elif str(problem) not in (*said, *map(str, into.warnings)):
             into.warnings.append(problem)
     into.notes += coverage.notes
     return coverage

@@ -1,7 +1,9 @@
 """A warm javac. It runs annotation processors, but no test and no candidate."""
 
+import contextlib
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -27,6 +29,22 @@ _JVM_OPTIONS = (
     "-XX:+ExitOnOutOfMemoryError",
     *(f"--add-opens=jdk.compiler/com.sun.tools.javac.{name}=ALL-UNNAMED" for name in _OPENED),
 )
+
+
+_on_behalf_of: ContextVar[Job | None] = ContextVar("job", default=None)
+
+
+@contextlib.contextmanager
+def on_behalf_of(job: Job) -> Iterator[None]:
+    """Once the job is cancelled, this thread starts no request, even one that is given no job.
+
+    Getting ready to solve a class asks javac many questions, and a save must not wait for them all.
+    """
+    token = _on_behalf_of.set(job)
+    try:
+        yield
+    finally:
+        _on_behalf_of.reset(token)
 
 
 @dataclass(frozen=True)
@@ -74,6 +92,7 @@ class Compiler:
     def request(self, operation: str, arguments: Mapping[str, Any], job: Job | None = None) -> Message:
         """Runs the class `branchlight.worker.<operation>`. `Javac.java` lists the usual arguments."""
         job = job or Job()
+        (_on_behalf_of.get() or job).check()
         try:
             return self._request(operation, arguments, job)
         except WorkerDied:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from branchlight.job import Cancelled, Job
+from branchlight.jvm.compiler import on_behalf_of
 
 T = TypeVar("T")
 
@@ -62,7 +63,8 @@ class Lane:
                 continue
             try:
                 work.job.check()
-                work.result.set_result(work.run())
+                with on_behalf_of(work.job):
+                    work.result.set_result(work.run())
             except Exception as error:
                 # Cancelling kills workers, so whatever cancelled work raises says nothing of the project.
                 work.result.set_exception(Cancelled() if work.job.cancelled else error)
