@@ -54,6 +54,14 @@ def test_an_inner_loop_has_its_rounds_each_time() -> None:
     assert len(list(walks(nested, nested.branches))) == 1 + 3 + 3 * 3
 
 
+def test_code_that_a_constant_switches_off_is_no_path() -> None:
+    guarded = method("if (OFF) return; if (a) f();")
+    assert [write_path(guarded, path) for path in walks(guarded, guarded.branches[2:])] == [
+        "1.2:true",
+        "1.2:false",
+    ]
+
+
 def test_a_dead_start_is_left_at_once() -> None:
     wide = method("if (a) f();" * 60)
     dead: set = set()

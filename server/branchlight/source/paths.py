@@ -126,6 +126,10 @@ def _onward(method: Method, node: int, measured: Container[Branch]) -> list[tupl
     ]
     if any(branch in measured for _, branch in onward):  # an enum's cases may leave nothing for "no match"
         onward = [(target, branch) for target, branch in onward if not branch or branch in measured]
+    elif any(branch for _, branch in onward):
+        # Of a constant, the side that holds is one without which a measured branch could not be reached.
+        needed = {guard for each in method.branches if each in measured for guard in guards(method, each)}
+        onward = [(target, branch) for target, branch in onward if branch in needed] or onward
     return onward[::-1] if any(branch and branch.decision.kind in _LOOPS for _, branch in onward) else onward
 
 
