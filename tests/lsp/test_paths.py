@@ -35,9 +35,14 @@ async def test_table_paths_and_follow(folder):
         position = {"line": 11, "character": 8}
         listed = (await editor.command("paths", tickets, position=position))["paths"]["paths"]
         assert [each["verdict"] for each in listed] == ["valid", "valid", "infeasible", "valid"]
-        followed = await editor.command("follow", tickets, position=position, path=listed[0]["path"])
+
+        def follow(path: str) -> lsp.Command:
+            argument = {"uri": tickets.as_uri(), "position": position, "path": path}
+            return lsp.Command(title="", command="branchlight.follow", arguments=[argument])
+
+        followed = await editor.run(follow(listed[0]["path"]))
         assert followed["paths"]["paths"] == listed[:1]
         assert "| `12:true 13:true` | valid |" in Path(to_fs_path(followed["uri"])).read_text()
 
-        assert await editor.command("follow", tickets, position=position, path="99:true") is None
+        assert await editor.run(follow("99:true")) is None
         assert "has no decision `99`" in editor.client.messages[-1].message
