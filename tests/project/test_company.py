@@ -146,6 +146,10 @@ def test_injected_fields_get_mocks_once(outcome):
     assert "verify(items).existsById(" not in text
 
 
+def test_a_field_that_spring_would_fill_is_no_crash(outcome):
+    assert [each for each in outcome.report["findings"] if each["file"].endswith("Orders.java")] == []
+
+
 def test_they_all_pass_under_maven(outcome, jdk25):
     quick = "-XX:TieredStopAtLevel=1"
     environment = {**os.environ, "JAVA_HOME": str(jdk25.home), "MAVEN_OPTS": quick}

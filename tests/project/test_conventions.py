@@ -49,6 +49,12 @@ def test_style(tmp_path, imported, call, style):
     assert learnt(tmp_path, {"a/TillTest.java": text}).style == style
 
 
+def test_each_assertion_has_a_vote(tmp_path):
+    tests = {f"a/{name}Test.java": "@Test assertTrue(a);" for name in "AB"}
+    tests["a/MainTest.java"] = "import org.hamcrest.*; @Test" + " assertThat(a, b);" * 3
+    assert learnt(tmp_path, tests).style == "hamcrest"
+
+
 def test_a_new_class_uses_its_neighbours_framework(tmp_path):
     text = "import org.junit.Test; class TillTest { @Test public void works() {} }"
     assert learnt(tmp_path, {"a/TillTest.java": text}).framework == "junit4"

@@ -100,7 +100,7 @@ def conventions_for(module: Module, file: SourceFile, open_texts: Mapping[Path, 
         own,
         (own and _framework(own.content))
         or _commonest(filter(None, map(_framework, tests)), module.framework),
-        style=_commonest(map(_style, tests), "own"),
+        style=_commonest((style for test in tests for style in [_style(test)] * _assertions_in(test)), "own"),
         naming=_commonest((_naming(name) for test in tests for name in _TEST_NAME.findall(test)), "camel"),
         indent=next(indents, "    "),
         newline=next((text.newline for text in laid_out if text.line_count > 1), "\n"),
@@ -198,6 +198,11 @@ def _style(test: str) -> Style:
         return "assertj"
     # MockMvc and REST Assured take matchers too, in tests that assert in some other way.
     return "hamcrest" if "org.hamcrest." in test and "assertThat(" in test else "own"
+
+
+def _assertions_in(test: str) -> int:
+    """Each has a vote, so that a few small files do not outvote the main suite."""
+    return max(1, len(re.findall(r"\bassert\w+\(", test)))
 
 
 def _naming(name: str) -> Naming:

@@ -12,6 +12,7 @@ from branchlight.source.model import SourceFile
 
 _MODEST = 1000
 _LARGE = re.compile(r"\d{5}")
+_INJECTED = re.compile(r"@(Autowired|Inject|Resource|EJB|PersistenceContext)\b|@Value\s*\(\s*\"")
 CRASHES = {
     "java.lang.ArithmeticException": "divides by zero",
     "java.lang.ArrayIndexOutOfBoundsException": "indexes an array out of bounds",
@@ -36,6 +37,7 @@ class Troubles:
         self._file = file
         self._outline = outline
         self._methods = {member: method for method, member in outline.members.items()}
+        self._injected = bool(_INJECTED.search(file.text.content))
 
     def classify(self, candidate: Candidate, run: Run) -> Trouble | None:
         """Only a direct call of one of the file's own methods can show a fault of the file's."""
@@ -59,6 +61,8 @@ class Troubles:
             or _has_stand_ins(candidate)
         ):
             return None
+        if self._injected and not method.static and thrown.type == "java.lang.NullPointerException":
+            return None  # in a field that a framework would have filled
         return Trouble("crash", line, thrown.type)
 
 
