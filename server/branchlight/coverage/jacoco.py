@@ -18,7 +18,9 @@ def coverage_from(
     report: JacocoReport, snapshot: Snapshot, exclusions: Callable[[SourceFile], Exclusions]
 ) -> Coverage:
     files = {}
-    absent, unfitting, newer = [], [], []
+    absent: list[Path] = []
+    unfitting: list[Path] = []
+    newer: list[Path] = []
     doubtful = 0
     for path, file in snapshot.files.items():
         listed = report.files.get((file.package, path.name), ())

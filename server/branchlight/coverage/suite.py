@@ -59,7 +59,8 @@ class Suite:
             self.rest()  # libraries read their jars and the project's resources just once
             self._last_setting = setting
         world = World(setting, [*tests, *snapshot.compiled], layouts)
-        names, left_out = [], []
+        names: list[str] = []
+        left_out: list[str] = []
         for name in self._test_classes(tests[0]):
             (left_out if leaves_out(self._excluded, name) else names).append(name)
         self._records.keep_only(names)

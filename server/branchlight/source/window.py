@@ -142,7 +142,7 @@ class _Moved(Method):
     origin: Method
 
     @cached_property
-    def decisions(self) -> tuple[Decision, ...]:  # type: ignore[override]
+    def decisions(self) -> tuple[Decision, ...]:
         offset, lines = self.span.start - self.origin.span.start, self.line - self.origin.line
         decisions = []
         for old in self.origin.decisions:
@@ -157,7 +157,7 @@ class _Moved(Method):
         return tuple(decisions)
 
     @cached_property
-    def branches(self) -> tuple[Branch, ...]:  # type: ignore[override]
+    def branches(self) -> tuple[Branch, ...]:
         return tuple(branch for decision in self.decisions for branch in decision.branches)
 
     def __eq__(self, other: object) -> bool:
