@@ -93,13 +93,13 @@ def conventions_for(module: Module, file: SourceFile, open_texts: Mapping[Path, 
     tests = next(
         filter(None, ([t.content for t in texts if "@Test" in t.content] for texts in nearest_first)), []
     )
+    frameworks = [found for test in tests if (found := _framework(test))]
     laid_out = [text for texts in [*nearest_first, [file.text]] for text in texts]
     indents = (found[1] for text in laid_out if (found := _MEMBER_INDENT.search(text.content)))
     return Conventions(
         path,
         own,
-        (own and _framework(own.content))
-        or _commonest(filter(None, map(_framework, tests)), module.framework),
+        (_framework(own.content) if own else None) or _commonest(frameworks, module.framework),
         style=_commonest((style for test in tests for style in [_style(test)] * _assertions_in(test)), "own"),
         naming=_commonest((_naming(name) for test in tests for name in _TEST_NAME.findall(test)), "camel"),
         indent=next(indents, "    "),
