@@ -18,7 +18,11 @@ def backticks(source: str) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}{'es' if noun[-1] in 'hs' else 's'}"
+    return (
+        f"{number} {noun}"
+        if number == 1
+        else f"{number} {noun}{'es' if noun.endswith(('ch', 'sh', 's')) else 's'}"
+    )
 
 
 def gap(report: Report, goal: Goal, code: Code = backticks) -> str:
