@@ -93,7 +93,7 @@ def conventions_for(module: Module, file: SourceFile, open_texts: Mapping[Path, 
     tests = next(
         filter(None, ([t.content for t in texts if "@Test" in t.content] for texts in nearest_first)), []
     )
-    frameworks = [found for test in tests if (found := _framework(test))]
+    frameworks = [name for test in tests if (name := _framework(test))]
     laid_out = [text for texts in [*nearest_first, [file.text]] for text in texts]
     indents = (found[1] for text in laid_out if (found := _MEMBER_INDENT.search(text.content)))
     return Conventions(
