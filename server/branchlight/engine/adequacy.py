@@ -46,6 +46,8 @@ class Adequacy:
         self._bench, self._seconds, self._evaluations = bench, seconds, evaluations
         self._seed, self._job = seed, job
         self._methods = {goal for goal in goals if isinstance(goal, Method)}
+        self._one_branch = len(goals) == 1 and not self._methods
+        """Someone is waiting for it, and compiling mutants would take longer than all the rest."""
         self._hunting = bench.settings.criterion == "mutation" and bool(self._methods)
         self._deadline = Deadline(self._part(1 - _CREDITING if self._hunting else 1))
         self._hunted: tuple[Mutation, list[Mutant]] | None = None
@@ -62,7 +64,8 @@ class Adequacy:
         if bench.settings.criterion == "statement":
             witnesses = for_statements(bench.subject, bench.measured, witnesses)
         # Only with time that solving had no use for, so that it never costs a branch.
-        if not witnesses or self._deadline.left < _LEAST_SHARPENING_SECONDS or without("mutants"):
+        spare = self._deadline.left >= _LEAST_SHARPENING_SECONDS and not self._one_branch
+        if not witnesses or not spare or without("mutants"):
             return list(witnesses)
         most = max(self._part(_SHARPENING) or self._deadline.left, _LEAST_SHARPENING_SECONDS)
         deadline = Deadline(min(most, self._deadline.left * 0.7))

@@ -3,6 +3,7 @@
 import logging
 import tempfile
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import reduce
 from operator import or_
@@ -154,12 +155,16 @@ class Verifier:
             for name, results in self.invocations(names, probed).items()
         }
 
+    def _run_in_both(self, names: Sequence[str]) -> tuple[dict[str, TestResult], dict[str, TestResult]]:
+        """On probed classes and, at the same time in the other JVM, on plain ones in reverse order."""
+        with ThreadPoolExecutor(1) as beside:
+            plain = beside.submit(self.run, names[::-1], probed=False)
+            return self.run(names, probed=True), plain.result()
+
     def _run_and_mend(self, merged: Merged, sound: dict[int, Draft], may_mend: bool) -> list[Draft]:
         """Runs those that are not yet known to be `sound`, and adds to those."""
         names = [test.name for test in merged.tests if id(test.draft) not in sound]
-        probed, plain = (
-            (self.run(names, probed=True), self.run(names[::-1], probed=False)) if names else ({}, {})
-        )
+        probed, plain = self._run_in_both(names) if names else ({}, {})
         alone = iter(range(_MOST_RUN_ALONE))
         drafts: list[Draft | None] = []
         for test in merged.tests:
