@@ -21,6 +21,8 @@ export function createNativeCoverage(survey: Survey): vscode.Disposable {
       run.addCoverage(coverage);
     }
     run.end();
+    // VS Code shows the marks by itself, but not the side bar in which the Test Coverage view appears.
+    await vscode.commands.executeCommand("workbench.view.testing.focus");
   }
 
   const profile = controller.createRunProfile("Branchlight", vscode.TestRunProfileKind.Coverage, measure);
@@ -28,7 +30,7 @@ export function createNativeCoverage(survey: Survey): vscode.Disposable {
   return vscode.Disposable.from(
     controller,
     vscode.commands.registerCommand("branchlight.showCoverage", () =>
-      measure(new vscode.TestRunRequest(undefined, undefined, profile, false, false)),
+      measure(new vscode.TestRunRequest(undefined, undefined, profile)),
     ),
   );
 }
