@@ -447,6 +447,8 @@ class _Oracle:
         weight = 0.0 if check.claim in ("null", "empty", "absent") or _is_default(check.value) else 2.0
         weight += isinstance(check.value, Items) - 1.5 * (check.claim == "instance")
         weight -= 0.5 * (isinstance(check.value, Literal) and check.value.value is True)
+        # Deep in an object, -1 stands for "not set".
+        weight -= 2 * (len(route) > 1 and isinstance(check.value, Literal) and check.value.value == -1)
         about = check.place.about.replace(" ", "")
         weight += 1.5 * bool(about and re.search(rf"(\b|set){re.escape(about)}\b", self._body))
         weight += isinstance(check.value, Literal) and check.value.value in self._given and weight >= 2
