@@ -53,9 +53,10 @@ def test_the_extension_offers_every_setting_with_its_default():
     manifest = json.loads((REPOSITORY / "vscode-extension/package.json").read_bytes())
     offered = {
         name.removeprefix("branchlight."): None if setting["default"] == "" else setting["default"]
-        for name, setting in manifest["contributes"]["configuration"]["properties"].items()
+        for group in manifest["contributes"]["configuration"]
+        for name, setting in group["properties"].items()
     }
-    assert offered == {**DEFAULTS, "serverPath": None, "showGutter": True}
+    assert offered == {**DEFAULTS, "serverPath": None, "showGutter": True, "previewTests": True}
 
 
 def test_the_manual_lists_every_setting():

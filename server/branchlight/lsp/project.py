@@ -123,8 +123,11 @@ class OpenProject:
         running = self._working or time.monotonic() < self._ran_until + _WATCHER_LAG_SECONDS
         return self.engine.depends_on(path) and (saved or path.suffix == ".java" or not running)
 
-    def changed(self) -> None:
+    def changed(self, paths: Iterable[Path] = ()) -> None:
         """Something that the tests depend on has changed on disk."""
+        for path in paths:
+            if path in self.documents:  # the last is solved first, and this is where the user is at work
+                self.documents[path] = self.documents.pop(path)
         self.changes += 1
         self.reports.clear()
         measured = [document for document in self.documents.values() if document.measured]

@@ -83,7 +83,7 @@ class Workspace:
         for project in self._projects.values():
             rebuilt = any(path.is_relative_to(project.root) and not _is_output(path) for path in builds)
             if rebuilt or any(project.is_affected_by(path, saved) for path in paths):
-                project.changed()
+                project.changed(paths)
         if saved or builds:
             for document in self._documents.values():
                 self._place(document)
