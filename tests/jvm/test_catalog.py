@@ -5,6 +5,7 @@ import pytest
 from branchlight.jvm.catalog import Catalog
 from branchlight.jvm.compiler import Compiler
 from branchlight.jvm.types import STRING, JType
+from branchlight.project.model import Module
 
 SOURCES = {
     "Shape": "public interface Shape { static Shape unit() { return new Box<String>(null, 1); } }",
@@ -35,7 +36,11 @@ def catalog(jdk, tmp_path_factory):
     sources = {classes / f"{name}.java": f"package geo; {text}" for name, text in SOURCES.items()}
     assert compiler.compile(sources, [], classes, {"release": 8, "options": ["-g"]}) == []
     arguments = {"classpath": [str(classes)], "release": 8}
-    yield Catalog(compiler, SimpleNamespace(javac_arguments=arguments, classes=[classes], libraries=[]))
+    module = Module(root=classes, release=8)
+    built = SimpleNamespace(
+        javac_arguments=arguments, classes=[classes], libraries=[], module=module, jdk=jdk
+    )
+    yield Catalog(compiler, built)
     compiler.close()
 
 
