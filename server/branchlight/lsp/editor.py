@@ -146,7 +146,12 @@ class Editor:
             lsp.PublishDiagnosticsParams(uri=document.uri, version=document.version, diagnostics=diagnostics)
         )
         if self.has_gutter and (view or always):
-            self.server.protocol.notify("branchlight/coverage", to_protocol.coverage(document, view))
+            self._notify_json("branchlight/coverage", to_protocol.coverage(document, view))
+
+    def _notify_json(self, method: str, params: str) -> None:
+        body = f'{{"jsonrpc": "2.0", "method": "{method}", "params": {params}}}'.encode()
+        assert self.server.protocol.writer
+        self.server.protocol.writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
 
     def _send_refresh(self) -> None:
         self._refresh = None

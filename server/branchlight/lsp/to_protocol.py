@@ -1,7 +1,7 @@
 """A view of a file, in the protocol's terms. Nothing here waits or runs anything."""
 
+import json
 from collections.abc import Iterator
-from typing import Any
 
 from lsprotocol import types as lsp
 
@@ -68,17 +68,18 @@ def _mark(document: OpenDocument, view: View, goal: Goal) -> lsp.Diagnostic:
     return diagnostic
 
 
-def coverage(document: OpenDocument, view: View | None) -> dict[str, Any]:
-    """The notification `branchlight/coverage`."""
-    lines = sorted(view.report.lines.items()) if view else []
+def coverage(document: OpenDocument, view: View | None) -> str:
+    """The parameters of `branchlight/coverage`, as JSON. A gutter of dicts would cost half of a keystroke."""
     tally = view.tally if view else None
-    return {
+    rest = {
         "uri": document.uri,
         "version": document.version,
         "stale": bool(view and view.stale),
-        "lines": [{"line": line - 1, "state": state} for line, state in lines],
         "branches": {"covered": tally.covered if tally else 0, "total": tally.total if tally else 0},
     }
+    lines = sorted(view.report.lines.items()) if view else []
+    gutter = ",".join([f'{{"line":{line - 1},"state":"{state}"}}' for line, state in lines])
+    return f'{json.dumps(rest).removesuffix("}")}, "lines": [{gutter}]}}'
 
 
 def code_lenses(document: OpenDocument, view: View) -> Iterator[lsp.CodeLens]:
