@@ -109,3 +109,16 @@ def test_limits(tmp_path, code, refusal):
     (tmp_path / "A.java").write_bytes(code.encode())
     found = refusal_of(tmp_path / "A.java", "utf-8")
     assert (found and found.cause[: len(refusal or "")]) == refusal
+
+
+def test_typing_within_a_new_line_reuses_the_moves_until_the_line_is_as_it_was():
+    original = Original(Text("one\ntwo\nthree\n"))
+    first, second, undone, parted = (
+        original.moves_to(Text(f"one\n{line}\nthree\n")) for line in ("twos", "twoso", "two", "tw\no")
+    )
+    assert second is first
+    assert [[moves.place_of(line) for line in (1, 2, 3)] for moves in (second, undone, parted)] == [
+        [1, None, 3],
+        [1, 2, 3],
+        [1, None, 4],
+    ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from branchlight.engine.report import Goal, Report, State, Tally
+from branchlight.engine.report import Goal, LineState, Report, State, Tally
 from branchlight.source.lines import Moves, Original, with_plain_line_ends
 from branchlight.source.model import Method, SourceFile
 from branchlight.source.paths import frontier
@@ -67,6 +67,7 @@ class Tracker:
         self.report = report
         source = report.source
         self._original = Original(source.text)
+        self._carried: tuple[Moves, Mapping[int, LineState]] | None = None
         self._marks = frozenset(marked_goals(report))
         self._bodies = {method.key: source.text.slice(method.span) for method in source.methods}
         self._marked = {source.method_of(goal).key for goal in self._marks}
@@ -98,9 +99,10 @@ class Tracker:
             if (line := moves.place_of(finding.line))
             and not any(each.span.contains(now.text.line_span(line).end) for each in edited.values())
         )
-        report = replace(
-            old, source=now, states=states, lines=moves.carry(old.lines), answers=answers, findings=findings
-        )
+        if not self._carried or self._carried[0] is not moves:
+            self._carried = moves, moves.carry(old.lines)
+        lines = self._carried[1]
+        report = replace(old, source=now, states=states, lines=lines, answers=answers, findings=findings)
         shown = replace(report, states=_States(now, states))
         return View(shown, tuple(marks), report.tally(), changed, outdated, frozenset(edited.values()))
 

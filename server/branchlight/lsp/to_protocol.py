@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import lru_cache
 
 from lsprotocol import types as lsp
 
@@ -77,9 +78,13 @@ def coverage(document: OpenDocument, view: View | None) -> str:
         "stale": bool(view and view.stale),
         "branches": {"covered": tally.covered if tally else 0, "total": tally.total if tally else 0},
     }
-    lines = sorted(view.report.lines.items()) if view else []
-    gutter = ",".join([f'{{"line":{line - 1},"state":"{state}"}}' for line, state in lines])
+    gutter = _gutter(tuple(view.report.lines.items())) if view else ""
     return f'{json.dumps(rest).removesuffix("}")}, "lines": [{gutter}]}}'
+
+
+@lru_cache(maxsize=1)
+def _gutter(lines: tuple[tuple[int, str], ...]) -> str:
+    return ",".join([f'{{"line":{line - 1},"state":"{state}"}}' for line, state in sorted(lines)])
 
 
 def code_lenses(document: OpenDocument, view: View) -> Iterator[lsp.CodeLens]:

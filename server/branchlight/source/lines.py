@@ -54,11 +54,27 @@ class Moves:
 class Original:
     def __init__(self, text: Text) -> None:
         self._text = text
+        self._latest: tuple[Text, Moves] | None = None
 
     def unmoved(self) -> Moves:
         return Moves([_Run(0, 0, self._text.line_count)])
 
     def moves_to(self, new: Text) -> Moves:
+        """The very same object as last time, if the typing has stayed within a line that is new."""
+        latest = self._latest
+        moves = latest[1] if latest and self._only_a_new_line_differs(latest[0], new) else self._compare(new)
+        self._latest = new, moves
+        return moves
+
+    def _only_a_new_line_differs(self, one: Text, other: Text) -> bool:
+        changed = difference(one.content, other.content)
+        line = one.line_of(changed.start)
+        if one.line_count != other.line_count or one.line_of(changed.end) != line:
+            return False
+        tail = one.line_count - line
+        return not any(each in self._counts for text in (one, other) for each in _lines(text, line - 1, tail))
+
+    def _compare(self, new: Text) -> Moves:
         old = self._text
         changed = difference(old.content, new.content)
         # A line to spare at each side, since an edit can join or part the two halves of a CRLF.
