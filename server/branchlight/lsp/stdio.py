@@ -28,7 +28,7 @@ def serve_stdio(server: LanguageServer) -> None:
     requests, replies = _take_stdio()
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()  # a full collection stops every thread, and most objects are the libraries' own
-    gc.set_threshold(_YOUNG_OBJECTS)
+    gc.set_threshold(_YOUNG_OBJECTS, 2, 2)  # the old ones are still collected about as often
     server.protocol.set_writer(StdoutWriter(replies))
 
     async def serve() -> None:
