@@ -15,6 +15,8 @@ public class Shelf {
     public Shelf(String room, int height) { this.room = room; this.height = height; }
     public String getRoom() { return room; }
     public int getHeight() { return height; }
+    public String getEnd() { return "end" + System.lineSeparator(); }
+    public void mark(StringBuilder out) { out.append(room); }
     public Shelf withHeight(int height) { return new Shelf(room, height); }
     public Shelf locked() { Shelf copy = new Shelf(room, height); copy.secret = 1; return copy; }
     public static Iterator<String> titles() { return List.of("Emma", "Kim").iterator(); }
@@ -38,6 +40,7 @@ def written(make_project, open_desk):
         desk.call(None, "print", desk.new(of("java.io.StringWriter"), name="<init>()")),
         desk.call(shelf, "withHeight", 5),
         desk.call(shelf, "locked"),
+        desk.call(shelf, "mark", desk.new(of("java.lang.StringBuilder"), name="<init>()")),
     ]
     result = desk.write(desk.witnesses(*calls))
     assert not result.rejected
@@ -55,6 +58,7 @@ def written(make_project, open_desk):
         ("label", r'returns "Emma\nend\n"', [r'label.replace(System.lineSeparator(), "\n"));']),
         ("print", r'"top\n"', [r'out.toString().replace(System.lineSeparator(), "\n"));']),
         ("withHeight", "getHeight() is 5", ["withHeight(height);", ".getHeight());"]),
+        ("mark", 'is "attic"', ["shelf.mark(out);", 'assertEquals("attic", out.toString());']),
         ("locked", "returns a new Shelf", ["assertNotSame(shelf, locked);"]),
     ],
 )

@@ -47,13 +47,7 @@ def with_elsewhere(first: Observation, other: Observation, cause: str) -> Observ
         thrown = replace(thrown, message=None)
     others = {snapshot.index: snapshot for snapshot in other.state}
     state = tuple(
-        Snapshot(
-            mine.index,
-            mine.before,
-            _agree(mine.after, theirs.after, reason),
-        )
-        for mine in first.state
-        if (theirs := others.get(mine.index))
+        _agree_state(mine, theirs, reason) for mine in first.state if (theirs := others.get(mine.index))
     )
     same_calls = [call[:2] for call in first.stub_calls] == [call[:2] for call in other.stub_calls]
     calls = tuple(
@@ -85,6 +79,25 @@ def with_later(first: Observation, later: Observation) -> Observation:
 
 def _ending(observation: Observation) -> tuple[str, str | None]:
     return observation.ending, observation.thrown.type if observation.thrown else None
+
+
+def _agree_state(mine: Snapshot, theirs: Snapshot, reason: str) -> Snapshot:
+    after = _agree(mine.after, theirs.after, reason)
+    return Snapshot(mine.index, _alike(mine.before, mine.after, after), after)
+
+
+def _alike(before: Seen, after: Seen, agreed: Seen) -> Seen:
+    """What the call left alone must lose as much detail before it as after, or it would seem changed."""
+    if before == after:
+        return agreed
+    if isinstance(before, SeenObject) and isinstance(after, SeenObject) and isinstance(agreed, SeenObject):
+        later, kept = dict(after.readings), dict(agreed.readings)
+        readings = (
+            (getter, _alike(value, later[getter], kept[getter]) if getter in kept else value)
+            for getter, value in before.readings
+        )
+        return SeenObject(before.type, tuple(readings))
+    return before
 
 
 def _agree(mine: Seen, theirs: Seen, reason: str) -> Seen:
