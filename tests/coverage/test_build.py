@@ -70,10 +70,17 @@ def test_constants_that_come_to_need_each_other_settle(make_project, open_lab):
     assert classes(lab.update()) == from_scratch(lab, make_project)
 
 
-def test_a_damaged_jar_is_named(make_project, open_lab, tmp_path):
-    write_files(tmp_path, {"half.jar": "PK"})
-    with pytest.raises(UserError, match=r"half\.jar"):
+@pytest.mark.parametrize("content", ["PK", ""])
+def test_a_damaged_jar_is_named_and_no_source_is_blamed(make_project, open_lab, tmp_path, content):
+    write_files(tmp_path, {"half.jar": content})
+    with pytest.raises(UserError, match=r"^The library .*half\.jar is damaged\. Delete it"):
         open_lab(make_project(LIBRARY), compile_classpath=(tmp_path / "half.jar",)).update()
+
+
+def test_the_first_error_is_that_of_the_first_file(make_project, open_lab):
+    broken = {f"p/{name}.java": f"package p; class {name} {{ Missing field; }}" for name in "HGFEDCBA"}
+    with pytest.raises(UserError, match=r"p/A\.java:1: cannot find symbol"):
+        open_lab(make_project(broken)).update("p/H.java")
 
 
 def test_a_restart_compiles_nothing_and_the_project_is_untouched(make_project, open_lab):

@@ -84,6 +84,22 @@ def _has_processor(library: Path, _stamp: str) -> bool:
         return (library / _PROCESSOR_LIST).is_file()
 
 
+def check_jars(classpath: Sequence[Path]) -> None:
+    """javac blames a jar that it cannot open on whichever sources it looks at first."""
+    for jar in classpath:
+        if jar.suffix.lower() in (".jar", ".zip") and _is_damaged(jar, stamp_of(jar)):
+            raise UserError(f"The library {jar} is damaged.", "Delete it, and let your build fetch it again.")
+
+
+@functools.lru_cache(maxsize=4096)
+def _is_damaged(jar: Path, _stamp: str) -> bool:
+    try:
+        zipfile.ZipFile(jar).close()
+    except (OSError, zipfile.BadZipFile):
+        return jar.is_file()
+    return False
+
+
 def provided_services(module_info: str) -> dict[str, str]:
     """The META-INF/services files that stand, on the class path, for a module's `provides` clauses."""
     code = re.sub(r"//[^\n]*|/\*.*?\*/", " ", module_info, flags=re.DOTALL)

@@ -98,8 +98,9 @@ def simple_names(class_files: Iterable[str]) -> set[str]:
 
 
 def errors_of(entries: Mapping[str, Entry]) -> list[str]:
-    broken = sorted((entry for entry in entries.values() if entry.errors), key=lambda entry: entry.follows)
-    return [error for entry in broken for error in entry.errors]
+    """Causes come before what follows from them, and otherwise the files are in order."""
+    broken = sorted((entry.follows, path) for path, entry in entries.items() if entry.errors)
+    return [error for _, path in broken for error in entries[path].errors]
 
 
 def located(error: CompileError, root: Path) -> str:

@@ -14,7 +14,7 @@ from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.jvm import build_store
 from branchlight.jvm.build_files import Scanner, stamp_of, walk
-from branchlight.jvm.build_options import javac_options, provided_services
+from branchlight.jvm.build_options import check_jars, javac_options, provided_services
 from branchlight.jvm.build_state import (
     Compiled,
     Entry,
@@ -244,6 +244,7 @@ class _Rebuild:
 
     def _leave_out(self, result: Compilation, follows: bool) -> set[str]:
         """Marks the files with errors, and gives the names that are gone with them."""
+        check_jars(self._classpath)
         errors: dict[str, list[str]] = {}
         for error in result.errors:
             if error.code in _NOT_THE_SOURCE:
