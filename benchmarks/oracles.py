@@ -2,13 +2,12 @@
 
 import argparse
 import json
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
-from benchmarks import maven
+from benchmarks.command import add_work, exit_with
 from branchlight.engine.review import generated_in
 from branchlight.errors import UserError
 
@@ -16,7 +15,7 @@ from branchlight.errors import UserError
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.oracles", description=__doc__)
     parser.add_argument("--run", default="latest", metavar="NAME", help="as given to benchmarks.corpus")
-    parser.add_argument("--work", type=Path, default=maven.WORK, metavar="FOLDER")
+    add_work(parser)
     parser.add_argument("--sample", type=int, metavar="N", help="list only N contradictions, drawn at random")
     options = parser.parse_args(argv)
     print(report(options.work / "runs" / options.run / "branchlight", options.sample))
@@ -48,7 +47,4 @@ def report(folder: Path, sample: int | None) -> str:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except UserError as error:
-        sys.exit(str(error))
+    exit_with(main)

@@ -1,7 +1,6 @@
 """Results kept on disk, so that a run which was interrupted goes on where it stopped."""
 
 import json
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,3 @@ def kept(file: Path, compute: Callable[[], Any]) -> Any:
         draft.write_text(content)
         draft.replace(file)
     return json.loads(file.read_bytes())
-
-
-def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)

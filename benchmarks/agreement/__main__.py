@@ -4,7 +4,6 @@ import argparse
 import re
 import shutil
 import subprocess
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import closing
@@ -12,6 +11,7 @@ from pathlib import Path
 
 from benchmarks import judge, maven
 from benchmarks.agreement.differences import UNEXPLAINED, Comparison
+from benchmarks.command import add_work, exit_with, say
 from benchmarks.tables import table
 from branchlight.coverage.model import Coverage
 from branchlight.coverage.session import CoverageSession
@@ -39,11 +39,11 @@ _EXCEPTIONS_ONLY = """<configuration version="2.0"><event name="jdk.JavaExceptio
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.agreement", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="LIBRARY", help=f"default: {' '.join(_LIBRARIES)}")
-    parser.add_argument("--work", type=Path, default=maven.WORK, metavar="FOLDER")
+    add_work(parser)
     options = parser.parse_args(argv)
     if unknown := set(options.names) - _LIBRARIES.keys():
         parser.error(f"unknown library: {', '.join(unknown)}")
-    results = {name: _compare(options.work.resolve(), name) for name in options.names or _LIBRARIES}
+    results = {name: _compare(options.work, name) for name in options.names or _LIBRARIES}
     for section in ("Tests", "Lines", "Statements with branches"):
         kinds = sorted({kind for counts in results.values() for part, kind in counts if part == section})
         rows = [[kind, *(counts[section, kind] for counts in results.values())] for kind in kinds]
@@ -58,7 +58,7 @@ def _compare(work: Path, name: str) -> Counter[tuple[str, str]]:
     settings, recording = project / "exceptions.jfc", project / "exceptions.jfr"
     settings.write_text(_EXCEPTIONS_ONLY)
     flight = f"-XX:StartFlightRecording=settings={settings.name},filename={recording.name}"
-    print(f"{name}: Maven and JaCoCo", file=sys.stderr)
+    say(f"{name}: Maven and JaCoCo")
     judge.install_recorder(project)
     jvm_options = [flight, "-Xlog:jfr+startup=off", "-XX:-OmitStackTraceInFastThrow"]
     plain = judge.run_tests(work, project, "plain", measured="org.apache.*", jvm_options=jvm_options)
@@ -66,7 +66,7 @@ def _compare(work: Path, name: str) -> Counter[tuple[str, str]]:
     if not plain.results:
         raise UserError(f"The tests of {name} did not run.", f"See {project / 'target/plain.log'}.")
     theirs = judge.report(work, [data for _, data in plain.coverage], [project / "target/classes"])
-    print(f"{name}: Branchlight", file=sys.stderr)
+    say(f"{name}: Branchlight")
     ours = _measure(project)
 
     failed = Counter(test for test, status in plain.results if status == "FAILED")
@@ -94,7 +94,7 @@ def _compare(work: Path, name: str) -> Counter[tuple[str, str]]:
                     text = coverage.file.text
                     details.append(f"{path.name}:{line}\t{kind}\t{text.slice(text.line_span(line)).strip()}")
     (project / "differences.tsv").write_text("".join(f"{row}\n" for row in details), encoding="utf-8")
-    print(f"{name}: each difference is in {project / 'differences.tsv'}", file=sys.stderr)
+    say(f"{name}: each difference is in {project / 'differences.tsv'}")
     return +counts
 
 
@@ -136,8 +136,4 @@ def _lines_under_exceptions(jdk: Path, recording: Path) -> dict[str, set[int]]:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except UserError as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
+    exit_with(main)

@@ -4,13 +4,13 @@ import argparse
 import json
 import os
 import shutil
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from benchmarks import maven
+from benchmarks.command import add_work, exit_with, say
 from benchmarks.corpus import evosuite, generation, model, scoring, subjects, summary
 from benchmarks.corpus.generation import Generation
 from benchmarks.corpus.scoring import Score
@@ -40,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     withhold_key()
     run = Run(options)
     for targets in by_subject.values():
-        _say(f"{targets[0].subject}: preparing")
+        say(f"{targets[0].subject}: preparing")
         subject = subjects.prepare(run.work, targets[0])
         if not options.prepare:
             run.measure(subject, targets)
@@ -51,14 +51,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     text += model.markdown([g.model for g in generations], [w for g in generations for w in g.warnings])
     (run.folder / "report.md").write_text(text, encoding="utf-8")
     print(text, end="")
-    _say(f"The tests, logs and this report are in {run.folder}")
+    say(f"The tests, logs and this report are in {run.folder}")
     return 1 if run.refuted or any(result.score.failed for result in run.ours.values()) else 0
 
 
 class Run:
     def __init__(self, options: argparse.Namespace) -> None:
         self._options = options
-        self.work: Path = options.work.resolve()
+        self.work: Path = options.work
         self.folder: Path = self.work / "runs" / options.run
         self.ours: dict[Target, Result] = {}
         self.peer: dict[Target, Result] = {}
@@ -116,20 +116,20 @@ class Run:
         for target, output in outputs.items():
             record = output / "generation.json"
             if self._options.fresh or not record.is_file() or _load(record)["budget"] != budget:
-                _say(f"{target.name}: {tool}")
+                say(f"{target.name}: {tool}")
                 shutil.rmtree(output, ignore_errors=True)
                 output.mkdir(parents=True)
                 _save(record, asdict(generate(target, output)))
             generations[target] = Generation(**_load(record))
         if unscored := [target for target in targets if not (outputs[target] / "score.json").is_file()]:
-            _say(f"{subject.name}: scoring {tool}")
+            say(f"{subject.name}: scoring {tool}")
             suites = {target: outputs[target] / "tests" for target in unscored}
             project = self.folder / "scoring" / tool / subject.name
             for target, score in scoring.score(
                 self.work, subject, project, suites, test_libraries, java
             ).items():
                 _save(outputs[target] / "score.json", asdict(score))
-                _say(f"{target.name}: {score.branch:.1f}% of branches, {len(score.failed)} tests failed")
+                say(f"{target.name}: {score.branch:.1f}% of branches, {len(score.failed)} tests failed")
         return {t: Result(generations[t], Score(**_load(outputs[t] / "score.json"))) for t in targets}
 
     def _check_infeasible(self, subject: Path, targets: list[Target]) -> None:
@@ -138,7 +138,7 @@ class Run:
         claimed = [t for t in targets if any(branch["verdict"] == "infeasible" for branch in branches[t])]
         if not claimed:
             return
-        _say(f"{subject.name}: checking the infeasible branches")
+        say(f"{subject.name}: checking the infeasible branches")
         suites = [
             self.folder / "branchlight" / t.name / "tests" for t in targets if self.ours[t].score.compiles
         ]
@@ -179,7 +179,7 @@ def _options(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--run", default="latest", metavar="NAME", help="the folder under runs/ to fill or to resume")
     add("--fresh", action="store_true", help="redo these classes with these tools, even if they are done")
     add("--prepare", action="store_true", help="only fetch and compile the subjects")
-    add("--work", type=Path, default=maven.WORK, metavar="FOLDER", help="default: benchmarks/work")
+    add_work(parser)
     return parser.parse_args(argv)
 
 
@@ -201,13 +201,5 @@ def _save(record: Path, content: dict[str, Any]) -> None:
     draft.replace(record)
 
 
-def _say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
-
-
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except UserError as error:
-        _say(str(error))
-        sys.exit(2)
+    exit_with(main)

@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from statistics import mean
 from xml.etree import ElementTree
 
 from benchmarks import judge, maven
+from benchmarks.command import add_work, exit_with, say
 from benchmarks.corpus import evosuite, subjects
 from benchmarks.corpus.subjects import Target
 from benchmarks.tables import table
@@ -65,7 +65,7 @@ def judge_suite(work: Path, target: Target, output: Path, threads: int) -> Resul
     tool, folder = output.parent.name, output / "pit"
     sources = sorted((output / "tests").rglob("*.java"))
     if sources and not (folder / "done").is_file():
-        print(f"{output}: PIT", file=sys.stderr, flush=True)
+        say(f"{output}: PIT")
         shutil.rmtree(folder, ignore_errors=True)
         (folder / "scratch").mkdir(parents=True)
         _run_pit(work, target, tool, sources, folder, threads)
@@ -107,7 +107,7 @@ def _run_pit(work: Path, target: Target, tool: str, sources: list[Path], folder:
                 command, cwd=folder / "scratch", stdout=log, stderr=log, timeout=_LONGEST_SECONDS, check=False
             )
             if done.returncode:
-                print(f"  It failed, and scores 0: see {log.name}", file=sys.stderr)
+                say(f"  It failed, and scores 0: see {log.name}")
                 (folder / "mutations.xml").unlink(missing_ok=True)
                 return
 
@@ -153,9 +153,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     add("runs", nargs="+", metavar="RUN", help="a folder under runs/; each tool's tests in it are judged")
     add("--classes", nargs="+", default=[], metavar="NAME", help="simple names (default: all in the runs)")
     add("--threads", type=int, default=2)
-    add("--work", type=Path, default=maven.WORK, metavar="FOLDER", help="default: benchmarks/work")
+    add_work(parser)
     options = parser.parse_args(argv)
-    work = options.work.resolve()
+    work = options.work
     suites: dict[str, dict[Target, Result]] = {}
     for run in options.runs:
         for tool in _LIBRARIES:
@@ -174,8 +174,4 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except UserError as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
+    exit_with(main)

@@ -3,7 +3,6 @@
 import argparse
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
@@ -12,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks import judge, maven
+from benchmarks.command import add_work, exit_with, say
 from benchmarks.faults.cases import HALVES, ORACLES, Case, cases, witness_program, write_sources
 from benchmarks.tables import table
 from branchlight.engine.contradictions import failing_tests
@@ -53,7 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if not chosen:
         raise UserError("No class matches.", f"Name one in benchmarks/faults/{options.half}.")
     _check_witnesses(chosen)
-    work = options.work.resolve()
+    work = options.work
     folder = work / "faults" / options.half
     totals, marks = [], {case.name: [case.name, case.kind] for case in chosen}
     for criterion in options.criteria:
@@ -73,7 +73,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     text = f"{table(header, totals)}\n\n{table(['Class', 'Fault', *columns], marks.values())}\n"
     (folder / "report.md").write_text(text, encoding="utf-8")
     print(text, end="")
-    print(f"The tests and this report are in {folder}", file=sys.stderr)
+    say(f"The tests and this report are in {folder}")
     return 0
 
 
@@ -106,7 +106,7 @@ def _generate(
         engine.load(Settings.model_validate({"criterion": criterion}), job)
         reports = engine.measure(paths, job).reports
         for path in paths:
-            print(f"{criterion}: {path.parent.name}.{path.stem}", file=sys.stderr, flush=True)
+            say(f"{criterion}: {path.parent.name}.{path.stem}")
             started = time.monotonic()
             limits = Limits(options.budget, None, options.seed)
             if generated := engine.generate(path, list(reports[path].states), limits, {}, job)[1]:
@@ -151,13 +151,9 @@ def _options(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--oracles", nargs="+", choices=ORACLES, default=ORACLES)
     add("--budget", type=float, default=15, metavar="SECONDS", help="for a class (default: 15)")
     add("--seed", type=int, default=0)
-    add("--work", type=Path, default=maven.WORK, metavar="FOLDER", help="default: benchmarks/work")
+    add_work(parser)
     return parser.parse_args(argv)
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except UserError as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
+    exit_with(main)

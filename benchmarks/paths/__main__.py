@@ -1,28 +1,18 @@
 """`python -m benchmarks.paths`. A run that was interrupted goes on where it stopped."""
 
 import argparse
-import hashlib
-import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from statistics import mean, median, quantiles
 
-from benchmarks import maven
-from benchmarks.paths import measures, subjects
+from benchmarks.command import add_work, exit_with, say, side_by_side
+from benchmarks.paths import subjects
 from benchmarks.paths.measures import Row
 from benchmarks.paths.recording import LONG, LONGEST
-from benchmarks.records import kept, say
+from benchmarks.paths.rows import rows_of
 from benchmarks.tables import table
-from branchlight.engine.engine import Limits
-from branchlight.errors import UserError
-from branchlight.jvm.candidate import Call
-from branchlight.solve.outline import Outline
-from branchlight.source.files import read_text
-from branchlight.source.parser import parse
 
-_EVALUATIONS = 3000
 _CLASSES = ("valid", "division by zero", "infeasible")
 
 
@@ -34,53 +24,21 @@ def main(argv: Sequence[str] | None = None) -> int:
     add("--seed", type=int, default=0, help="for the recorded inputs too")
     add("--budget", type=float, default=30, metavar="SECONDS", help="for a path, or a method's (default: 30)")
     add("--run", default="latest", metavar="NAME", help="the folder under paths/ to fill or to resume")
-    add("--work", type=Path, default=maven.WORK, metavar="FOLDER", help="default: benchmarks/work")
+    add("--jobs", type=int, default=1, help="subjects at once, for `follow` (default: 1)")
+    add_work(parser)
     options = parser.parse_args(argv)
     if unknown := set(options.names) - set(subjects.names()):
         parser.error(f"unknown subject: {', '.join(unknown)}")
-    folder = options.work.resolve() / "paths" / options.run / f"{options.measure}-{options.seed}"
+    folder = options.work / "paths" / options.run / f"{options.measure}-{options.seed}"
     names = ["Domains"] if options.measure == "classify" else options.names or subjects.names()
-    rows = [row for name in names for row in _rows(options, folder, name)]
+    jobs = 1 if options.measure == "speed" else options.jobs
+    rows = [row for found in side_by_side(partial(rows_of, options, folder), names, jobs) for row in found]
     print({"follow": _followed, "classify": _classified, "speed": _timed}[options.measure](rows))
     say(f"Every row is in {folder}")
     wrongly_dead = [r for r in rows if r["verdict"] == "infeasible" and r.get("truth") != "infeasible"]
     for row in wrongly_dead:
         say(f"Called infeasible, and yet taken: {row}")
     return int(bool(wrongly_dead))
-
-
-def _rows(options: argparse.Namespace, folder: Path, name: str) -> Iterator[Row]:
-    limits = Limits(options.budget, _EVALUATIONS, options.seed)
-
-    def of_file(project: subjects.Opened, file: Path) -> list[Row]:
-        source = parse(file, read_text(file, "ISO-8859-1"))
-        if name != "Domains" and not any(subjects.has_form(source, method) for method in source.methods):
-            return []
-        bench, rows = project.workbench(file), []
-        if name == "Domains":
-            members = Outline(bench.subject.file, bench.subject.catalog).members
-            calls = {
-                m: Call(each.type, each, None, ()) for m, each in members.items() if m.visibility == "public"
-            }
-        else:
-            calls = subjects.chosen(bench)
-        for method, call in calls.items():
-            measure: Callable[[], list[Row]] = {
-                "follow": partial(
-                    measures.follow, bench, method, call, limits, (3, 4) if name == file.stem else (2, 2)
-                ),
-                "classify": partial(measures.classify, bench, method, call, limits),
-                "speed": partial(measures.speed, bench, method, limits),
-            }[options.measure]
-            digest = hashlib.sha256(method.key.encode()).hexdigest()[:6]
-            say(f"{file.stem}.{method.name}")
-            found = kept(folder / name / file.stem / f"{method.name}-{digest}.json", measure)
-            rows += ({"subject": name, "method": f"{file.stem}.{method.name}"} | row for row in found)
-        return rows
-
-    with subjects.opened(options.work.resolve(), name) as project:
-        for file in project.files:
-            yield from kept(folder / name / f"{file.stem}.json", partial(of_file, project, file))
 
 
 def _followed(rows: list[Row]) -> str:
@@ -131,8 +89,4 @@ def _timed(rows: list[Row]) -> str:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except UserError as error:
-        say(str(error))
-        sys.exit(2)
+    exit_with(main)

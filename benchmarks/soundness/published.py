@@ -2,15 +2,18 @@
 
 import re
 import shutil
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from benchmarks import judge, maven
+from benchmarks.command import say
 from benchmarks.corpus import subjects
 from benchmarks.corpus.subjects import Target
-from benchmarks.records import kept, say
-from branchlight.coverage.model import FileCoverage
+from benchmarks.records import kept
 from branchlight.coverage.session import CoverageSession
 from branchlight.errors import UserError
 from branchlight.job import Job
@@ -19,12 +22,14 @@ from branchlight.jvm.catalog import Catalog
 from branchlight.jvm.compiler import Compiler
 from branchlight.project.discover import load_project
 from branchlight.project.settings import Settings
+from branchlight.solve.goals import GoalTable
 from branchlight.solve.subject import Subject
 from branchlight.solve.symbolic.host import SubjectHost
 from branchlight.solve.symbolic.program import Program
 from branchlight.solve.symbolic.proof.prover import Prover
 from branchlight.solve.symbolic.queries import Oracle
 from branchlight.solve.symbolic.session import PROOF_WORK
+from branchlight.source.model import Branch
 
 _LANG = "org.apache.commons:commons-lang3:3.12.0"
 _IO = "commons-io:commons-io:2.6"
@@ -35,58 +40,90 @@ _TEST_LIBRARIES = {
     "Csv": [_LANG, _IO, "com.h2database:h2:1.4.196", "org.mockito:mockito-core:4.11.0"],
     "Lang": [_IO, _EASYMOCK],
 }
-_UNWANTED = re.compile(r"Socket|openConnection|URLConnection|InetAddress|\.connect\(|class \w*Perf")
+_UNWANTED = re.compile(
+    r"Socket|openConnection|URLConnection|InetAddress|\.connect\(|new URL\(\"http|class \w*Perf"
+)
 """A test that may use the network, or that only measures time."""
+_SETTINGS = Settings(test_timeout_seconds=120)
+
+Claim = dict[str, Any]
 
 
-def check(work: Path, folder: Path, targets: list[Target]) -> dict[str, Any]:
-    """`tests` is None for a subject of which no test sources are to be had."""
+@dataclass(frozen=True)
+class Checked:
+    branches: int
+    claims: list[Claim]
+    """The branches called infeasible. Each says whether a test took it, if tests were run."""
+    tests: int | None = 0
+    """None if there are claims, and no test sources to be had."""
+    failed: int = 0
+
+
+def check(work: Path, folder: Path, name: str) -> Checked:
+    targets = [target for target in subjects.targets() if target.subject == name]
+    proofs = kept(folder / name / "proofs.json", partial(_prove_all, work, folder / name, targets))
+    branches = sum(each["branches"] for each in proofs)
+    claims = [claim for each in proofs for claim in each["claims"]]
+    if not claims:
+        return Checked(branches, claims)
     try:
         jar = maven.fetch(work, targets[0].artifact, "test-sources")
     except UserError as error:
         if not re.search("Could not find artifact|was not found", str(error)):
             raise
-        return {"tests": None, "classes": []}
-    root = _prepare(work, targets, jar)
-    settings = Settings(test_timeout_seconds=120)
-    project = load_project(root, settings, Job())
-    with (
-        closing(Compiler(project.jdk)) as compiler,
-        closing(CoverageSession(Build(project, project.modules[0], compiler), settings)) as session,
-    ):
-        say(f"{root.name}: running the published tests")
-        coverage = session.measure([root / target.source for target in targets])
-        if not coverage.tests:
-            raise UserError(f"The tests of {root.name} did not run: {coverage.problems}")
-        snapshot, classes = coverage.snapshot, []
-        for path, file in coverage.files.items():
-            subject = Subject(snapshot.files[path], snapshot, Catalog(compiler, snapshot), compiler)
-            classes.append(
-                kept(folder / root.name / f"{path.stem}.json", lambda s=subject, f=file: _prove(s, f))
-            )
-    return {"tests": coverage.tests, "failed": len(coverage.failures), "classes": classes}
+        return Checked(branches, claims, None)
+    doubted = [target for target, each in zip(targets, proofs, strict=True) if each["claims"]]
+    run = kept(folder / name / "tests.json", partial(_run_tests, work, doubted, jar))
+    judged = [claim | {"taken": claim["key"] in run["taken"][claim["file"]]} for claim in claims]
+    return Checked(branches, judged, run["tests"], run["failed"])
 
 
-def _prove(subject: Subject, coverage: FileCoverage) -> dict[str, Any]:
-    """With the most work that the product ever gives a proof, and for the covered branches too."""
-    say(f"{subject.file.path.stem}: proving")
-    prover, dead = Prover(Program(SubjectHost(subject)), Oracle(0)), []
-    for branch, state in coverage.branches.items():
+@contextmanager
+def _build(root: Path) -> Iterator[Build]:
+    project = load_project(root, _SETTINGS, Job())
+    with closing(Compiler(project.jdk)) as compiler:
+        yield Build(project, project.modules[0], compiler)
+
+
+def _prove_all(work: Path, folder: Path, targets: list[Target]) -> list[dict[str, Any]]:
+    root = subjects.prepare(work, targets[0])
+    paths = [root / target.source for target in targets]
+    with _build(root) as build:
+        snapshot = build.update(paths)
+        catalog = Catalog(build.compiler, snapshot)
+        each = (Subject(snapshot.files[path], snapshot, catalog, build.compiler) for path in paths)
+        return [kept(folder / f"{one.file.path.name}.json", partial(_prove, one)) for one in each]
+
+
+def _prove(subject: Subject) -> dict[str, Any]:
+    """With the most work that the product ever gives a proof."""
+    name = subject.file.path.name
+    say(f"{name}: proving")
+    prover, claims = Prover(Program(SubjectHost(subject)), Oracle(0)), []
+    branches = [goal for goal in GoalTable(subject).probe_of if isinstance(goal, Branch)]
+    for branch in branches:
         if proof := prover.prove(branch.key, PROOF_WORK[-1]):
-            place = f"{subject.file.path.name}:{branch.line} {branch.decision.condition} {branch.outcome}"
-            dead.append({"branch": place, "reason": proof.reason, "taken": state == "covered"})
-    return {
-        "branches": len(coverage.branches),
-        "covered": len(coverage.having("covered")),
-        "infeasible": dead,
+            text = f"{name}:{branch.line} `{branch.decision.condition}` {branch.outcome}: {proof.reason}"
+            claims.append({"file": name, "key": branch.key, "text": text})
+    return {"branches": len(branches), "claims": claims}
+
+
+def _run_tests(work: Path, targets: list[Target], jar: Path) -> dict[str, Any]:
+    root = _prepare(work, targets, jar)
+    with _build(root) as build, closing(CoverageSession(build, _SETTINGS)) as session:
+        say(f"{root.name}: running its own tests")
+        coverage = session.measure([root / target.source for target in targets])
+    if not coverage.tests:
+        raise UserError(f"The tests of {root.name} did not run: {coverage.problems}")
+    taken = {
+        path.name: [branch.key for branch in file.having("covered")] for path, file in coverage.files.items()
     }
+    return {"tests": coverage.tests, "failed": len(coverage.failures), "taken": taken}
 
 
 def _prepare(work: Path, targets: list[Target], jar: Path) -> Path:
-    """Runs the test classes that lie in the package of a corpus class, or that name one."""
+    """Runs the test classes that lie in the package of a target, or that name one."""
     root = work / "soundness" / "projects" / targets[0].subject
-    if (root / "pom.xml").is_file():
-        return root
     shutil.rmtree(root, ignore_errors=True)
     shutil.copytree(subjects.prepare(work, targets[0]) / "src/main", root / "src/main")
     tests = root / "src/test/java"

@@ -3,13 +3,12 @@
 import argparse
 import json
 import os
-import sys
 import time
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from benchmarks import maven
+from benchmarks.command import add_work, exit_with, say
 from benchmarks.speed import endurance, scaling, timings
 from benchmarks.speed.result import Result
 from benchmarks.speed.subject import Subject
@@ -33,19 +32,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument(
         "rows", nargs="*", metavar="ROW", help=f"default: those not yet done of {list(_ROWS)}"
     )
-    parser.add_argument("--work", type=Path, default=maven.WORK, metavar="FOLDER")
+    add_work(parser)
     parser.add_argument("--quick", action="store_true", help="only show that the rows work, and keep nothing")
     parser.add_argument("--leave-out", nargs="+", default=[], metavar="CLASS", help="more for excludeTests")
     options = parser.parse_args(argv)
     if unknown := set(options.rows) - _ROWS.keys():
         parser.error(f"unknown row: {', '.join(unknown)}")
-    subject = Subject(options.work.resolve(), options.leave_out)
+    subject = Subject(options.work, options.leave_out)
     os.environ["BRANCHLIGHT_CACHE_DIR"] = str(subject.folder / "cache")
     store = subject.folder / "results.json"
     results = {} if options.quick else _load(store)
     wanted = options.rows or [name for name in _ROWS if name not in results]
     if set(wanted) - {"scale"}:
-        print("Compiling, and running the tests that are not cached", file=sys.stderr)
+        say("Compiling, and running the tests that are not cached")
         print(subject.warm_cache([*timings.FILES, *endurance.FILES]), end="\n\n", flush=True)
     failed = False
     for name in wanted:
@@ -53,12 +52,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         try:
             results[name] = _ROWS[name](subject, options.quick)
         except (UserError, AssertionError) as error:
-            print(f"{name} failed: {error}", file=sys.stderr)
+            say(f"{name} failed: {error}")
             failed = True
             continue
         finally:
             subject.restore()
-        print(f"{name}: {results[name].ours}, in {time.monotonic() - started:.0f} s", file=sys.stderr)
+        say(f"{name}: {results[name].ours}, in {time.monotonic() - started:.0f} s")
         if not options.quick:
             rows = {row: asdict(result) for row, result in results.items()}
             store.write_text(json.dumps({"version": _VERSION, "rows": rows}, indent=1))
@@ -82,8 +81,4 @@ def _print(results: Sequence[Result]) -> None:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except UserError as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
+    exit_with(main)
