@@ -8,13 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from branchlight.source.identifiers import camel, words
 from branchlight.source.parser import parse
 from branchlight.source.text import Text
 from branchlight.write import literals
 from branchlight.write.comment import Comment, read_comment, squeeze
 from branchlight.write.layout import JOINT, WIDTH, Line, assignment, call, flat, wrap
 from branchlight.write.phrases import say_branch
-from branchlight.write.words import camel, result_variable, words
+from branchlight.write.words import result_variable
 
 
 def simple(name: str) -> str:
@@ -73,6 +74,7 @@ def test_string(text, release, code):
         ('s.endsWith("*/")', 's ends with "*/"', 's does not end with "*/"', "sEndsWithStarSlash"),
         ("Character.isDigit(c)", "c is digit", "c is not digit", "cIsDigit"),
         ("lines.hasNext()", "lines has next", "lines has no next", "linesHasNext"),
+        ("it.hasNext()", "it.hasNext() is true", "it.hasNext() is false", "itHasNextIsTrue"),
         ("n % 2 == 0", "n is even", "n is odd", "nIsEven"),
         ("x != x", "x is NaN", "x is not NaN", "xIsNaN"),
         ("a.compareTo(b) > 0", "a is over b", "a is at most b", "aIsOverB"),

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from branchlight.project.model import Framework
 
-_FRAMEWORKS: dict[Framework, str] = {
-    "junit5": "org/junit/jupiter/api/Test.class",
-    "testng": "org/testng/annotations/Test.class",
-    "junit4": "org/junit/Test.class",
+TEST_ANNOTATIONS: dict[Framework, str] = {
+    "junit5": "org.junit.jupiter.api.Test",
+    "testng": "org.testng.annotations.Test",
+    "junit4": "org.junit.Test",
 }
 """In order of preference. Many libraries drag in JUnit 4, so it says least about what a project wants."""
+_FRAMEWORKS = {framework: name.replace(".", "/") + ".class" for framework, name in TEST_ANNOTATIONS.items()}
 _MOCKITO = "org/mockito/Mockito.class"
 _LAUNCHER = "org/junit/platform/launcher/Launcher.class"
 

@@ -11,11 +11,11 @@ from branchlight.jvm.candidate import Candidate, Items, Literal, Value
 from branchlight.jvm.outcome import Run
 from branchlight.jvm.types import STRING
 from branchlight.solve.runner import Runner
-from branchlight.solve.search import formats
 from branchlight.solve.search.jdk_recipes import is_jdk
 from branchlight.solve.search.literals import number
 from branchlight.solve.search.sizes import is_start
 from branchlight.solve.tree import Place, item_slots, places, put
+from branchlight.source.identifiers import words
 
 _MOST_CHANGES = 4
 _TELLING_NUMBERS = (2, 3, 5, 7)
@@ -89,8 +89,8 @@ def _telling(place: Place, turn: int) -> Value:
     if place.value.type != STRING:
         return number(place.value.type, _TELLING_NUMBERS[turn])
     named = place.member and not is_jdk(place.member.owner)
-    words = [word for word in formats.words(place.name) if len(word) > 2 and named]
-    return Literal(STRING, words[-1] if words else ("abc", "def", "ghi", "jkl")[turn])
+    long = [word for word in words(place.name) if len(word) > 2 and word.isalpha() and named]
+    return Literal(STRING, long[-1] if long else ("abc", "def", "ghi", "jkl")[turn])
 
 
 def _at_boundary(draft: Draft) -> Iterator[Candidate]:

@@ -9,11 +9,12 @@ from branchlight.jvm.candidate import Literal
 from branchlight.jvm.types import JType
 from branchlight.project.model import Framework
 from branchlight.solve.subject import Subject
+from branchlight.source.identifiers import camel
 from branchlight.write import literals
 from branchlight.write.layout import Line, assignment, flat
 from branchlight.write.scope import Scope
 from branchlight.write.static_types import StaticTypes, erased
-from branchlight.write.words import KEYWORDS, camel
+from branchlight.write.words import KEYWORDS
 
 _ORDINALS = ("other", "third", "fourth", "fifth")
 _PACKAGE_ROOTS = ("java", "org", "com")  # a variable would hide them

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from branchlight.jvm.candidate import Call, Stub
 from branchlight.jvm.types import JType
+from branchlight.source.identifiers import camel
 from branchlight.write.block import Block, Expression
 from branchlight.write.layout import Line
-from branchlight.write.words import camel, name_after
+from branchlight.write.words import name_after
 
 if TYPE_CHECKING:
     from branchlight.write.arrange import Arranger

@@ -9,9 +9,10 @@ from branchlight.jvm.outcome import Seen, SeenItems, SeenSame
 from branchlight.jvm.types import OBJECT, VOID, Member
 from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
+from branchlight.source.identifiers import words
 from branchlight.write.arrange import parts_of_candidate
 from branchlight.write.expectation import Called
-from branchlight.write.words import is_verb, words
+from branchlight.write.words import is_verb
 
 _MOST_CALLS = 2
 _QUERY = re.compile(r"(get|is|has|find|exists|contains|count|load|lookup|read|fetch)(?![a-z])")

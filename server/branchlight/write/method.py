@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from branchlight.jvm.candidate import Call
 from branchlight.jvm.types import JType
 from branchlight.project.conventions import Conventions, Style
+from branchlight.project.libraries import TEST_ANNOTATIONS
 from branchlight.solve.subject import Subject
 from branchlight.write.arrange import Arrangement, Arranger, arrange
 from branchlight.write.assertions import AssertJ, assertions_for
@@ -16,12 +17,6 @@ from branchlight.write.row import Row, row_for, watched
 from branchlight.write.scope import Scope
 from branchlight.write.static_types import descriptor_types, erased
 from branchlight.write.words import name_after, result_variable
-
-_TEST = {
-    "junit5": "org.junit.jupiter.api.Test",
-    "junit4": "org.junit.Test",
-    "testng": "org.testng.annotations.Test",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +47,7 @@ def assertable(subject: Subject, row: Row, conventions: Conventions) -> Row:
 
 def render(subject: Subject, draft: Draft, name: str, scope: Scope, conventions: Conventions) -> Rendered:
     block = Block(subject, scope, conventions.framework, draft.manner)
-    annotation = f"@{scope.class_name(_TEST[conventions.framework])}"
+    annotation = f"@{scope.class_name(TEST_ANNOTATIONS[conventions.framework])}"
     row = draft.row
     arrangement = arrange(block, row.witness.candidate, watched(row.witness))
     body = Body(block, row.witness.candidate.act, arrangement, row.expectation, conventions.style)

@@ -6,10 +6,11 @@ from itertools import chain, count
 
 from branchlight.jvm.types import Member
 from branchlight.project.conventions import Naming
+from branchlight.source.identifiers import camel, words
 from branchlight.write.outcome_text import simple_name
 from branchlight.write.row import Row
 from branchlight.write.static_types import descriptor_types
-from branchlight.write.words import camel, is_verb, words
+from branchlight.write.words import is_verb
 
 _LONGEST = 72
 _LONGEST_REASON = 36

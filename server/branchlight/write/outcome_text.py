@@ -7,13 +7,14 @@ from collections.abc import Mapping
 from branchlight.jvm.candidate import Call, ClassLiteral, Items, Literal, Same, Value
 from branchlight.jvm.outcome import FIRST_SINK
 from branchlight.jvm.types import STRING, JType
+from branchlight.source.identifiers import words
 from branchlight.write.arrange import RECEIVER, Arrangement, Arranger, received_by
 from branchlight.write.block import Block
 from branchlight.write.containers import as_text
 from branchlight.write.expectation import RESULT, YIELDED, Called, Check, Expectation, Place
 from branchlight.write.layout import flat
 from branchlight.write.phrases import Phrase, plain, say_value
-from branchlight.write.words import shorten, with_article, words
+from branchlight.write.words import shorten, with_article
 
 _LONGEST_VALUE = 80
 _LONGEST_IN_INTENT = 32

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from branchlight.source.grammar import child, parse_fresh
+from branchlight.source.identifiers import words
 from branchlight.source.masking import unescaped
 from branchlight.source.model import Branch
-from branchlight.write.words import property_words, shorten, with_article, words
+from branchlight.write.words import property_words, shorten, with_article
 
 _OPPOSITE = {"<": ">=", ">=": "<", ">": "<=", "<=": ">", "==": "!=", "!=": "=="}
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
@@ -200,6 +201,8 @@ def _idiom(left: Node, test: str) -> Phrase | None:
 
 
 def _predicate(receiver: Node | None, name: str, arguments: list[Node], holds: bool) -> Phrase | None:
+    if _text(receiver) == "it":  # would be read as the object under test
+        return None
     verb, *rest = words(name) or [name]
     operands = [receiver, *arguments] if receiver else arguments
     if verb == "equals" and len(operands) == 2:

@@ -9,6 +9,7 @@ from branchlight.jvm.types import Member
 from branchlight.project.conventions import Conventions
 from branchlight.solve.spec.javadoc import QUOTED
 from branchlight.solve.subject import Subject
+from branchlight.source.identifiers import camel, words
 from branchlight.source.masking import one_line
 from branchlight.source.text import Edit, Span, Text
 from branchlight.write.arrange import Arrangement, Arranger
@@ -24,7 +25,6 @@ from branchlight.write.readback import Anatomy
 from branchlight.write.row import plain_block
 from branchlight.write.scope import Scope
 from branchlight.write.testfile import GeneratedTest
-from branchlight.write.words import camel, words
 
 _VALUE = rf"(?:{QUOTED}|[^;\"])+?"
 _INTENT = re.compile(

@@ -1,9 +1,9 @@
-"""Java identifiers as English words, and back."""
+"""The English of names: verbs, properties, and what to call a variable."""
 
 import re
-from collections.abc import Iterable
 
 from branchlight.jvm.types import OBJECT, JType, Member
+from branchlight.source.identifiers import camel, words
 
 KEYWORDS = frozenset(
     """abstract assert boolean break byte case catch char class const continue default do double else enum
@@ -29,17 +29,6 @@ _VERBS = frozenset(
     walk was wish with withdraw wrap write""".split()  # noqa: SIM905
 )
 _VERB_ENDINGS = re.compile(r"..(ise|ize|ify)$|....ate$")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\WA-Z\d_]+|\d+")
-
-
-def words(text: str) -> list[str]:
-    """`parseHTTPDate` and `PARSE_HTTP_DATE` are both parse, http, date."""
-    return [word.lower() for word in _WORD.findall(text)]
-
-
-def camel(parts: Iterable[str]) -> str:
-    joined = "".join(part[:1].upper() + part[1:] for part in parts)
-    return joined[:1].lower() + joined[1:]
 
 
 def is_verb(word: str) -> bool:

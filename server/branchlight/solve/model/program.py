@@ -8,6 +8,7 @@ from typing import Any, Literal
 from branchlight.job import Job
 from branchlight.jvm.candidate import Call
 from branchlight.jvm.types import Member
+from branchlight.project.libraries import TEST_ANNOTATIONS
 from branchlight.solve.model.names import Names
 from branchlight.solve.model.snippet import Snippet
 from branchlight.solve.search.harvest import Node, Reader
@@ -18,11 +19,6 @@ Part = Literal["frame", "arrange", "act", "claims", "end"]
 
 CLASS, METHOD = "BranchlightTrial", "trial"
 
-TEST = {
-    "junit5": "org.junit.jupiter.api.Test",
-    "junit4": "org.junit.Test",
-    "testng": "org.testng.annotations.Test",
-}
 # A sum that a model works out in decimals differs from the JVM's in the last digits, and that is no fault.
 _SAME = """
 static void same$(String name, Object expected, Object actual) {
@@ -61,7 +57,7 @@ class Program:
             *imports,
             f"public class {CLASS} {{",
             snippet.members,
-            f"@{TEST[module.framework]}" if module.framework else "",
+            f"@{TEST_ANNOTATIONS[module.framework]}" if module.framework else "",
             f"public void {METHOD}({', '.join(snippet.parameters)}) throws Throwable {{",
         ]
         pieces: list[tuple[Part, str]] = [

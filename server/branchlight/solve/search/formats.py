@@ -1,6 +1,6 @@
 """Text in formats that everyone knows, for code that parses them. Hosts and paths lead nowhere."""
 
-import re
+from branchlight.source.identifiers import words
 
 # By a word in a parameter's or a class's name.
 _BY_WORD: dict[str, tuple[str, ...]] = {
@@ -57,10 +57,6 @@ _BY_WORD: dict[str, tuple[str, ...]] = {
 _TABLE = {word: samples for words, samples in _BY_WORD.items() for word in words.split("|")}
 
 EVERY_SAMPLE = tuple(text for samples in _BY_WORD.values() for text in samples)
-
-
-def words(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*", name)]
 
 
 def samples_for(name: str) -> tuple[str, ...]:

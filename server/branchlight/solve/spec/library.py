@@ -8,7 +8,6 @@ from weakref import WeakKeyDictionary
 from branchlight.errors import UserError
 from branchlight.jvm.candidate import Constant
 from branchlight.jvm.types import JType, Member
-from branchlight.solve.search.formats import words
 from branchlight.solve.spec.contract import Contract
 from branchlight.solve.spec.declarations import Declaration, declarations
 from branchlight.solve.spec.java import Names
@@ -18,6 +17,7 @@ from branchlight.solve.spec.reading import read_contract
 from branchlight.solve.spec.terms import Named, Term, constant
 from branchlight.solve.subject import Subject
 from branchlight.source.files import read_text
+from branchlight.source.identifiers import words
 from branchlight.source.text import Text
 
 _LIBRARIES: "WeakKeyDictionary[Subject, Library]" = WeakKeyDictionary()
@@ -157,6 +157,7 @@ class Library:
             word
             for name in self._catalog.ancestry(JType(owner))
             for word in words(re.split(r"[.$]", name)[-1])
+            if word.isalpha()
         }
 
     def _constants(self, owner: str, member: Member) -> Names:

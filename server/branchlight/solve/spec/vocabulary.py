@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from branchlight.jvm.types import JType
-from branchlight.solve.search.formats import words
 from branchlight.solve.spec.java import Names, read_java
 from branchlight.solve.spec.javadoc import QUOTED
 from branchlight.solve.spec.terms import Term, apply, argument, constant
+from branchlight.source.identifiers import words
 
 ITEMS = "(?:characters?|chars?|elements?|items?|entries|entry|values?|numbers?|bytes?)"
 """What texts and containers are made of."""

@@ -9,8 +9,8 @@ from pathlib import Path
 from branchlight.jvm.compiler import CompileError
 from branchlight.jvm.types import JType, Member, has_variable
 from branchlight.project.conventions import Conventions
+from branchlight.project.libraries import TEST_ANNOTATIONS
 from branchlight.solve.model.judge import Reading
-from branchlight.solve.model.program import TEST
 from branchlight.solve.model.snippet import RESULT as RESULT_NAME
 from branchlight.solve.model.snippet import Refused, Snippet, names_in, renamed
 from branchlight.solve.model.trial import Trial
@@ -147,7 +147,7 @@ class FreeForm:
         for used in {used for _, used, _ in names_in(snippet.code)}:
             block.reserve(used)
         assertions = assertions_for(Arranger(block), conventions.style)
-        annotation = f"@{scope.class_name(TEST[conventions.framework])}"
+        annotation = f"@{scope.class_name(TEST_ANNOTATIONS[conventions.framework])}"
         act = snippet.act + ";"
         action = assertions.action_type()
         if test.readings:

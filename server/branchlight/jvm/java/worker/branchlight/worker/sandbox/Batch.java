@@ -3,6 +3,7 @@ package branchlight.worker.sandbox;
 import branchlight.runtime.P;
 import branchlight.worker.guard.Supervisor;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 
@@ -13,6 +14,10 @@ import java.util.concurrent.ExecutionException;
 final class Batch {
     interface Work {
         void run() throws Exception;
+    }
+
+    interface Answerer {
+        Object answer(List<?> candidate) throws Exception;
     }
 
     /** Unwinds the work. */
@@ -37,6 +42,13 @@ final class Batch {
 
     void answer(Object answer) {
         answers[current] = answer;
+    }
+
+    void answerEach(List<?> candidates, Answerer answerer) throws Exception {
+        for (int i = 0; i < candidates.size(); i++) {
+            turnTo(i);
+            answer(answerer.answer((List<?>) candidates.get(i)));
+        }
     }
 
     boolean isAnswered(int index) {

@@ -29,13 +29,8 @@ public final class Contrast implements Operation {
         P.reset(0);
         M.reset(round.tries.length);
         Batch batch = new Batch(trials.size());
-        Map<String, Object> answer = new HashMap<>(batch.run(() -> {
-            for (int i = 0; i < trials.size(); i++) {
-                batch.turnTo(i);
-                List<?> trial = (List<?>) trials.get(i);
-                batch.answer(round.contrast((List<?>) trial.get(0), Run.bits((String) trial.get(1))));
-            }
-        }));
+        Map<String, Object> answer = new HashMap<>(batch.run(() -> batch.answerEach(
+                trials, trial -> round.contrast((List<?>) trial.get(0), Run.bits((String) trial.get(1))))));
         answer.put("answers", ((List<?>) answer.get("answers")).stream().map(Contrast::blamed).toList());
         M.reset(0);
         return answer;

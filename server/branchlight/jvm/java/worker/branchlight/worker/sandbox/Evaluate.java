@@ -42,11 +42,8 @@ public final class Evaluate implements Operation {
         Batch batch = new Batch(candidates.size());
         return batch.run(() -> {
             try {
-                for (int i = 0; i < candidates.size(); i++) {
-                    batch.turnTo(i);
-                    List<?> candidate = (List<?>) candidates.get(i);
-                    batch.answer(values ? valuesOf(session, candidate) : traceOf(session, candidate, traced));
-                }
+                batch.answerEach(
+                        candidates, one -> values ? valuesOf(session, one) : traceOf(session, one, traced));
             } finally {
                 Variation.use(null);
                 P.trace(0);

@@ -40,16 +40,15 @@ public final class Glance implements Operation {
         Batch batch = new Batch(candidates.size());
         return batch.run(() -> {
             session.rewinder.rewind();
-            for (int i = 0; i < candidates.size(); i++) {
-                batch.turnTo(i);
-                Trial trial = session.rewinder.run(pace, (List<?>) candidates.get(i));
+            batch.answerEach(candidates, candidate -> {
+                Trial trial = session.rewinder.run(pace, candidate);
                 Map<String, Object> report = trial.report(false);
                 if (trial.returned() && !(trial.builder.act instanceof Method method
                         && method.getReturnType() == void.class)) {
                     report.put("result", read(trial.result, true));
                 }
-                batch.answer(report);
-            }
+                return report;
+            });
         });
     }
 

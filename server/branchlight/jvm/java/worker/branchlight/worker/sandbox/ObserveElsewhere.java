@@ -21,9 +21,7 @@ public final class ObserveElsewhere implements Operation {
         Batch batch = new Batch(candidates.size());
         return batch.run(() -> {
             try {
-                for (int i = 0; i < candidates.size(); i++) {
-                    batch.turnTo(i);
-                    List<?> candidate = (List<?>) candidates.get(i);
+                batch.answerEach(candidates, candidate -> {
                     Variation.use(Variations.east());
                     Map<String, Object> east = observer.sightFresh(observer.plain, candidate);
                     Variation.use(Variations.west());
@@ -31,8 +29,8 @@ public final class ObserveElsewhere implements Operation {
                     others.add("", observer.sightFresh(observer.plain, candidate));
                     Map<String, Object> answer = new HashMap<>(east);
                     answer.put("others", others.found);
-                    batch.answer(answer);
-                }
+                    return answer;
+                });
             } finally {
                 Variation.use(null);
             }

@@ -24,10 +24,7 @@ public final class Run implements Operation {
         Batch batch = new Batch(candidates.size());
         return batch.run(() -> {
             session.rewinder.rewind(); // observing uses these classes too
-            for (int i = 0; i < candidates.size(); i++) {
-                batch.turnTo(i);
-                batch.answer(report(session.rewinder.run(pace, (List<?>) candidates.get(i))));
-            }
+            batch.answerEach(candidates, candidate -> report(session.rewinder.run(pace, candidate)));
         });
     }
 
