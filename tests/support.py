@@ -9,6 +9,9 @@ import pytest
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 TOOLS = REPOSITORY / ".tools"
+SCALE = int(os.environ.get("BRANCHLIGHT_TEST_SCALE", "1"))
+"""Multiplies the number of random cases."""
+SEED = int(os.environ.get("BRANCHLIGHT_TEST_SEED", "0"))
 
 JUNIT4 = "junit:junit:4.13.2"
 JUNIT5 = "org.junit.jupiter:junit-jupiter:5.14.5"

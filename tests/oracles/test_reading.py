@@ -157,6 +157,11 @@ def test_ruling(heading, call):
     assert ("!" if ruling.broken() else "=" if decided else "?") == call[0]
 
 
+def test_a_digit_after_a_quotation_does_not_name_another():
+    _, contract = contract_of("String f(String s)", '@return "a"1 if s is "b"')
+    assert not [clause for clause in contract if isinstance(clause.outcome, Returns)]
+
+
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_sentence_knows_its_line(newline):
     comment = '/**\n * One, e.g. "a. b".\n * Two {@code {x}\n * y}.\n *\n * @return a &lt; b\n */'

@@ -18,9 +18,6 @@ from branchlight.solve.symbolic.terms import Term, Variable, all_of, ordered
 from branchlight.solve.symbolic.values import Array, Box, Builder, Datum, NullRef, Str
 
 DRIVER = Path(__file__).with_name("Driver.java")
-SCALE = int(os.environ.get("BRANCHLIGHT_TEST_SCALE", "1"))
-"""Multiplies the number of cases."""
-SEED = int(os.environ.get("BRANCHLIGHT_TEST_SEED", "0"))
 WORK = 50_000_000
 
 _REALS = [

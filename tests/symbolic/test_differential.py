@@ -21,6 +21,7 @@ from branchlight.solve.symbolic.queries import Oracle
 from branchlight.solve.symbolic.terms import Term, integer
 from branchlight.solve.symbolic.tracer import Tracer
 from branchlight.solve.symbolic.tree import Node
+from tests.support import SCALE, SEED
 from tests.symbolic import duel
 from tests.symbolic.lab import Lab, described
 from tests.symbolic.programs import random_class
@@ -29,7 +30,7 @@ METHODS, CALLS = 40, 6
 LONGEST_PROVED = 30
 
 
-@pytest.mark.parametrize("seed", range(duel.SEED, duel.SEED + duel.SCALE))
+@pytest.mark.parametrize("seed", range(SEED, SEED + SCALE))
 def test_random_methods(lab: Lab, make_project: Callable[..., Project], seed: int) -> None:
     rng = Random(seed)
     sources = {"random/R.java": random_class(rng, "R", METHODS), "Driver.java": duel.DRIVER.read_bytes()}

@@ -17,10 +17,11 @@ from branchlight.solve.symbolic.models import MODELS
 from branchlight.solve.symbolic.program import Program
 from branchlight.solve.symbolic.queries import Oracle
 from branchlight.solve.symbolic.values import Box
+from tests.support import SCALE, SEED
 from tests.symbolic import duel
 from tests.symbolic.lab import Lab, described
 
-CALLS = 12 * duel.SCALE
+CALLS = 12 * SCALE
 BUILDER = "java.lang.StringBuilder"
 GENERATED = ["java.lang.Math", "java.lang.String", BUILDER, "java.util.Arrays", *BOXES.values()]
 GIVEN = {"java.lang.CharSequence": "java.lang.String", "java.lang.Object": "java.lang.String"}
@@ -82,7 +83,7 @@ def test_every_model(lab: Lab, make_project: Callable[..., Project], monkeypatch
     models, compared, used = dict(MODELS), set(), set()
     for name in models:
         monkeypatch.setitem(MODELS, name, lambda *given, name=name: used.add(name) or models[name](*given))
-    rng, oracle, differences = Random(duel.SEED), Oracle(0), []
+    rng, oracle, differences = Random(SEED), Oracle(0), []
     for subject, each in ((library, 4 * CALLS), (generated, CALLS)):
         program, candidates = Program(SubjectHost(subject)), list(duel.calls(subject, rng, each))
         for number, (candidate, real) in enumerate(

@@ -17,6 +17,8 @@ from branchlight.solve.spec.results import Results
 from branchlight.solve.spec.terms import ALWAYS, NULL, RESULT, UNKNOWN, Term, apply, argument, negation
 from branchlight.solve.spec.vocabulary import Slot, Vocabulary
 
+_LONGEST_SENTENCE = 400
+"""A longer one is not read, as some patterns take the square of its length or worse."""
 _NOT_NULL = frozenset({"NonNull", "Nonnull", "NotNull"})
 _NULLABLE = frozenset({"Nullable", "CheckForNull"})
 _LOOSE_TEXT = re.compile(r"\bcase\b|ignor|\btrim|strip|normali[sz]|white ?space|regex|pattern", re.IGNORECASE)
@@ -126,6 +128,8 @@ class _Reader:
                     yield from self._prose(part, said, self._member.static or stateless)
 
     def _prepared(self, sentence: str) -> str:
+        if len(sentence) > _LONGEST_SENTENCE:
+            return ""
         return simplified(self._words.masked(sentence)).lstrip("-*: ")
 
     def _throws_when(self, text: str) -> Term:

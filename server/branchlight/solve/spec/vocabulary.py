@@ -72,7 +72,8 @@ class Vocabulary:
 
         def hide(found: re.Match[str]) -> str:
             self._quoted.append(found[0])
-            return f"\u00a7{len(self._quoted) - 1}"
+            gap = " " if found.string[found.end() :][:1].isdigit() else ""  # or it would lengthen the number
+            return f"\u00a7{len(self._quoted) - 1}{gap}"
 
         return re.sub(QUOTED, hide, text.replace("\u00a7", "#"))
 
