@@ -2,12 +2,14 @@
 
 import re
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from benchmarks import judge, maven
 from benchmarks.command import say
@@ -23,6 +25,7 @@ from branchlight.jvm.compiler import Compiler
 from branchlight.project.discover import load_project
 from branchlight.project.settings import Settings
 from branchlight.solve.goals import GoalTable
+from branchlight.solve.results import Infeasible
 from branchlight.solve.subject import Subject
 from branchlight.solve.symbolic.host import SubjectHost
 from branchlight.solve.symbolic.program import Program
@@ -44,6 +47,7 @@ _UNWANTED = re.compile(
     r"Socket|openConnection|URLConnection|InetAddress|\.connect\(|new URL\(\"http|class \w*Perf"
 )
 """A test that may use the network, or that only measures time."""
+_SECONDS_A_CLASS = 180
 _SETTINGS = Settings(test_timeout_seconds=120)
 
 Claim = dict[str, Any]
@@ -96,16 +100,25 @@ def _prove_all(work: Path, folder: Path, targets: list[Target]) -> list[dict[str
 
 
 def _prove(subject: Subject) -> dict[str, Any]:
-    """With the most work that the product ever gives a proof."""
-    name = subject.file.path.name
+    """With ever more work, as in the product. Counts only the branches that there was time to try."""
+    name, deadline = subject.file.path.name, time.monotonic() + _SECONDS_A_CLASS
     say(f"{name}: proving")
-    prover, claims = Prover(Program(SubjectHost(subject)), Oracle(0)), []
+    prover = Prover(Program(SubjectHost(subject)), Oracle(0))
     branches = [goal for goal in GoalTable(subject).probe_of if isinstance(goal, Branch)]
-    for branch in branches:
-        if proof := prover.prove(branch.key, PROOF_WORK[-1]):
-            text = f"{name}:{branch.line} `{branch.decision.condition}` {branch.outcome}: {proof.reason}"
-            claims.append({"file": name, "key": branch.key, "text": text})
-    return {"branches": len(branches), "claims": claims}
+    proofs: dict[Branch, Infeasible | Literal[False] | None] = {}
+    for work, branch in product(PROOF_WORK, branches):
+        if proofs.get(branch) is None and time.monotonic() < deadline:
+            proofs[branch] = prover.prove(branch.key, work)
+    claims = [
+        {
+            "file": name,
+            "key": branch.key,
+            "text": f"{name}:{branch.line} `{branch.decision.condition}` {branch.outcome}: {proof.reason}",
+        }
+        for branch, proof in proofs.items()
+        if proof
+    ]
+    return {"branches": len(proofs), "claims": claims}
 
 
 def _run_tests(work: Path, targets: list[Target], jar: Path) -> dict[str, Any]:
