@@ -1,12 +1,14 @@
 """Runs Z3 and the search side by side over one archive, and finishes what they find."""
 
 import logging
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
 from branchlight.job import Job
 from branchlight.jvm.candidate import Call, Candidate
+from branchlight.jvm.outcome import Run
 from branchlight.jvm.sandbox import Sandbox
 from branchlight.project.jdk import Jdk
 from branchlight.solve import enrich
@@ -16,6 +18,7 @@ from branchlight.solve.confirm import Confirmer
 from branchlight.solve.findings import Troubles
 from branchlight.solve.goals import GoalTable, bits
 from branchlight.solve.outline import Outline
+from branchlight.solve.payoff import Payoff
 from branchlight.solve.results import Goal, Infeasible, Solution, Unknown
 from branchlight.solve.runner import Runner
 from branchlight.solve.search.search import Search, Trial
@@ -76,8 +79,8 @@ def solve(
 
 
 def _search_goes_first(goals: Sequence[Goal], budget: Budget) -> bool:
-    """A repeatable run waits for Z3 to finish, which is quick only once few goals are left."""
-    return budget.solvers == "both" and budget.seconds is None and len(goals) > _FEW_GOALS
+    """Z3 would spend long on goals that the search takes in its first seconds."""
+    return budget.solvers == "both" and len(goals) > _FEW_GOALS
 
 
 class _Portfolio:
@@ -105,6 +108,10 @@ class _Portfolio:
         self._shrinker = Shrinker(archive, Simplifier(shop.values, shop.generics), self._runner)
         self._confirmer = Confirmer(subject, table, outline, archive, self._runner)
         self._opinions: dict[Goal, Infeasible | Unknown] = {}
+        self._proposed: set[Call] = set()
+        self._payoff = Payoff(budget.seconds or math.inf)
+        if not self._z3_waits:
+            self._payoff.z3_gained(clock.spent)
         self._infeasible = 0
         self._told = 0
         self._batch_size = _FIRST_BATCH
@@ -114,7 +121,9 @@ class _Portfolio:
         for seed in seeds:
             self._search.suggest(seed)
         for _ in range(_ROUNDS):
+            before = self._search.evaluations, self._confirmer.settled
             cut_short = self._explore()
+            self._symbolic.rest(cut_short and self._budget.solvers == "both")  # finishing needs the cores
             searched = self._clock.spent
             open_ = self._wanted & ~self._confirmer.settled
             self._witnesses = len(self._archive.cover(open_))
@@ -124,6 +133,8 @@ class _Portfolio:
             shrunk = self._clock.spent
             hoped = open_ & self._archive.usable
             self._confirmer.confirm(self._wanted, self._clock)
+            if before == (self._search.evaluations, self._confirmer.settled):
+                break
             log.info(
                 "%d runs; searched until %.1f s, shrank until %.1f s, confirmed %d witnesses by %.1f s",
                 *(
@@ -170,19 +181,18 @@ class _Portfolio:
                 checked = search.evaluations
                 self._witnesses = len(archive.cover(self._wanted & ~self._confirmer.settled))
                 self._report()
-                if idle:
+                if idle or (search.evaluations and self._payoff.search_stalls(self._clock.spent)):
                     self._ask_for_flips(missing)
             in_time = self._clock.may_search(self._witnesses, search.evaluations) or not search.evaluations
             going = bool(missing) and in_time
             watched = search.frontier.relevant(missing) & ~settled
             bred = search.breed(self._batch_size, watched, self._worth_breeding(missing)) if going else []
+            wanted_z3 = not (running or bred) or self._z3_may_pay()
+            if self._z3_waits and going and wanted_z3:
+                self._start_z3()
+                idle, checked = False, -_CHECK_EVERY  # so that it is asked for flips too
+            self._symbolic.rest(self._clock.timed and not wanted_z3)
             if not running and not bred:
-                if self._z3_waits and going:
-                    self._z3_waits = False
-                    left = self._table.goals(self._wanted & ~archive.clean)
-                    self._symbolic.start(self._subject, left, self._budget.seed)
-                    checked = -_CHECK_EVERY  # so that it is asked for flips too
-                    continue
                 if idle or not going:
                     return bool(missing) and not in_time
                 self._symbolic.wait(0.05)
@@ -192,15 +202,38 @@ class _Portfolio:
             if going and self._clock.wants_rehearsal(self._witnesses):
                 self._confirmer.rehearse(self._wanted, self._clock)
             self._runner.submit([trial.candidate for trial in bred], watched)
-            for trial, run in zip(running, runs, strict=True):
-                search.learn(trial, run)
+            self._learn(running, runs)
             running = bred
+
+    def _z3_may_pay(self) -> bool:
+        """A repeatable run may not ask the clock, so there Z3 waits until the search has given up."""
+        if self._budget.solvers == "z3":
+            return True
+        if not self._search.evaluations:  # its JVM is still starting
+            return not self._z3_waits
+        return self._clock.timed and self._payoff.favours_z3(self._clock.spent)
+
+    def _start_z3(self) -> None:
+        self._z3_waits = False
+        left = self._table.goals(self._wanted & ~self._archive.clean)
+        self._symbolic.start(self._subject, left, self._budget.seed)
+        self._payoff.z3_gained(self._clock.spent)
+
+    def _learn(self, trials: Sequence[Trial], runs: Sequence[Run]) -> None:
+        for trial, run in zip(trials, runs, strict=True):
+            before = self._archive.usable
+            self._search.learn(trial, run)
+            if self._archive.usable & ~before & self._wanted:
+                by_z3 = trial.candidate.act in self._proposed
+                (self._payoff.z3_gained if by_z3 else self._payoff.search_gained)(self._clock.spent)
 
     def _worth_breeding(self, missing: int) -> bool:
         search, limit = self._search, self._budget.evaluations
         if self._budget.solvers == "z3" or (limit is not None and search.evaluations >= limit):
             return False
         untaken = (missing & ~self._archive.usable).bit_count()
+        if untaken and not self._symbolic.idle:  # there is no time to be saved
+            return True
         patience = (
             max(_PATIENCE_PER_GOAL * untaken, search.last_progress) if untaken else _PATIENCE_FOR_CRASHES
         )
@@ -220,10 +253,12 @@ class _Portfolio:
         for proposal in proposals + self._symbolic.poll():
             if isinstance(proposal.result, Candidate):
                 self._search.suggest(proposal.result)
+                self._proposed.add(proposal.result.act)
             elif not isinstance(self._opinions.get(proposal.goal), Infeasible):
                 self._opinions[proposal.goal] = proposal.result
                 if isinstance(proposal.result, Infeasible):
                     self._infeasible |= self._table.mask([proposal.goal])
+                    self._payoff.z3_gained(self._clock.spent)
         return idle
 
     def _ask_for_flips(self, missing: int) -> None:

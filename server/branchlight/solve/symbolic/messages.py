@@ -26,6 +26,11 @@ class Settle:
 
 
 @dataclass(frozen=True)
+class Rest:
+    resting: bool
+
+
+@dataclass(frozen=True)
 class Flip:
     candidate: Candidate
     goal: str

@@ -15,8 +15,6 @@ from branchlight.solve.symbolic.program import Host, Program
 from branchlight.solve.symbolic.session import Session
 
 _RECURSION_LIMIT = 6000
-_NICENESS = 8
-"""The search and its JVM need most of two cores, and find more with them."""
 _STACK_BYTES = 128 << 20
 
 
@@ -34,13 +32,16 @@ class _Server:
         return self.replies.get().value
 
     def serve(self) -> None:
-        busy = False
+        busy = resting = False
         while True:
             try:
-                while not (busy and self.commands.empty()):
+                while resting or not (busy and self.commands.empty()):
                     command = self.commands.get()
-                    busy = busy or not isinstance(command, messages.Settle)
-                    self._obey(command)
+                    if isinstance(command, messages.Rest):
+                        resting = command.resting
+                    else:
+                        busy = busy or not isinstance(command, messages.Settle)
+                        self._obey(command)
                 if not (self._session and self._session.step()):
                     busy = False
                     messages.send(self._output, messages.Idle(self._done))
@@ -80,8 +81,6 @@ class _RemoteHost:
 
 
 def main() -> None:
-    if sys.platform != "win32":
-        os.nice(_NICENESS)
     output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # nothing that Z3 prints may pass for a message
     sys.setrecursionlimit(_RECURSION_LIMIT)
@@ -90,9 +89,10 @@ def main() -> None:
     threading.Thread(target=server.serve, daemon=True).start()
     try:
         while (message := messages.receive(sys.stdin.buffer)) is not None:
-            server.replies.put(message) if isinstance(message, messages.Reply) else server.commands.put(
-                message
-            )
+            if isinstance(message, messages.Reply):
+                server.replies.put(message)
+            else:
+                server.commands.put(message)
     finally:
         os._exit(0)  # at once, even from the middle of a query
 

@@ -65,6 +65,11 @@ class SymbolicSolver:
         if self._process:
             self._process.settle(goals)
 
+    def rest(self, resting: bool) -> None:
+        """It finishes the step in hand, and takes no other until it is told to, or started again."""
+        if self._process:
+            self._process.rest(resting)
+
     def flip(self, candidate: Candidate, goal: Goal) -> None:
         """Solves for the goal from a candidate that came close, by changing the candidate's literals."""
         if self._process:
@@ -124,6 +129,7 @@ class _Process:
         self._proposals: list[Proposal] = []
         self._subject: weakref.ref[Subject] | None = None
         self._sent = self._done = 0
+        self._resting = False
         self.followed: messages.Followed | None = None
         self.ended = False
         threading.Thread(target=self._listen, name="symbolic", daemon=True).start()
@@ -138,6 +144,7 @@ class _Process:
             self._host = SubjectHost(subject, evaluator)
             self._open = {goal.key: goal for goal in goals}
             self._goals = {method.key: method for method in subject.file.methods} | self._open
+        self.rest(False)
         self._command(messages.Start(tuple(self._open), seed, same))
 
     def settle(self, goals: Iterable[Goal]) -> None:
@@ -145,6 +152,11 @@ class _Process:
             keys = tuple(goal.key for goal in goals if self._open.pop(goal.key, None))
         if keys:
             self._send(messages.Settle(keys))
+
+    def rest(self, resting: bool) -> None:
+        if resting != self._resting:
+            self._resting = resting
+            self._send(messages.Rest(resting))
 
     def flip(self, candidate: Candidate, goal: Goal) -> None:
         if goal.key in self._open:
