@@ -147,10 +147,10 @@ def solved(make_project, jdk):
     snapshot = Build(project, project.modules[0], compiler).update(sorted(folder.iterdir()), Job())
     catalog = Catalog(compiler, snapshot)
 
-    def run(name, seed=0, evaluations=20_000, using="search"):
+    def run(name, seed=0, evaluations=20_000, using="search", seconds=None):
         file = snapshot.files[folder / f"{name}.java"]
         subject = Subject(file, snapshot, catalog, compiler)
-        budget = Budget(evaluations=evaluations, seed=seed, solvers=using)
+        budget = Budget(seconds, evaluations, seed, using)
         return solve(subject, [*file.methods, *file.branches], solvers, budget, Job())
 
     yield run
@@ -258,8 +258,9 @@ def test_a_seed_and_a_count_of_evaluations_fix_the_result(solved):
     assert first == second != []
 
 
-def test_a_repeatable_run_on_a_large_class_leaves_z3_what_the_search_missed(solved):
-    solution = solved("Large", evaluations=400, using="both")
+@pytest.mark.parametrize("seconds", [None, 600])
+def test_a_large_class_leaves_z3_what_the_search_missed(solved, seconds):
+    solution = solved("Large", evaluations=400, using="both", seconds=seconds)
     others = [each for each in solution.verdicts.values() if not isinstance(each, Reachable)]
     assert others == [verdict(solution, "n < 5", "true")]
     assert isinstance(others[0], Infeasible)

@@ -165,6 +165,21 @@ def test_settled_goals_get_no_verdict(lab: Lab, subjects: dict[str, Subject]) ->
     assert [p for p in lab.proposals() if not isinstance(p.result, Candidate)] == []
 
 
+def test_a_resting_solver_keeps_its_work_for_later(lab: Lab, subjects: dict[str, Subject]) -> None:
+    subject = subjects["Hard"]
+    lab.solver.start(subject, subject.file.branches[:1], 0)
+    (first,) = lab.proposals()
+    lab.solver.rest(True)
+    lab.solver.flip(first.result, first.goal)
+    lab.solver.wait(0.5)
+    assert not lab.solver.idle
+    lab.solver.rest(False)
+    lab.proposals()
+    lab.solver.rest(True)
+    lab.solver.start(subject, subject.file.branches[:1], 0)
+    assert lab.proposals() == [first]
+
+
 def z3_processes(parent: psutil.Process) -> set[psutil.Process]:
     alive = (child for child in parent.children() if child.status() != psutil.STATUS_ZOMBIE)
     return {child for child in alive if "branchlight.solve.symbolic.process" in child.cmdline()}

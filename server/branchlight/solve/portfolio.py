@@ -133,7 +133,7 @@ class _Portfolio:
             shrunk = self._clock.spent
             hoped = open_ & self._archive.usable
             self._confirmer.confirm(self._wanted, self._clock)
-            if before == (self._search.evaluations, self._confirmer.settled):
+            if cut_short and before == (self._search.evaluations, self._confirmer.settled):
                 break
             log.info(
                 "%d runs; searched until %.1f s, shrank until %.1f s, confirmed %d witnesses by %.1f s",
@@ -232,7 +232,7 @@ class _Portfolio:
         if self._budget.solvers == "z3" or (limit is not None and search.evaluations >= limit):
             return False
         untaken = (missing & ~self._archive.usable).bit_count()
-        if untaken and not self._symbolic.idle:  # there is no time to be saved
+        if untaken and self._clock.timed and not self._symbolic.idle:  # giving up would save no time
             return True
         patience = (
             max(_PATIENCE_PER_GOAL * untaken, search.last_progress) if untaken else _PATIENCE_FOR_CRASHES
