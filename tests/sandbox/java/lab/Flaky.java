@@ -46,6 +46,13 @@ public class Flaky {
     static String mapOf() { return Map.of("a", 1, "b", 2).keySet().iterator().next(); }
     // expect: ?
     static String keyedByIdentity() { Set<Object> keys = new HashSet<>(); for (int i = 0; i < 6; i++) keys.add(new StringBuilder().append(i)); return keys.toString(); }
+    interface Pair { void first(); void second(); }
+    // expect: ?
+    static String firstMethod() { return Pair.class.getDeclaredMethods()[0].getName(); }
+    // expect: ?
+    static int firstConstructor() { return Random.class.getConstructors()[0].getParameterCount(); }
+    // expect: 2
+    static int methodCount() { return Pair.class.getMethods().length; }
     // expect: {"read", "write"}
     static Set<String> wholeSet() { return Set.of("read", "write"); }
     // expect: "[a, b]"

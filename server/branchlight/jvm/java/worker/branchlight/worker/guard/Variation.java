@@ -9,6 +9,7 @@ import java.net.UnknownHostException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Locale;
 import java.util.Map;
@@ -48,7 +49,7 @@ public final class Variation {
     public long clockShiftMillis;
     /** The time that passes between two readings of the clock. */
     public long clockStepMillis;
-    /** Reverses the collections whose order differs from one JVM to the next. */
+    /** Reverses the collections, and the lists of methods, whose order differs from one JVM to the next. */
     public boolean reversed;
     public Luck luck;
     /** Changes what the machine and the JDK supply: variables, the host's name, the JDK's messages. */
@@ -182,6 +183,14 @@ public final class Variation {
         jdk.onUse("java/util/HashMap forEach keysToArray valuesToArray", "table", buckets).optional();
         jdk.onUse("java/util/HashMap$* <init> nextNode forEach forEachRemaining tryAdvance", "table", buckets)
                 .optional();
+        // The JVM lists methods by where their names lie in its memory. Each call gives a new array.
+        jdk.onReturn("java/lang/Class getMethods getDeclaredMethods getConstructors getDeclaredConstructors",
+                jdk.whenVarying((members, none) -> {
+                    if (now().reversed) {
+                        Collections.reverse(Arrays.asList((Object[]) members));
+                    }
+                    return members;
+                }));
     }
 
     /** Another thread may have ended the variation since the hook was entered. */
