@@ -51,6 +51,11 @@ public class Flaky {
     static String firstMethod() { return Pair.class.getDeclaredMethods()[0].getName(); }
     // expect: ?
     static int firstConstructor() { return Random.class.getConstructors()[0].getParameterCount(); }
+    interface Many { void alpha(); void beta(); void gamma(); void delta(); void epsilon(); void zeta(); void eta(); }
+    // expect: unstable
+    static void firstFailure() { if (Many.class.getMethods()[0].getName().equals("delta")) throw new ArithmeticException(); throw new IllegalStateException(); }
+    // expect: throws java.lang.IllegalStateException: any (deliberate)
+    static void anyFailure() { if (Many.class.getMethods().length > 0) throw new IllegalStateException("any"); }
     // expect: 2
     static int methodCount() { return Pair.class.getMethods().length; }
     // expect: {"read", "write"}

@@ -4,6 +4,7 @@ import branchlight.runtime.Hooks;
 import branchlight.worker.bytecode.Instruction;
 import branchlight.worker.bytecode.MethodCode;
 import branchlight.worker.bytecode.Reference;
+import java.lang.reflect.Member;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.charset.Charset;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
@@ -20,6 +22,7 @@ import java.util.TimeZone;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Another way that the world could be when a test runs. Waiting for a flaky test to fail is not enough, so
@@ -28,6 +31,9 @@ import java.util.concurrent.TimeUnit;
 public final class Variation {
     /** What the first numbers that an unseeded generator gives are. */
     public enum Luck { ANY, LOWEST, HIGHEST }
+
+    /** How often reflection has listed methods or constructors under a variation. */
+    public static final AtomicInteger LISTINGS = new AtomicInteger();
 
     private static final int FORCED_DRAWS = 4;
     private static final int LUSHR = 125;
@@ -51,6 +57,8 @@ public final class Variation {
     public long clockStepMillis;
     /** Reverses the collections, and the lists of methods, whose order differs from one JVM to the next. */
     public boolean reversed;
+    /** Unless it is 0, seeds the order of the methods that reflection lists. */
+    public long memberOrder;
     public Luck luck;
     /** Changes what the machine and the JDK supply: variables, the host's name, the JDK's messages. */
     public boolean elsewhere;
@@ -185,12 +193,7 @@ public final class Variation {
                 .optional();
         // The JVM lists methods by where their names lie in its memory. Each call gives a new array.
         jdk.onReturn("java/lang/Class getMethods getDeclaredMethods getConstructors getDeclaredConstructors",
-                jdk.whenVarying((members, none) -> {
-                    if (now().reversed) {
-                        Collections.reverse(Arrays.asList((Object[]) members));
-                    }
-                    return members;
-                }));
+                jdk.whenVarying((members, none) -> now().listed((Member[]) members)));
     }
 
     /** Another thread may have ended the variation since the hook was entered. */
@@ -216,6 +219,20 @@ public final class Variation {
             return seed;
         }
         return forced == Luck.LOWEST ? 0 : (forced == Luck.HIGHEST ? -1 : DICE.nextLong()) >>> 16;
+    }
+
+    private Member[] listed(Member[] members) {
+        if (members.length < 2) {
+            return members; // making a lambda, such as the one below, lists its one constructor
+        }
+        LISTINGS.incrementAndGet();
+        if (memberOrder != 0) {
+            Arrays.sort(members, Comparator.comparingLong(
+                    each -> new SplittableRandom(memberOrder << 32 ^ each.getName().hashCode()).nextLong()));
+        } else if (reversed) {
+            Collections.reverse(Arrays.asList(members));
+        }
+        return members;
     }
 
     /** Any key but a string or a box may have an identity hash in it: that of an enum constant, say. */

@@ -21,6 +21,7 @@ import java.util.function.Consumer;
  */
 public final class Observe implements Operation {
     private static final int RANDOM_RERUNS = 12;
+    private static final int MEMBER_ORDERS = 48;
 
     @Override
     public Map<String, Object> run(Arguments request, Consumer<Map<String, Object>> events) throws Exception {
@@ -121,6 +122,12 @@ public final class Observe implements Operation {
             Observer observer, List<?> candidate, Map<String, Object> first, Variation watched)
             throws Exception {
         Differences others = new Differences(first);
+        // Of many methods that would each fail, the first decides how. One reversal tries only the last.
+        int orders = observer.threwAfterListing ? MEMBER_ORDERS : 0;
+        for (int seed = 1; seed <= orders; seed++) {
+            Variation.use(Variations.memberOrder(seed));
+            others.add("the order of a class's methods", observer.sightFresh(observer.plain, candidate));
+        }
         if (watched.readClock) {
             for (Variation clock : Variations.clocks()) {
                 Variation.use(clock);

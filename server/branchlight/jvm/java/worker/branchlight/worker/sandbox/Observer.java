@@ -6,6 +6,7 @@ import branchlight.worker.Main;
 import branchlight.worker.guard.Agent;
 import branchlight.worker.guard.Attempt;
 import branchlight.worker.guard.Pace;
+import branchlight.worker.guard.Variation;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -35,6 +36,8 @@ final class Observer {
     List<Integer> trace;
     int steps;
     BitSet initialiserHits;
+    /** The call had reflection list some methods, and threw. */
+    boolean threwAfterListing;
 
     private Class<?> tested;
     private final Session session;
@@ -85,7 +88,9 @@ final class Observer {
         trace = List.of();
         if (trial.arrange(candidate)) {
             P.trace(LONGEST_TRACE);
+            int listings = Variation.LISTINGS.get();
             trial.act();
+            threwAfterListing = !trial.returned() && Variation.LISTINGS.get() != listings;
             trace = Arrays.stream(trial.trace).boxed().toList();
             P.trace(0);
             tested = trial.builder.act.getDeclaringClass();

@@ -56,6 +56,12 @@ final class Variations {
         return variation;
     }
 
+    static Variation memberOrder(int seed) {
+        Variation variation = new Variation();
+        variation.memberOrder = seed;
+        return variation;
+    }
+
     static Variation all() {
         Variation variation = reversed();
         variation.clockShiftMillis = Duration.ofDays(409).plusMinutes(817).plusMillis(23_456).toMillis();
