@@ -3,7 +3,6 @@
 import argparse
 import sys
 from collections.abc import Callable, Iterable
-from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from typing import NoReturn, TypeVar
@@ -31,9 +30,8 @@ def say(message: str) -> None:
 
 def side_by_side(function: Callable[[Item], Result], items: Iterable[Item], jobs: int) -> list[Result]:
     """In `jobs` processes. One item's failure is raised only when the others are done."""
-    with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
-        futures = [pool.submit(function, item) for item in items]
-    return [future.result() for future in futures]
+    with get_context("spawn").Pool(jobs) as pool:
+        return pool.map(function, items, chunksize=1)
 
 
 def exit_with(main: Callable[[], int]) -> NoReturn:
