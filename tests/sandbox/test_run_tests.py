@@ -42,3 +42,13 @@ def test_the_order_is_the_given_one_and_static_state_starts_fresh(lab: Lab, clas
 def test_the_perturbed_jvm_is_elsewhere(lab: Lab, classes: Path) -> None:
     results = run(lab, classes, "notInGermany", "ownFolder", "mocks", perturbed=True)
     assert [result.status for result in results] == ["failed", "passed", "passed"]
+
+
+def test_a_stop_that_unwinds_junit_itself_is_laid_on_its_test(lab: Lab, classes: Path) -> None:
+    results = lab.sandbox.run_tests(
+        [classes], [Selector("lab.GuardedTest", "hangsInsideJUnit")], False, Job()
+    )
+    assert [(each.method, each.status) for each in results if each.method] == [
+        ("hangsInsideJUnit", "timeout")
+    ]
+    assert [each.status for each in run(lab, classes, "ownFolder")] == ["passed"]

@@ -30,4 +30,17 @@ class GuardedTest {
         when(stock.count("tea")).thenReturn(4);
         assertEquals("4 Optional.empty", Cart.stocked(stock));
     }
+
+    /** JUnit reads the stack trace itself, where it expects nothing to be thrown. */
+    @Test
+    void hangsInsideJUnit() {
+        throw new RuntimeException() {
+            @Override
+            public StackTraceElement[] getStackTrace() {
+                while (true) {
+                    Thread.onSpinWait();
+                }
+            }
+        };
+    }
 }
