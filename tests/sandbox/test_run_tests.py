@@ -45,10 +45,8 @@ def test_the_perturbed_jvm_is_elsewhere(lab: Lab, classes: Path) -> None:
 
 
 def test_a_stop_that_unwinds_junit_itself_is_laid_on_its_test(lab: Lab, classes: Path) -> None:
-    results = lab.sandbox.run_tests(
-        [classes], [Selector("lab.GuardedTest", "hangsInsideJUnit")], False, Job()
-    )
-    assert [(each.method, each.status) for each in results if each.method] == [
-        ("hangsInsideJUnit", "timeout")
-    ]
+    """JUnit never ends the first test, so the guard is still stopping it when the second is looked for."""
+    selectors = [Selector("lab.GuardedTest", method) for method in ("hangsInsideJUnit", "ownFolder")]
+    results = lab.sandbox.run_tests([classes], selectors, False, Job())
+    assert ("hangsInsideJUnit", "timeout") in [(each.method, each.status) for each in results]
     assert [each.status for each in run(lab, classes, "ownFolder")] == ["passed"]
