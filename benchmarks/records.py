@@ -9,9 +9,16 @@ from typing import Any
 def kept(file: Path, compute: Callable[[], Any]) -> Any:
     """What `compute` gave, as JSON."""
     if not file.is_file():
-        content = json.dumps(compute(), indent=1)
-        file.parent.mkdir(parents=True, exist_ok=True)
-        draft = file.with_suffix(".draft")
-        draft.write_text(content)
-        draft.replace(file)
+        save(file, compute())
+    return load(file)
+
+
+def save(file: Path, content: Any) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_suffix(".draft")
+    draft.write_text(json.dumps(content, indent=1))
+    draft.replace(file)
+
+
+def load(file: Path) -> Any:
     return json.loads(file.read_bytes())

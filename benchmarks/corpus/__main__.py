@@ -1,7 +1,6 @@
 """`python -m benchmarks.corpus`. A run that was interrupted goes on where it stopped."""
 
 import argparse
-import json
 import os
 import shutil
 from collections.abc import Callable, Sequence
@@ -9,7 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from benchmarks import maven
+from benchmarks import maven, records
 from benchmarks.command import add_work, exit_with, say
 from benchmarks.corpus import evosuite, generation, model, scoring, subjects, summary
 from benchmarks.corpus.generation import Generation
@@ -115,12 +114,12 @@ class Run:
         generations = {}
         for target, output in outputs.items():
             record = output / "generation.json"
-            if self._options.fresh or not record.is_file() or _load(record)["budget"] != budget:
+            if self._options.fresh or not record.is_file() or records.load(record)["budget"] != budget:
                 say(f"{target.name}: {tool}")
                 shutil.rmtree(output, ignore_errors=True)
                 output.mkdir(parents=True)
-                _save(record, asdict(generate(target, output)))
-            generations[target] = Generation(**_load(record))
+                records.save(record, asdict(generate(target, output)))
+            generations[target] = Generation(**records.load(record))
         if unscored := [target for target in targets if not (outputs[target] / "score.json").is_file()]:
             say(f"{subject.name}: scoring {tool}")
             suites = {target: outputs[target] / "tests" for target in unscored}
@@ -128,9 +127,9 @@ class Run:
             for target, score in scoring.score(
                 self.work, subject, project, suites, test_libraries, java
             ).items():
-                _save(outputs[target] / "score.json", asdict(score))
+                records.save(outputs[target] / "score.json", asdict(score))
                 say(f"{target.name}: {score.branch:.1f}% of branches, {len(score.failed)} tests failed")
-        return {t: Result(generations[t], Score(**_load(outputs[t] / "score.json"))) for t in targets}
+        return {t: Result(generations[t], Score(**records.load(outputs[t] / "score.json"))) for t in targets}
 
     def _check_infeasible(self, subject: Path, targets: list[Target]) -> None:
         """By our probes, which are exact, and by JaCoCo, which is independent and saw the peer's tests."""
@@ -189,16 +188,6 @@ def _matches(target: Target, name: str) -> bool:
 
 def _place(branch: dict[str, Any]) -> tuple[object, ...]:
     return tuple(branch[key] for key in ("file", "line", "column", "condition", "outcome"))
-
-
-def _load(record: Path) -> dict[str, Any]:
-    return dict(json.loads(record.read_bytes()))
-
-
-def _save(record: Path, content: dict[str, Any]) -> None:
-    draft = record.with_suffix(".draft")
-    draft.write_text(json.dumps(content, indent=1))
-    draft.replace(record)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 import re
 
 from branchlight.solve.spec.contract import Returns, Satisfies
-from branchlight.solve.spec.terms import RESULT_AT, Char, truth
+from branchlight.solve.spec.terms import RESULT_AT, Char, negation, truth
 from tests.fuzz.mangling import mangled
 from tests.oracles.contracts import contract_of
 from tests.oracles.test_reading import CASES
@@ -24,5 +24,7 @@ def test_any_comment_is_read_and_its_clauses_can_be_judged():
             terms += [clause.outcome.claim] if isinstance(clause.outcome, Satisfies) else []
             for turn in range(len(VALUES)):
                 scene = {at: VALUES[(turn + at * index) % len(VALUES)] for at in range(RESULT_AT, 4)}
-                assert {truth(term, scene) for term in terms} <= {True, False, None}
+                for term in terms:
+                    found = truth(term, scene)
+                    assert truth(negation(term), scene) is (None if found is None else not found), comment
     assert understood > 300

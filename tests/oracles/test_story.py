@@ -118,6 +118,13 @@ def test_each_contradiction_has_its_input_sentence_and_outcomes(solved):
             "returns a value of at least 0",
             "returns -5",
         ),
+        "badPages": (  # only Z3 finds it
+            line("the pages"),
+            "sheets = 5667",
+            "@return the pages that are left, never negative",
+            "returns a value of at least 0",
+            "returns -1",
+        ),
         "badTowns": (
             line("the towns"),
             'line = ""',

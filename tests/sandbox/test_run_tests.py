@@ -44,9 +44,11 @@ def test_the_perturbed_jvm_is_elsewhere(lab: Lab, classes: Path) -> None:
     assert [result.status for result in results] == ["failed", "passed", "passed"]
 
 
-def test_a_stop_that_unwinds_junit_itself_is_laid_on_its_test(lab: Lab, classes: Path) -> None:
-    """JUnit never ends the first test, so the guard is still stopping it when the second is looked for."""
+def test_a_stop_inside_junit_itself_is_laid_on_its_test_and_the_next_one_runs(
+    lab: Lab, classes: Path
+) -> None:
     selectors = [Selector("lab.GuardedTest", method) for method in ("hangsInsideJUnit", "ownFolder")]
     results = lab.sandbox.run_tests([classes], selectors, False, Job())
-    assert ("hangsInsideJUnit", "timeout") in [(each.method, each.status) for each in results]
+    tests = [(each.method, each.status) for each in results if not each.setup]
+    assert tests == [("hangsInsideJUnit", "timeout"), ("ownFolder", "passed")]
     assert [each.status for each in run(lab, classes, "ownFolder")] == ["passed"]

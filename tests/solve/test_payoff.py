@@ -10,6 +10,8 @@ def test_z3_works_while_it_gains_or_the_search_does_not():
     assert [payoff.favours_z3(now) for now in (4.9, 5.1, 5.6)] == [True, False, True]
 
 
-def test_a_short_budget_has_less_patience_even_with_a_search_that_never_gains():
+def test_a_short_budget_has_less_patience_once_the_search_has_begun():
     payoff = Payoff(2)
-    assert [payoff.search_stalls(now) for now in (1, 1.1, 1.3)] == [False, False, True]
+    assert not payoff.search_stalls(1)
+    payoff.search_gained(1)
+    assert [payoff.search_stalls(now) for now in (1.1, 1.3)] == [False, True]

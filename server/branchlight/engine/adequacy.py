@@ -15,7 +15,7 @@ from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.jvm.mutants import Mutant
 from branchlight.jvm.worker import WorkerFault
-from branchlight.solve.mutants.arena import Deadline
+from branchlight.solve.budget import Deadline
 from branchlight.solve.results import Witness
 from branchlight.source.model import Method
 from branchlight.source.text import Text

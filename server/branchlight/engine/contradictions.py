@@ -10,6 +10,7 @@ from branchlight.engine.workbench import Workbench
 from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.project.conventions import conventions_for
+from branchlight.solve.budget import Budget
 from branchlight.solve.results import Witness
 from branchlight.solve.spec import check as documentation
 from branchlight.solve.subject import Subject
@@ -26,19 +27,18 @@ from branchlight.write.testfile import GeneratedTest, generated_tests
 from branchlight.write.writer import Written, write_tests
 
 _SHARE = 0.15
-_SECONDS_FOR_ANY, _SECONDS_FOR_ONE = 0.4, 0.03
+_SECONDS_FOR_ANY, _SECONDS_FOR_ONE, _SECONDS_FOR_Z3 = 0.4, 0.03, 1.0
 
 
 def seconds_needed(bench: Workbench, goals: Iterable[Goal] | None, budget: float | None) -> float:
     """What to keep back for `check`. It reads the documentation, so take the time left only afterwards."""
-    if not budget or not (
-        count := len(documentation.with_contracts(bench.subject, _unchecked(bench, goals)))
-    ):
+    if not budget or not (methods := documentation.with_contracts(bench.subject, _unchecked(bench, goals))):
         return 0
-    return min(_SHARE * budget, _SECONDS_FOR_ANY + _SECONDS_FOR_ONE * count)
+    solving = _SECONDS_FOR_Z3 * documentation.asks_z3(bench.subject, methods)
+    return min(_SHARE * budget, _SECONDS_FOR_ANY + _SECONDS_FOR_ONE * len(methods) + solving)
 
 
-def check(bench: Workbench, goals: Iterable[Goal] | None, seconds: float | None, seed: int, job: Job) -> None:
+def check(bench: Workbench, goals: Iterable[Goal] | None, budget: Budget, job: Job) -> None:
     """Tries the goals' methods against their documentation, each only once."""
     subject, ledger = bench.subject, bench.ledger
     methods = _unchecked(bench, goals)
@@ -48,7 +48,7 @@ def check(bench: Workbench, goals: Iterable[Goal] | None, seconds: float | None,
         return
     job.report("Trying the documentation")
     witnesses = ledger.witnesses(bench.measured.missed())
-    checked = documentation.check(subject, worth_trying, witnesses, bench.solvers.sandbox, seconds, seed, job)
+    checked = documentation.check(subject, worth_trying, witnesses, bench.solvers, budget, job)
     ledger.oracles.checked.update(checked.methods)
     for witness in checked.better:
         ledger.adopt(witness)

@@ -16,8 +16,9 @@ from branchlight.jvm.candidate import Candidate
 from branchlight.jvm.contrast import Terms
 from branchlight.jvm.junit import Selector
 from branchlight.jvm.mutants import Mutant, mutate
+from branchlight.solve.budget import Deadline
 from branchlight.solve.goals import bits
-from branchlight.solve.mutants.arena import ALL_STEPS, Arena, Deadline
+from branchlight.solve.mutants.arena import ALL_STEPS, Arena
 from branchlight.solve.mutants.census import Census, Prospect, take_census
 from branchlight.solve.mutants.proofs import Prover
 from branchlight.solve.mutants.suite import Suite
@@ -83,10 +84,8 @@ class Mutation:
         with closing(
             Prover(self._bench.subject, survivors, self._bench.solvers.symbolic, self._seed)
         ) as prover:
-            while not prover.idle and not deadline.passed:
-                self._arena.job.check()
-                prover.wait()
-            prover.poll()
+            prover.finish(deadline, self._arena.job)
+            prover.inputs()
         self._set_apart(prover.equivalent)
 
     def sharpen(self, witnesses: Sequence[Witness], deadline: Deadline) -> list[Witness]:

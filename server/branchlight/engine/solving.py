@@ -14,7 +14,7 @@ from branchlight.engine.report import Goal, Report
 from branchlight.engine.workbench import Workbench
 from branchlight.job import Job
 from branchlight.solve import portfolio
-from branchlight.solve.budget import Budget
+from branchlight.solve.budget import Budget, SolverChoice
 from branchlight.source.text import Text
 
 
@@ -24,16 +24,17 @@ def solve(bench: Workbench, goals: Sequence[Goal] | None, limits: Limits, job: J
     ledger, settings = bench.ledger, bench.settings
     missed = bench.measured.missed(goals)
     documenting = 0 if limits.proofs_only else contradictions.seconds_needed(bench, goals, limits.seconds)
+    solvers: SolverChoice = (
+        "z3" if limits.proofs_only or without("search") else "search" if without("z3") else "both"
+    )
     if wanted := ledger.unsettled(missed):
-        budget = Budget(
-            limits.less(documenting + time.monotonic() - start).seconds,
-            limits.evaluations,
-            limits.seed + ledger.turns,  # the same seed would only walk into the same dead ends
-            "z3" if limits.proofs_only or without("search") else "search" if without("z3") else "both",
-        )
+        seconds = limits.less(documenting + time.monotonic() - start).seconds
+        seed = limits.seed + ledger.turns  # the same seed would only walk into the same dead ends
+        budget = Budget(seconds, limits.evaluations, seed, solvers)
         ledger.add(wanted, portfolio.solve(bench.subject, wanted, bench.solvers, budget, job))
     if not limits.proofs_only:
-        contradictions.check(bench, goals, limits.seconds and documenting, limits.seed, job)
+        budget = Budget(limits.seconds and documenting, None, limits.seed, solvers)
+        contradictions.check(bench, goals, budget, job)
     if limits.model:
         limits.model.solve(bench, missed, limits, job)
     if goals is None and not settings.jacoco_report and (due := ledger.mutants.due(settings.criterion)):

@@ -9,7 +9,7 @@ import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from branchlight.errors import UserError
 from branchlight.jvm.build_files import stamp_of
@@ -72,32 +72,27 @@ def _processors(module: Module, libraries: Sequence[Path]) -> Sequence[Path]:
     # Error Prone's jars are on the processor path too. They hold no processor, and may need a newer JDK.
     path = module.processor_path or libraries
     named = any(each.startswith("-processor") for each in module.compiler_arguments)
-    return path if named or any(_has_processor(jar, stamp_of(jar)) for jar in path) else ()
+    return path if named or any(map(_has_processor, path)) else ()
 
 
-@functools.lru_cache(maxsize=4096)
-def _has_processor(library: Path, _stamp: str) -> bool:
-    try:
-        with zipfile.ZipFile(library) as jar:
-            return _PROCESSOR_LIST in jar.NameToInfo
-    except (OSError, zipfile.BadZipFile):
-        return (library / _PROCESSOR_LIST).is_file()
+def _has_processor(library: Path) -> bool:
+    return _kind_of(library, stamp_of(library)) == "processor" or (library / _PROCESSOR_LIST).is_file()
 
 
 def check_jars(classpath: Sequence[Path]) -> None:
     """javac blames a jar that it cannot open on whichever sources it looks at first."""
     for jar in classpath:
-        if jar.suffix.lower() in (".jar", ".zip") and _is_damaged(jar, stamp_of(jar)):
+        if jar.suffix.lower() in (".jar", ".zip") and _kind_of(jar, stamp_of(jar)) == "damaged":
             raise UserError(f"The library {jar} is damaged.", "Delete it, and let your build fetch it again.")
 
 
 @functools.lru_cache(maxsize=4096)
-def _is_damaged(jar: Path, _stamp: str) -> bool:
+def _kind_of(library: Path, _stamp: str) -> Literal["processor", "damaged", "other"]:
     try:
-        zipfile.ZipFile(jar).close()
+        with zipfile.ZipFile(library) as jar:
+            return "processor" if _PROCESSOR_LIST in jar.NameToInfo else "other"
     except (OSError, zipfile.BadZipFile):
-        return jar.is_file()
-    return False
+        return "damaged" if library.is_file() else "other"
 
 
 def provided_services(module_info: str) -> dict[str, str]:

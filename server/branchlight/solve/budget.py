@@ -11,6 +11,8 @@ _SECONDS_TO_CONFIRM_ONE = 0.02
 _SECONDS_TO_CONFIRM_ANY = 0.5
 _FEW_WITNESSES = 12
 
+SolverChoice = Literal["both", "search", "z3"]
+
 
 @dataclass(frozen=True, slots=True)
 class Budget:
@@ -19,7 +21,30 @@ class Budget:
     evaluations: int | None = None
     """Candidates that the search may run. With this and no `seconds`, the same seed gives the same result."""
     seed: int = 0
-    solvers: Literal["both", "search", "z3"] = "both"
+    solvers: SolverChoice = "both"
+
+
+class Deadline:
+    """Without seconds it never passes, so nothing then depends on the machine's speed."""
+
+    def __init__(self, seconds: float | None) -> None:
+        self._end = time.monotonic() + (math.inf if seconds is None else seconds)
+
+    @property
+    def left(self) -> float:
+        return max(0.0, self._end - time.monotonic())
+
+    @property
+    def passed(self) -> bool:
+        return not self.left
+
+    @property
+    def timed(self) -> bool:
+        return math.isfinite(self._end)
+
+    def share(self, fraction: float) -> "Deadline":
+        """That part of the time that is left."""
+        return Deadline(self.left * fraction)
 
 
 class Clock:

@@ -3,6 +3,8 @@
 A lower priority would not do: Linux may give each session an equal share, whatever its priority.
 """
 
+import math
+
 _STALL_SECONDS = 1.5
 _STALL_SHARE = 0.1
 """Of the budget, where that is less."""
@@ -14,10 +16,11 @@ class Payoff:
 
     def __init__(self, budget: float) -> None:
         self._stall = min(_STALL_SECONDS, _STALL_SHARE * budget)
-        self._search_gained: float | None = None
+        self._search_gained = math.inf
         self._z3_credit = 0.0
 
     def search_gained(self, now: float) -> None:
+        """Also when its first runs come back, as its JVM was starting until then."""
         self._search_gained = now
 
     def z3_gained(self, now: float) -> None:
@@ -25,9 +28,6 @@ class Payoff:
         self._z3_credit = now + _CREDIT_SECONDS
 
     def search_stalls(self, now: float) -> bool:
-        """A search that has yet to gain anything is timed from the first time that this is asked."""
-        if self._search_gained is None:
-            self._search_gained = now
         return now - self._search_gained > self._stall
 
     def favours_z3(self, now: float) -> bool:

@@ -181,7 +181,7 @@ class _Portfolio:
                 checked = search.evaluations
                 self._witnesses = len(archive.cover(self._wanted & ~self._confirmer.settled))
                 self._report()
-                if idle or (search.evaluations and self._payoff.search_stalls(self._clock.spent)):
+                if idle or self._payoff.search_stalls(self._clock.spent):
                     self._ask_for_flips(missing)
             in_time = self._clock.may_search(self._witnesses, search.evaluations) or not search.evaluations
             going = bool(missing) and in_time
@@ -220,6 +220,8 @@ class _Portfolio:
         self._payoff.z3_gained(self._clock.spent)
 
     def _learn(self, trials: Sequence[Trial], runs: Sequence[Run]) -> None:
+        if runs and not self._search.evaluations:
+            self._payoff.search_gained(self._clock.spent)
         for trial, run in zip(trials, runs, strict=True):
             before = self._archive.usable
             self._search.learn(trial, run)

@@ -81,6 +81,11 @@ public final class Post implements Counter {
         return number > 4 ? -1 : number;
     }
 
+    /** @return the pages that are left, never negative */
+    public static int badPages(int sheets) {
+        return Math.abs(sheets % 10007 * 3 - 17001) - 1;
+    }
+
     public static int zone(int distance, boolean air) {
         if (air) {
             return 70;

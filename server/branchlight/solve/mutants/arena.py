@@ -1,7 +1,5 @@
-"""Where candidates meet a file's mutants, and how long they may take."""
+"""Where candidates meet a file's mutants."""
 
-import math
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,29 +12,6 @@ from branchlight.jvm.sandbox import Sandbox
 from branchlight.solve.subject import Subject
 
 ALL_STEPS = 1_000_000
-
-
-class Deadline:
-    """Without seconds it never passes, so nothing then depends on the machine's speed."""
-
-    def __init__(self, seconds: float | None) -> None:
-        self._end = time.monotonic() + (math.inf if seconds is None else seconds)
-
-    @property
-    def left(self) -> float:
-        return max(0.0, self._end - time.monotonic())
-
-    @property
-    def passed(self) -> bool:
-        return not self.left
-
-    @property
-    def timed(self) -> bool:
-        return math.isfinite(self._end)
-
-    def share(self, fraction: float) -> "Deadline":
-        """That part of the time that is left."""
-        return Deadline(self.left * fraction)
 
 
 class Arena:

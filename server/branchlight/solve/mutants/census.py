@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from branchlight.jvm.junit import Selector, TestResult
+from branchlight.solve.budget import Deadline
 from branchlight.solve.goals import bits
-from branchlight.solve.mutants.arena import Arena, Deadline
+from branchlight.solve.mutants.arena import Arena
 
 _TURNS_AT_ONCE = 200
 _WIDEST_ROUND = 16

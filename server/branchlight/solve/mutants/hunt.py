@@ -11,8 +11,9 @@ from branchlight.jvm.contrast import Contrast, Terms
 from branchlight.jvm.mutants import Mutant
 from branchlight.jvm.types import VOID
 from branchlight.solve.archive import Grade, grade
+from branchlight.solve.budget import Deadline
 from branchlight.solve.goals import bits
-from branchlight.solve.mutants.arena import Arena, Deadline
+from branchlight.solve.mutants.arena import Arena
 from branchlight.solve.outline import Outline
 from branchlight.solve.search import guided
 from branchlight.solve.search.frontier import Near, Parent, Pursuit

@@ -11,9 +11,10 @@ from branchlight.jvm.candidate import Candidate
 from branchlight.jvm.contrast import Contrast, Terms
 from branchlight.jvm.mutants import Mutant
 from branchlight.jvm.outcome import Observation
+from branchlight.solve.budget import Deadline
 from branchlight.solve.confirm import flaw_of
 from branchlight.solve.goals import GoalTable, bits
-from branchlight.solve.mutants.arena import ALL_STEPS, Arena, Deadline
+from branchlight.solve.mutants.arena import ALL_STEPS, Arena
 from branchlight.solve.mutants.hunt import Hunt, Killer
 from branchlight.solve.mutants.proofs import Prover
 from branchlight.solve.outline import Outline
@@ -120,7 +121,7 @@ class Suite:
             killers = self._explore(hunt, prover, given_up, deadline.share(0.45), most)
             hunt.shrink(killers, deadline.share(0.4))
             self._confirm(killers, deadline, may_add=True)
-            prover.settle(~self.alive)
+            prover.keep_to(self.alive)
             failures.update(bits(sum(killer.kills for killer in killers) & self.alive))
             given_up = sum(1 << number for number, count in failures.items() if count >= _CHANCES)
             log.info("%d runs, %d killers; %d alive", hunt.evaluations, len(killers), self.alive.bit_count())
@@ -134,11 +135,10 @@ class Suite:
     ) -> list[Killer]:
         killers: list[Killer] = []
         while not deadline.passed:
-            while not deadline.timed and not prover.idle:  # a repeatable run cannot race it
-                self._arena.job.check()
-                prover.wait()
+            if not deadline.timed:  # a repeatable run cannot race it
+                prover.finish(deadline, self._arena.job)
             idle = prover.idle
-            hunt.suggest(prover.poll())
+            hunt.suggest(prover.inputs())
             self.alive &= ~sum(1 << mutant.id for mutant in prover.equivalent)
             alive = self.alive & ~given_up & ~sum(killer.kills for killer in killers)
             self._arena.job.report(f"Killing mutants: {alive.bit_count()} left")

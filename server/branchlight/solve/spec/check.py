@@ -3,7 +3,8 @@
 import logging
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
@@ -13,13 +14,16 @@ from branchlight.jvm.candidate import Call, Candidate, Null, Stub
 from branchlight.jvm.outcome import Observation
 from branchlight.jvm.sandbox import Sandbox
 from branchlight.jvm.types import Member, has_variable
+from branchlight.solve.budget import Budget, Deadline
 from branchlight.solve.confirm import flaw_of
 from branchlight.solve.goals import GoalTable
 from branchlight.solve.outline import Outline
+from branchlight.solve.portfolio import Solvers
 from branchlight.solve.results import Witness
 from branchlight.solve.search import seeds
 from branchlight.solve.search.workshop import Workshop
 from branchlight.solve.simplicity import price
+from branchlight.solve.spec import asking
 from branchlight.solve.spec.contract import Returns, Throws
 from branchlight.solve.spec.inputs import Inputs
 from branchlight.solve.spec.judge import Ruling
@@ -28,6 +32,7 @@ from branchlight.solve.spec.plain import fits
 from branchlight.solve.spec.terms import UNKNOWN
 from branchlight.solve.spec.trial import Breach, Trial
 from branchlight.solve.subject import Subject
+from branchlight.solve.symbolic.questions import Insertion, Questions
 from branchlight.solve.tree import walk
 from branchlight.source.model import Branch, Method
 
@@ -39,6 +44,8 @@ _RUNS, _FEWEST_RUNS, _MOST_RUNS = 4000, 24, 300
 _STEPS = 20_000
 _TRIES_AT_A_CALL = 10
 _MOST_EXTRAS = 3
+_SOLVING = 0.5
+"""Z3's share of the time."""
 
 
 @dataclass
@@ -71,23 +78,44 @@ def with_contracts(subject: Subject, methods: Sequence[Method]) -> list[Method]:
     return [each for each in methods if each in outline.members and has_contract(outline.members[each])]
 
 
+def asks_z3(subject: Subject, methods: Sequence[Method]) -> bool:
+    return bool(_questions(subject, methods))
+
+
+def _questions(subject: Subject, methods: Sequence[Method]) -> list[Insertion[Method]]:
+    members, library = Outline(subject.file, subject.catalog).members, library_of(subject)
+    return [
+        each
+        for method in methods
+        for each in asking.insertions(
+            subject.file.text, method, members[method], library.contract(members[method])
+        )
+    ]
+
+
 def check(
     subject: Subject,
     methods: Sequence[Method],
     witnesses: Sequence[Witness],
-    sandbox: Sandbox,
-    seconds: float | None,
-    seed: int,
+    solvers: Solvers,
+    budget: Budget,
     job: Job,
 ) -> Checked:
     """The methods are from `with_contracts`. Stops between two groups of methods when the time is up."""
-    started = time.monotonic()
-    checker = _Checker(subject, witnesses, sandbox, seed, job)
+    started, deadline = time.monotonic(), Deadline(budget.seconds)
+    insertions = [] if budget.solvers == "search" else _questions(subject, methods)
     quota = max(_FEWEST_RUNS, min(_MOST_RUNS, _RUNS // max(len(methods), 1)))
+    with closing(Questions(subject, insertions, solvers.symbolic, budget.seed)) as questions:
+        questions.finish(deadline.share(_SOLVING), job)
+        solved: dict[Method, list[Candidate]] = {}
+        for method, answer in questions.poll():
+            if isinstance(answer, Candidate):
+                solved.setdefault(method, []).append(answer)
+    checker = _Checker(subject, witnesses, solved, solvers.sandbox, budget.seed, job)
     for at in range(0, len(methods), _METHODS_AT_ONCE):
         job.check()
         checker.check(methods[at : at + _METHODS_AT_ONCE], quota)
-        if seconds is not None and time.monotonic() - started > seconds:
+        if deadline.passed:
             break
     done = len(checker.checked.methods)
     log.info(
@@ -101,9 +129,17 @@ def check(
 
 class _Checker:
     def __init__(
-        self, subject: Subject, witnesses: Sequence[Witness], sandbox: Sandbox, seed: int, job: Job
+        self,
+        subject: Subject,
+        witnesses: Sequence[Witness],
+        solved: Mapping[Method, Sequence[Candidate]],
+        sandbox: Sandbox,
+        seed: int,
+        job: Job,
     ) -> None:
+        """`solved` has the inputs on which Z3 expects a breach."""
         self._subject = subject
+        self._solved = solved
         self._sandbox = sandbox
         self._job = job
         self._rng = Random(seed)
@@ -127,7 +163,13 @@ class _Checker:
         for method, trial in trials.items():
             for witness in self._own(method):
                 trial.learn(witness.candidate, witness.observation)
-        self._glance([(trial, each) for trial in trials.values() for each in trial.second_batch(quota)])
+        self._glance(
+            [
+                (trial, each)
+                for method, trial in trials.items()
+                for each in (*trial.second_batch(quota), *self._solved.get(method, ()))
+            ]
+        )
         plans = {
             method: _Plan(method, trial, self._own(method), self._table) for method, trial in trials.items()
         }

@@ -144,6 +144,10 @@ final class Reporter {
         Map<String, Object> event = outcome(status, message);
         synchronized (this) {
             Node node = running.stream().filter(open -> open.id.equals(id)).findFirst().orElseGet(Node::new);
+            while (running.contains(node) && running.peek() != node) {
+                // What is thrown inside JUnit's own code skips the ending of the test that was running.
+                send(running.pop(), "finished", outcome("failed", message));
+            }
             running.remove(node);
             node.hits.or(P.drain());
             event.put("hits", hex(node.hits));

@@ -3,7 +3,6 @@ package branchlight.worker.junit;
 import branchlight.runtime.P;
 import branchlight.worker.Arguments;
 import branchlight.worker.Operation;
-import branchlight.worker.guard.Stop;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,8 +34,6 @@ public final class RunTests implements Operation {
     private int runs;
     private volatile Reporter current;
     private volatile String refusal;
-    /** The guard stopped a test while JUnit's own code was running, which ends JUnit's whole run. */
-    private volatile boolean unwound;
     private volatile byte[] reserve;
 
     public RunTests() {
@@ -70,7 +67,6 @@ public final class RunTests implements Operation {
         P.reset((int) request.number("probes"));
         reserve = new byte[RESERVE_BYTES];
         refusal = "";
-        unwound = false;
         current = reporter;
 
         Thread runner = new Thread(group, () -> launch(request, project, junit, reporter), "main");
@@ -79,12 +75,10 @@ public final class RunTests implements Operation {
         boolean ended = await(runner, reporter, request.number("timeoutMillis"));
         if (!ended) {
             reporter.stop("timeout", whereIs(runner, project));
-        } else if (unwound) {
-            reporter.stop("timeout", "It does not end, or takes too long.");
         }
         current = null;
         globals.restore();
-        boolean spent = !ended || unwound || reserve == null || reporter.memoryRanOut()
+        boolean spent = !ended || reserve == null || reporter.memoryRanOut()
                 || libraries.isTied() || ++runs >= MOST_RUNS
                 || threads().stream().anyMatch(each -> !before.contains(each) && isAtWork(each, project));
         return Map.of("refused", refusal, "spent", spent);
@@ -96,8 +90,6 @@ public final class RunTests implements Operation {
         } catch (OutOfMemoryError e) {
             reserve = null; // makes room to tell of it
             reporter.stop("memory", "OutOfMemoryError: " + e.getMessage());
-        } catch (Stop e) {
-            unwound = true;
         } catch (IllegalStateException e) {
             refusal = e.getMessage();
         } catch (RuntimeException | Error e) {
