@@ -1,6 +1,7 @@
 """The criterion: which tests are enough, and how a budget is shared to get them."""
 
 import logging
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -23,7 +24,7 @@ from branchlight.write.writer import Written
 
 log = logging.getLogger(__name__)
 
-_SOLVING = 0.45
+_SOLVING, _SOLVING_WHILE_GAINING = 0.25, 0.68
 _CREDITING = 0.15
 """Shares of the time, under the criterion of mutation."""
 _PROVING = 0.3
@@ -51,7 +52,8 @@ class Adequacy:
         self._hunting = bench.settings.criterion == "mutation" and bool(self._methods)
         self._deadline = Deadline(self._part(1 - _CREDITING if self._hunting else 1))
         self._hunted: tuple[Mutation, list[Mutant]] | None = None
-        self.solving_seconds = self._part(_SOLVING if self._hunting else 1)
+        self.solving_seconds = self._part(_SOLVING_WHILE_GAINING if self._hunting else 1)
+        self.solving_enough = (self._hunting and self._part(_SOLVING)) or math.inf
 
     def suite(self, witnesses: Sequence[Witness]) -> list[Witness]:
         """From the witnesses of the missed goals, which may be none, to those that become tests."""

@@ -1,5 +1,6 @@
 """The order in which solvers, oracles, mutants and the writer work on a file, and their time."""
 
+import math
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -18,7 +19,9 @@ from branchlight.solve.budget import Budget, SolverChoice
 from branchlight.source.text import Text
 
 
-def solve(bench: Workbench, goals: Sequence[Goal] | None, limits: Limits, job: Job) -> Report:
+def solve(
+    bench: Workbench, goals: Sequence[Goal] | None, limits: Limits, job: Job, enough: float = math.inf
+) -> Report:
     """Without `goals` it is the editor's turn at a whole file, which also keeps the mutants' marks fresh."""
     start = time.monotonic()
     ledger, settings = bench.ledger, bench.settings
@@ -30,7 +33,7 @@ def solve(bench: Workbench, goals: Sequence[Goal] | None, limits: Limits, job: J
     if wanted := ledger.unsettled(missed):
         seconds = limits.less(documenting + time.monotonic() - start).seconds
         seed = limits.seed + ledger.turns  # the same seed would only walk into the same dead ends
-        budget = Budget(seconds, limits.evaluations, seed, solvers)
+        budget = Budget(seconds, limits.evaluations, seed, solvers, enough)
         ledger.add(wanted, portfolio.solve(bench.subject, wanted, bench.solvers, budget, job))
     if not limits.proofs_only:
         budget = Budget(limits.seconds and documenting, None, limits.seed, solvers)
@@ -48,7 +51,13 @@ def generate(
     ledger, model, missed = bench.ledger, limits.model, bench.measured.missed(goals)
     share = limits.seconds and limits.seconds - _writing_seconds(limits.seconds, len(missed))
     adequacy = Adequacy(bench, goals, share, limits.evaluations, limits.seed, job)
-    solve(bench, goals, replace(limits, seconds=adequacy.solving_seconds, model=None), job)
+    solve(
+        bench,
+        goals,
+        replace(limits, seconds=adequacy.solving_seconds, model=None),
+        job,
+        adequacy.solving_enough,
+    )
     witnesses = adequacy.suite(ledger.witnesses(missed))
     if model:  # last, as its minutes are no part of the others' time
         left = ledger.unsettled(missed)

@@ -198,12 +198,13 @@ class Sandbox:
         mutated: Mutated,
         test_classes: Sequence[Path],
         turns: Sequence[tuple[Selector, int | None]],
+        seconds: float,
         job: Job,
     ) -> list[TestResult]:
         """Runs each test under its mutant, or none, all on one copy of the classes.
 
         A result's extras have its `turn` and, with no mutant, those `reached` and `infected`, in hexadecimal.
-        Turns may be missing after one that ended the JVM.
+        Turns may be missing after one that ended the JVM, and those of mutants are after `seconds`.
         """
         assert self._snapshot, "Sandbox.load comes first"
         self._settle(job)
@@ -218,7 +219,12 @@ class Sandbox:
             timeout=_TEST_SECONDS,
             in_order=True,
             operation="sandbox.Tests",
-            arguments={"announce": True, "selected": selected, "mutants": mutated.count},
+            arguments={
+                "announce": True,
+                "selected": selected,
+                "mutants": mutated.count,
+                "mutantMillis": int(min(1000 * seconds, 2**31)),
+            },
         )
 
     def run_tests(

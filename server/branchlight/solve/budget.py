@@ -22,6 +22,8 @@ class Budget:
     """Candidates that the search may run. With this and no `seconds`, the same seed gives the same result."""
     seed: int = 0
     solvers: SolverChoice = "both"
+    enough: float = math.inf
+    """After these seconds it ends as soon as it stops gaining, since the caller has a use for the rest."""
 
 
 class Deadline:

@@ -30,5 +30,8 @@ class Payoff:
     def search_stalls(self, now: float) -> bool:
         return now - self._search_gained > self._stall
 
+    def both_stall(self, now: float) -> bool:
+        return self.search_stalls(now) and now >= self._z3_credit
+
     def favours_z3(self, now: float) -> bool:
         return self.search_stalls(now) or now < self._z3_credit

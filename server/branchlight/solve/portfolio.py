@@ -183,7 +183,7 @@ class _Portfolio:
                 self._report()
                 if idle or self._payoff.search_stalls(self._clock.spent):
                     self._ask_for_flips(missing)
-            in_time = self._clock.may_search(self._witnesses, search.evaluations) or not search.evaluations
+            in_time = self._is_in_time() or not search.evaluations
             going = bool(missing) and in_time
             watched = search.frontier.relevant(missing) & ~settled
             bred = search.breed(self._batch_size, watched, self._worth_breeding(missing)) if going else []
@@ -204,6 +204,12 @@ class _Portfolio:
             self._runner.submit([trial.candidate for trial in bred], watched)
             self._learn(running, runs)
             running = bred
+
+    def _is_in_time(self) -> bool:
+        now = self._clock.spent
+        if now > self._budget.enough and self._payoff.both_stall(now):
+            return False
+        return self._clock.may_search(self._witnesses, self._search.evaluations)
 
     def _z3_may_pay(self) -> bool:
         """A repeatable run may not ask the clock, so there Z3 waits until the search has given up."""

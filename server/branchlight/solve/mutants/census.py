@@ -12,6 +12,7 @@ from branchlight.solve.mutants.arena import Arena
 
 _TURNS_AT_ONCE = 200
 _WIDEST_ROUND = 16
+_LEAST_SECONDS = 1
 
 _Turn = tuple[Selector, int | None]
 
@@ -121,7 +122,8 @@ class _Taker:
         waiting = list(range(len(turns)))
         while waiting:
             asked = [turns[at] for at in waiting]
-            for result in arena.sandbox.run_mutants(arena.mutated, self._classes, asked, arena.job):
+            seconds = max(self._deadline.left, _LEAST_SECONDS)
+            for result in arena.sandbox.run_mutants(arena.mutated, self._classes, asked, seconds, arena.job):
                 if "turn" in result.extras:
                     outcomes[waiting[result.extras["turn"]]].append(result)
             # After a turn that ended the JVM, the runner passes over the tests that it has run before.

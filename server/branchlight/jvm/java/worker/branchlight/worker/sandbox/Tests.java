@@ -23,10 +23,12 @@ import java.util.function.Consumer;
  * Runs JUnit tests under the guard. Each test, and each class around its tests, is an attempt.
  *
  * <p>With {@code selected}, which has a mutant or -1 for each selector, every event says in its extras whose
- * turn it is, and which mutants that turn has reached and infected so far.
+ * turn it is, and which mutants that turn has reached and infected so far. After {@code mutantMillis} no
+ * mutant gets its turn, since each that never ends can take seconds.
  */
 public final class Tests implements Operation, ClassFileTransformer {
     private static final String RUNNER = RunTests.class.getPackageName();
+    private static final int NOBODY = -1;
 
     private final RunTests runner = new RunTests();
 
@@ -40,13 +42,18 @@ public final class Tests implements Operation, ClassFileTransformer {
         boolean[] spoiled = {false};
         List<?> selected = request.list("selected");
         int[] turn = {0};
+        long started = System.nanoTime();
         M.reset(selected.isEmpty() ? 0 : (int) request.number("mutants"));
         Variation.use(request.flag("perturbed") ? Variations.east() : null);
         try {
             Map<String, Object> answer = new HashMap<>(runner.run(request, event -> {
                 if (event.get("kind").equals("selector")) {
-                    turn[0] = (Integer) event.get("index");
-                    M.select(((Number) selected.get(turn[0])).intValue());
+                    int index = (Integer) event.get("index");
+                    int mutant = ((Number) selected.get(index)).intValue();
+                    boolean late = mutant != M.NONE
+                            && (System.nanoTime() - started) / 1_000_000 > request.number("mutantMillis");
+                    turn[0] = late ? NOBODY : index;
+                    M.select(late ? M.NONE : mutant);
                     return;
                 }
                 if (event.get("kind").equals("started")) {
@@ -59,7 +66,8 @@ public final class Tests implements Operation, ClassFileTransformer {
                     spoiled[0] |= attempt.spoiled(); // a library's classes are kept for the next run
                     judge(attempt, event);
                 }
-                if (!selected.isEmpty() && (event.get("class") != null || !event.containsKey("test"))) {
+                boolean ofTest = event.get("class") != null || !event.containsKey("test");
+                if (!selected.isEmpty() && turn[0] != NOBODY && ofTest) {
                     noteTurn(turn[0], event);
                 }
                 events.accept(event);
