@@ -65,6 +65,16 @@ REACHABLE = {
     "Lambda": """public int f(IntPredicate test, Supplier<String> s) {
         return test.test(1) && s.get().isEmpty() ? 1 : 0;
     }""",
+    "Reflective": """public int f(Class<?> type, java.lang.reflect.Field field) {
+        if (type == Short.TYPE) return 1;
+        if (type.isMemberClass() && !java.lang.reflect.Modifier.isStatic(type.getModifiers())) return 2;
+        return java.lang.reflect.Modifier.isPrivate(field.getModifiers()) ? 3 : 4;
+    }""",
+    "TapeReader": """public int f(InputStream in) throws IOException {
+        byte[] tape = in.readAllBytes();
+        if (tape.length < 5) return 0;
+        return Arrays.equals(Arrays.copyOf(tape, 4), TapeWriter.mark(tape[4])) ? 1 : 2;
+    }""",
     "Alias": "public int f(List<String> a, List<String> b) { return a != null && a == b ? 1 : 0; }",
     "Inner": "public class Part { public int f(int n) { return n > 3 ? 1 : 0; } }",
     "Handed": """public Iterator<Integer> upTo(int end) { return new Iterator<Integer>() {
@@ -77,6 +87,11 @@ OTHERS = {
     "Large": "public static int dead(int n) { return n > 9 && n < 5 ? 1 : 0; }"
     "public static boolean hashed(int n) { return (n * 31 ^ 0x5bd1e995) * 17 == 0x7ead1e55; }"
     + "".join(f"public static boolean over{k}(int n) {{ return n > 0; }}" for k in range(30)),
+    "TapeWriter": """private final OutputStream out; public TapeWriter(OutputStream out) { this.out = out; }
+        public void write(byte b) throws IOException { out.write(mark(b)); out.write(b); }
+        static byte[] mark(byte b) {
+            return java.nio.ByteBuffer.allocate(4).putInt(b * 0x5bd1e995 + 1).array();
+        }""",
     "Fare": """public static int fare(int age) {
             if (age < 0) throw new IllegalArgumentException();
             return age < 18 ? 2 : 4;

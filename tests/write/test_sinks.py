@@ -1,3 +1,4 @@
+from branchlight.jvm.candidate import WRITTEN, Call, Prepared, Step
 from tests.write.desk import of
 
 REPORT = """package paper;
@@ -19,3 +20,29 @@ def test_what_is_written_through_a_wrapper_is_read_from_the_buffer_behind_it(mak
     assert "new Report(new StringWriter());" in test.source
     assert "new PrintWriter(stringWriter);" in test.source
     assert 'assertEquals("2 pages", stringWriter.toString());' in test.source
+
+
+TAPE = {
+    "tape/TapeWriter.java": """package tape;
+import java.io.*;
+public class TapeWriter {
+    private final DataOutputStream out;
+    public TapeWriter(OutputStream out) { this.out = new DataOutputStream(out); }
+    public void write(int value) throws IOException { out.writeInt(value * 31 + 0x5bd1e995); }
+}""",
+    "tape/TapeReader.java": """package tape;
+public class TapeReader {
+    public static int size(byte[] tape) { return tape.length; }
+}""",
+}
+
+
+def test_a_reader_is_given_the_bytes_of_its_writer(make_project, open_desk):
+    desk = open_desk(make_project(TAPE), "tape/TapeReader.java")
+    writer = desk.new(of("tape.TapeWriter"), desk.new(of(WRITTEN.owner), name="<init>()"))
+    write = desk.call(writer, "write", 7)
+    tape = Call(WRITTEN.type, WRITTEN, Prepared(writer, (Step(write.member, write.arguments),)), ())
+    (test,) = desk.write(desk.witnesses(desk.call(None, "size", tape))).tests
+    assert "new TapeWriter(outputStream);" in test.source
+    assert "byte[] tape = outputStream.toByteArray();" in test.source
+    assert "assertEquals(4, " in test.source

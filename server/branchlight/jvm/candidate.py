@@ -76,6 +76,10 @@ class Call:
     arguments: tuple[Value, ...]
 
 
+WRITTEN = Member("java.io.ByteArrayOutputStream", "<written>", "()[B", "method", JType("byte").array)
+"""In no class file: it gives the bytes in the first empty stream that its receiver is built on."""
+
+
 @dataclass(frozen=True, slots=True)
 class Step:
     """A call made for its effect or, where the member is a field, an assignment of the one argument."""

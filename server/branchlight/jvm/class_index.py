@@ -36,6 +36,11 @@ class ClassIndex:
         self._read_home_of(name)
         return self._skims.get(name)
 
+    def own(self) -> list[str]:
+        """The project's classes."""
+        self._read_home_of("java.lang.Object")
+        return [name for name, skim in self._skims.items() if skim.own]
+
     def subtypes(self, name: str) -> list[str]:
         """All of them, nearest first. The JDK's own classes are not among them."""
         self._read_home_of(name)

@@ -158,6 +158,11 @@ class Member:
     mocked: tuple[int, ...] = field(default=(), compare=False)
     """Of a bean's constructor: the parameters that take other beans, for which a test passes mocks."""
 
+    @property
+    def is_made_up(self) -> bool:
+        """It is in no class file, and stands for several statements of a test."""
+        return self.name.startswith("<") and self.name != "<init>"
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class ClassInfo:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from branchlight.jvm.candidate import (
+    WRITTEN,
     Call,
     Candidate,
     ClassLiteral,
@@ -77,6 +78,8 @@ class Encoder:
             steps = (Step(field, (mock,)) for field, mock in zip(fields, call.arguments, strict=True))
             return self._prepared(Prepared(Call(call.type, constructor, None, ()), tuple(steps)))
         receiver = None if call.receiver is None else self._value(call.receiver)
+        if call.member is WRITTEN:
+            return ("written", receiver)
         return (self.index(call.member), receiver, *self._values(call.arguments))
 
     def _step(self, step: Step) -> object:

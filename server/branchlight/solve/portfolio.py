@@ -280,7 +280,7 @@ class _Portfolio:
             pursuit.flipped_at = pursuit.least
             pursuit.flips += 1
             candidate = pursuit.nearest().parent.candidate
-            if not any(isinstance(node, Call) and node.member.injects for node in walk(candidate)):
+            if not any(isinstance(node, Call) and node.member.is_made_up for node in walk(candidate)):
                 self._symbolic.flip(candidate, self._table.goal_of[pursuit.probe])
 
     def _pace(self, waited: float) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from branchlight.jvm.candidate import (
+    WRITTEN,
     Call,
     Candidate,
     ClassLiteral,
@@ -333,6 +334,8 @@ class Arranger:
 
     def _result_of(self, value: Call) -> Expression:
         block, member = self.block, value.member
+        if member is WRITTEN and value.receiver:
+            return self._written_by(value.receiver)
         self._next_sink -= _is_sink(value)
         receiver = None
         if source := value.receiver:
@@ -356,6 +359,14 @@ class Arranger:
         if member.type.primitive or block.types.is_subtype(member.type, value.type):
             return result
         return block.cast(result, self._declared_type(value))
+
+    def _written_by(self, writer: Value) -> Expression:
+        sink, watched = self._next_sink, self._watched
+        self._watched = {*watched, sink}
+        self.named(writer, name_after(writer.type))
+        self._watched = watched
+        stream = self.variables[sink] if sink in watched else self.variables.pop(sink)
+        return Expression(f"{stream.code}.toByteArray()", WRITTEN.type)
 
     def _needs_variable(self, value: Value) -> bool:
         if isinstance(value, Literal | Null | ClassLiteral | Constant):

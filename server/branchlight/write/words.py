@@ -55,7 +55,7 @@ def result_variable(method: str) -> str:
 
 def _variable_for(simple_name: str) -> str:
     """`TicketCounter` is held in `ticketCounter`; a long name keeps its end."""
-    parts = words(simple_name)
+    parts = words(simple_name.removeprefix("ByteArray") if simple_name.endswith("putStream") else simple_name)
     while len(parts) > 1 and (len(camel(parts)) > 20 or parts[0].isdigit()):
         parts = parts[1:]
     name = camel(parts)

@@ -37,9 +37,10 @@ _BY_WORD: dict[str, tuple[str, ...]] = {
         "true",
         "null",
     ),
-    "xml": (
+    "xml|dom|document": (
         "<a/>",
         "<a>x</a>",
+        '<?xml version="1.0" encoding="ISO-8859-1"?><!DOCTYPE a><?b c?><a xml:lang="en"/>',
         '<a b="c"><d>1</d><d>2</d><e/></a>',
         '<a xmlns:n="urn:n"><n:b c="1">x</n:b> y<!--z--><![CDATA[w]]></a>',
     ),
@@ -48,6 +49,8 @@ _BY_WORD: dict[str, tuple[str, ...]] = {
         '<!DOCTYPE html><html><head><title>a</title></head><body><a href="b">c</a></body></html>',
         "<table><tr><td>a</td></tr></table>",
         "<ul><li>a<li><b>b</b></ul>",
+        '<meta charset="UTF-8"><script>a</script><img src="b">',
+        '<form><input type="checkbox" name="a" checked><select name="b"><option selected>c</select></form>',
     ),
     "csv|record|row": ("a,b\n1,2\n", '"a,b",c\r\n', "a;b;c", "a\tb"),
     "properties|config|settings|query": ("a=1", "a=1\nb=2", "a=1&b=2"),

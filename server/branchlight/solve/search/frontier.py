@@ -127,6 +127,23 @@ class Frontier:
         flawed = bits(archive.improvable & archive.clean & self._wanted)
         return sum(1 << probe for probe in flawed if self.pursuits[probe].retouches < _RETOUCHES)
 
+    def twins(self, probe: int) -> int:
+        """The goals in other methods that need the same outcome of the same condition."""
+        return self._twins.get(probe, 0)
+
+    @cached_property
+    def _twins(self) -> dict[int, int]:
+        alike: dict[tuple[str, str], list[int]] = {}
+        for probe, goal in self._table.goal_of.items():
+            if isinstance(goal, Branch):
+                alike.setdefault((goal.decision.condition, goal.outcome), []).append(probe)
+        method_of = self._table.method_of
+        return {
+            probe: sum(1 << other for other in probes if method_of[other] is not method_of[probe])
+            for probes in alike.values()
+            for probe in probes
+        }
+
     def _behind(self, probe: int) -> int:
         """The goals that must be taken on the way to this one."""
         if probe not in self._guards:

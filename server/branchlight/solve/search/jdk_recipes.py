@@ -57,6 +57,10 @@ _EXCEPTIONS = [
 ]
 
 ANNOTATION_OF_CLASS = _of("java.lang.Class.getAnnotation(Class)")
+DECLARED = {
+    "field": _of("java.lang.Class.getDeclaredField(String)"),
+    "method": _of("java.lang.Class.getDeclaredMethod(String,Class[])"),
+}
 NEW_OBJECT = _of("java.lang.Object()")
 BYTES_OF_TEXT = _of("java.lang.String.getBytes(Charset)")
 CHARS_OF_TEXT = _of("java.lang.String.toCharArray()")
@@ -219,20 +223,42 @@ RECIPES: dict[str, list[Recipe]] = {
     "org.w3c.dom.Element": [
         _of("org.w3c.dom.Document.getDocumentElement()"),
         _of("org.w3c.dom.Document.createElement(String)"),
+        _of("org.w3c.dom.Document.createElementNS(String,String)"),
     ],
     "org.w3c.dom.Node": [
         _of("javax.xml.parsers.DocumentBuilder.parse(InputStream)"),
         _of("org.w3c.dom.Document.getDocumentElement()"),
         _of("org.w3c.dom.Node.getFirstChild()"),
+        _of("org.w3c.dom.Node.getLastChild()"),
+        _of("org.w3c.dom.Node.getNextSibling()"),
         _of("org.w3c.dom.Document.createTextNode(String)"),
+        _of("org.w3c.dom.Document.createComment(String)"),
+        _of("org.w3c.dom.Document.createCDATASection(String)"),
+        _of("org.w3c.dom.Document.createProcessingInstruction(String,String)"),
+        _of("org.w3c.dom.Document.createAttribute(String)"),
+        _of("org.w3c.dom.Document.createElement(String)"),
     ],
     "org.xml.sax.InputSource": [_of("org.xml.sax.InputSource(Reader)")],
 }
 
-STEP_NAMES = frozenset({"add", "put", "push", "setProperty", "next", "nextTag", "read", "appendChild"})
+STEP_NAMES = frozenset(
+    {
+        "add",
+        "put",
+        "push",
+        "setProperty",
+        "next",
+        "nextTag",
+        "read",
+        "appendChild",
+        "setAttribute",
+        "setNamespaceAware",
+    }
+)
 """The methods worth calling on an object of the JDK's before it is used."""
 
 _SAMPLED = {recipe.parts[:2] for recipes in RECIPES.values() for recipe in recipes if recipe.samples}
+_SAMPLED |= {recipe.parts[:2] for recipe in DECLARED.values()}
 _JDK_PREFIXES = ("java.", "javax.", "jdk.", "sun.", "org.w3c.", "org.xml.")
 
 

@@ -82,6 +82,22 @@ class Mutator:
             return None
         return Candidate(Call(member.type, member, receiver, self._values.arguments(member)), candidate.setup)
 
+    def with_inputs_of(self, model: Candidate, candidate: Candidate) -> Candidate:
+        """The same final call, on the model's receiver and arguments as far as they fit."""
+        given = [each for each in (model.act.receiver, *without_aliases(model.act)) if each]
+        for place in places(candidate):
+            if len(place.route) == 2 and place.route[0] == 0 and not place.injected:
+                fitting = (
+                    each
+                    for each in given
+                    if (each.type == place.slot or self._generics.fits(each.type, place.slot))
+                    and (place.nullable or not isinstance(each, Null))
+                )
+                if value := next(fitting, None):
+                    given.remove(value)
+                    candidate = put(candidate, place.route, value)
+        return candidate
+
     def without_nulls(self, candidate: Candidate, spots: Sequence[Place]) -> Candidate | None:
         nulls = [place for place in spots if isinstance(place.value, Null)]
         place = self._rng.choice(nulls) if nulls else None

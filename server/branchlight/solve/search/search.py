@@ -28,6 +28,7 @@ _DEAREST_PARENT = 220
 _VISITORS = 12
 _CORPUS = 400
 _SUBSTITUTIONS = 8
+_LIKE_A_TWIN = 0.12
 _DIRECT_ONLY = 400
 """Evaluations spent on the file's own methods before other classes are tried."""
 
@@ -186,6 +187,12 @@ class Search:
         if self._archive.clean >> pursuit.probe & 1:
             best = Parent(self._archive.best[pursuit.probe].candidate)
             child = self._shop.mutator.without_nulls(best.candidate, best.places) if roll < 0.5 else None
+        elif (
+            twins := self.frontier.twins(pursuit.probe) & self._archive.clean
+        ) and rng.random() < _LIKE_A_TWIN:
+            model = self._archive.best[rng.choice(list(bits(twins)))].candidate
+            if fresh := self._fresh(route, pursuit):
+                child = self._shop.mutator.with_inputs_of(model, fresh.candidate)
         elif roll < 0.07 and self._corpus:
             child = self._shop.mutator.redirect(rng.choice(self._corpus).candidate, focus)
         elif roll < 0.78 and pursuit.population:
@@ -254,5 +261,5 @@ def _earlier_calls(candidate: Candidate) -> list[Candidate]:
     return [
         Candidate(call, candidate.setup)
         for call in calls
-        if not (is_jdk(call.member.owner) or call.member.injects)
+        if not (is_jdk(call.member.owner) or call.member.is_made_up)
     ]

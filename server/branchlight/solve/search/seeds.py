@@ -104,6 +104,7 @@ def tested_types(java: str, known: Iterable[str]) -> list[JType]:
         written = use[use.lastindex or 0]
         if name := by_simple_name.get(written.replace("[]", "").rpartition(".")[2]):
             found[JType(name, dimensions=written.count("[]"))] = None
+    found |= {JType(name): None for name, box in BOXES.items() if f"{box.rpartition('.')[2]}.TYPE" in java}
     return list(found)
 
 

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from random import Random
 
 from branchlight.jvm.candidate import (
+    WRITTEN,
     Answer,
     Call,
-    ClassLiteral,
     Constant,
     Items,
     Literal,
@@ -18,13 +17,15 @@ from branchlight.jvm.candidate import (
     TempPath,
     Value,
 )
-from branchlight.jvm.catalog import Catalog, specialise
-from branchlight.jvm.types import BOXES, OBJECT, STRING, JType, Member, has_variable
+from branchlight.jvm.catalog import Catalog
+from branchlight.jvm.types import BOXES, OBJECT, STRING, JType, Member
 from branchlight.solve.search import jdk_recipes
 from branchlight.solve.search.generics import INTEGER, Generics
 from branchlight.solve.search.jdk_recipes import STEP_NAMES, Sample, is_jdk
 from branchlight.solve.search.literals import Literals
 from branchlight.solve.search.producers import Producer, Producers, generic_type, pick
+from branchlight.solve.search.reflection import CLASS, Reflection
+from branchlight.solve.search.round_trip import RoundTrip
 from branchlight.solve.search.sizes import fit_to_size, size_of
 from branchlight.solve.simplicity import price
 from branchlight.solve.tree import item_slots, prepare
@@ -32,7 +33,7 @@ from branchlight.solve.tree import item_slots, prepare
 _QUESTION = re.compile(r"(get|is|has|can|contains|to|equals|hashCode|compareTo|size|length)([A-Z]\w*)?")
 _DEEPEST = 5
 _POOL_SIZE = 24
-_LIST, _SET, _MAP, _CLASS = "java.util.List", "java.util.Set", "java.util.Map", "java.lang.Class"
+_LIST, _SET, _MAP = "java.util.List", "java.util.Set", "java.util.Map"
 _CONTAINERS = {
     _LIST: (_LIST,),
     _SET: (_SET,),
@@ -51,13 +52,6 @@ _COMMON_OBJECTS = [
     STRING.array,
     *(JType(primitive).array for primitive in ("int", "byte")),
 ]
-_COMMON_CLASSES = [
-    *(JType(type_.name, dimensions=type_.dimensions) for type_ in _COMMON_OBJECTS),
-    *map(
-        JType,
-        ("int", "boolean", "double", "java.util.ArrayList", "java.lang.Runnable", "java.time.DayOfWeek"),
-    ),
-]
 # Too wide to look for subtypes of: any plain value will do.
 _WIDE = frozenset(
     {
@@ -67,13 +61,6 @@ _WIDE = frozenset(
         "java.lang.Number",
         "java.lang.CharSequence",
     }
-)
-_ANNOTATED = (
-    ("java.lang.Runnable", "java.lang.FunctionalInterface"),
-    ("java.lang.Override", "java.lang.annotation.Target"),
-    ("java.lang.Deprecated", "java.lang.annotation.Target"),
-    ("java.lang.Override", "java.lang.annotation.Retention"),
-    ("java.lang.Deprecated", "java.lang.annotation.Retention"),
 )
 
 
@@ -87,6 +74,7 @@ class Values:
         literals: Literals,
         mentioned: Sequence[JType],
         called_names: Collection[str],
+        round_trip: RoundTrip,
         rng: Random,
     ) -> None:
         self._catalog = catalog
@@ -95,6 +83,9 @@ class Values:
         self._generics = generics
         self._literals = literals
         self._mentioned = [type_ for type_ in mentioned if catalog.accessible(type_, package)]
+        self._reflection = Reflection(catalog, package, producers, generics, self._mentioned, rng)
+        self._round_trip = round_trip
+        self._may_write = True
         self._called_names = called_names
         self._rng = rng
         self._pool: dict[JType, list[Value]] = {}
@@ -132,14 +123,12 @@ class Values:
             return self._items(JType(rng.choice(_CONTAINERS[slot.name]), concrete.arguments), name, depth)
         if slot.name in _WIDE:
             return self._anything(slot, name, depth)
-        if slot.name == _CLASS or (slot.name == "java.lang.reflect.Type" and rng.random() < 0.9):
-            return self._class_literal(slot)
+        if (reflected := self._reflection.build(slot)) or slot.name == CLASS:
+            return reflected
         if slot.name in ("java.io.File", "java.nio.file.Path"):
             file = rng.choice(("", "data.txt", "data.txt", "missing/data.txt"))
             written = file == "data.txt" and rng.random() < 0.7
             return TempPath(slot, file, self._literals.string(name) if written else None)
-        if slot.name == "java.lang.annotation.Annotation":
-            return self._annotation()
         return self._object(slot, name, depth) or (rng.choice(proven) if proven else None)
 
     def build_as(self, wanted: JType, slot: JType, name: str, depth: int) -> Value | None:
@@ -323,6 +312,12 @@ class Values:
         rng, element = self._rng, slot.element
         if not self._catalog.accessible(JType(slot.name), self._package):
             return None
+        if slot == WRITTEN.type and self._round_trip.writers and self._may_write and rng.random() < 0.5:
+            self._may_write = False  # what is written needs no writer of its own
+            try:
+                return self._round_trip.written(self)
+            finally:
+                self._may_write = True
         if element.erased_name in ("byte", "char") and rng.random() < 0.6:
             return self._of_text(slot, Literal(STRING, self._literals.string(name)))
         if element.is_primitive and rng.random() < 0.12:
@@ -358,31 +353,6 @@ class Values:
             constructor = self._producers.resolve(jdk_recipes.NEW_OBJECT)
             return Call(OBJECT, constructor, None, ()) if constructor else None
         return self.build(chosen, name, depth + 1)
-
-    def _class_literal(self, slot: JType) -> Value | None:
-        bound = slot.arguments[0] if slot.arguments else replace(OBJECT, wildcard="extends")
-        exact = JType(bound.name, dimensions=bound.dimensions)
-        options = [exact]
-        if bound.wildcard == "extends" and exact == OBJECT:
-            options = self._mentioned if self._mentioned and self._rng.random() < 0.5 else _COMMON_CLASSES
-        elif bound.wildcard == "extends" and not bound.arguments:
-            options += [type_ for type_ in self._mentioned if self._generics.fits(type_, exact)]
-            options += map(JType, self._catalog.subtypes(bound.name)[:8])
-        elif bound.arguments:
-            return None
-        chosen = self._rng.choice(options)
-        if not self._catalog.accessible(chosen, self._package):
-            return None
-        return ClassLiteral(
-            JType(_CLASS, (JType(BOXES[chosen.name]) if chosen.is_primitive else chosen,)), chosen
-        )
-
-    def _annotation(self) -> Value | None:
-        holder, annotation = map(JType, self._rng.choice(_ANNOTATED))
-        getter = self._producers.resolve(jdk_recipes.ANNOTATION_OF_CLASS)
-        assert getter and has_variable(getter.type)
-        on, which = (ClassLiteral(JType(_CLASS, (type_,)), type_) for type_ in (holder, annotation))
-        return Call(annotation, specialise(getter, {getter.type.name: annotation}), on, (which,))
 
 
 def _only_asks(member: Member, owner: JType) -> bool:

@@ -13,6 +13,7 @@ from branchlight.solve.search.harvest import harvest, own_tests
 from branchlight.solve.search.literals import Literals
 from branchlight.solve.search.mutation import Focus, Mutator
 from branchlight.solve.search.producers import Producers
+from branchlight.solve.search.round_trip import RoundTrip
 from branchlight.solve.search.values import Values
 from branchlight.solve.subject import Subject
 from branchlight.source.model import Branch, Method
@@ -42,8 +43,17 @@ class Workshop:
         self.generics = Generics(catalog, package, tested, rng)
         producers = Producers(catalog, package, outline.owns, mockito=subject.snapshot.module.has_mockito)
         literals = Literals(self.seeds, rng)
+        round_trip = RoundTrip(catalog, subject.file.path.stem, package, rng)
         self.values = Values(
-            catalog, package, producers, self.generics, literals, tested, outline.called_names, rng
+            catalog,
+            package,
+            producers,
+            self.generics,
+            literals,
+            tested,
+            outline.called_names,
+            round_trip,
+            rng,
         )
         self.entries = Entries(subject, outline, producers, self.generics, self.values, rng)
         self.mutator = Mutator(self.values, literals, self.generics, rng)

@@ -109,6 +109,7 @@ final class Builder {
             case "steps" -> prepared(value(first), parts);
             case "stub" -> stub(realm.type((String) first), (Boolean) parts.get(2), parts);
             case "temp" -> temp((Boolean) first, (String) parts.get(2), (String) parts.get(3));
+            case "written" -> written(first);
             case "same" -> (Long) first < 0 ? receiver : arguments[((Long) first).intValue()];
             default -> throw new IllegalArgumentException(tag);
         };
@@ -154,6 +155,12 @@ final class Builder {
             step(target, (List<?>) parts.get(i));
         }
         return target;
+    }
+
+    private byte[] written(Object writer) throws Exception {
+        int sink = sinks.size();
+        value(writer);
+        return ((ByteArrayOutputStream) sinks.get(sink)).toByteArray();
     }
 
     private static Object array(Class<?> element, Object[] items) {

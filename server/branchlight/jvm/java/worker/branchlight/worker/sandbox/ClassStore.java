@@ -12,8 +12,10 @@ import java.security.CodeSigner;
 import java.security.CodeSource;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The class path. Each class is read and patched once, however many realms define it. */
@@ -21,11 +23,12 @@ final class ClassStore {
     record Entry(byte[] bytes, boolean isProject, ProtectionDomain domain) {}
 
     final Mocks mocks;
-    /** Finds resources, and defines nothing. */
-    final URLClassLoader resources;
 
+    /** Finds resources, and defines nothing. */
+    private final URLClassLoader resources;
     private final List<Path> folders;
-    private final Map<String, Entry> entries = new ConcurrentHashMap<>();
+    private final Map<String, Optional<Entry>> entries = new ConcurrentHashMap<>();
+    private final Map<String, List<URL>> places = new ConcurrentHashMap<>();
     private final Map<String, Boolean> inProject = new ConcurrentHashMap<>();
 
     ClassStore(List<Path> folders, List<Path> jars, Mocks mocks) throws IOException {
@@ -50,11 +53,22 @@ final class ClassStore {
 
     /** Null if there is no such class. */
     Entry find(String name) throws IOException {
-        Entry entry = entries.get(name);
-        if (entry == null && (entry = read(name)) != null) {
-            entries.put(name, entry);
+        if (!entries.containsKey(name)) {
+            entries.put(name, Optional.ofNullable(read(name)));
         }
-        return entry;
+        return entries.get(name).orElse(null);
+    }
+
+    URL resource(String name) {
+        return resources.findResource(name);
+    }
+
+    /** A factory that is found by ServiceLoader asks for the same ones each time that it is made. */
+    List<URL> resources(String name) throws IOException {
+        if (!places.containsKey(name)) {
+            places.put(name, Collections.list(resources.findResources(name)));
+        }
+        return places.get(name);
     }
 
     void close() throws IOException {

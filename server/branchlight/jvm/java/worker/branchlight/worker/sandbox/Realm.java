@@ -13,6 +13,7 @@ import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.List;
@@ -110,12 +111,12 @@ final class Realm extends ClassLoader {
 
     @Override
     protected URL findResource(String name) {
-        return session.store.resources.findResource(name);
+        return session.store.resource(name);
     }
 
     @Override
     protected Enumeration<URL> findResources(String name) throws IOException {
-        return session.store.resources.findResources(name);
+        return Collections.enumeration(session.store.resources(name));
     }
 
     private Class<?> load(String name) throws IOException {
