@@ -16,7 +16,6 @@ from benchmarks.corpus.scoring import Score
 from benchmarks.corpus.subjects import Target
 from benchmarks.corpus.summary import Result
 from branchlight import ablation
-from branchlight.errors import UserError
 from branchlight.llm.key import withhold_key
 
 _PARTS = ["search", "z3", "path-solver", "verifier", "deduction", "construction", "repair", "specification"]
@@ -24,14 +23,8 @@ _PARTS = ["search", "z3", "path-solver", "verifier", "deduction", "construction"
 
 def main(argv: Sequence[str] | None = None) -> int:
     options = _options(argv)
-    chosen = [
-        target
-        for target in subjects.targets()
-        if (target.quick or not options.quick)
-        and (not options.names or any(_matches(target, name) for name in options.names))
-    ]
-    if not chosen:
-        raise UserError("No corpus class matches.", "Name a subject or a class of classes.tsv.")
+    among = subjects.unseen() if options.unseen else subjects.targets()
+    chosen = subjects.choose(among, options.names, quick=options.quick)
     by_subject: dict[str, list[Target]] = {}
     for target in chosen:
         by_subject.setdefault(target.subject, []).append(target)
@@ -168,6 +161,7 @@ def _options(argv: Sequence[str] | None) -> argparse.Namespace:
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME", help="a subject, or a class by its simple or qualified name")
     add("--quick", action="store_true", help="only the two quick classes of each subject")
+    add("--unseen", action="store_true", help="the libraries on which nothing is tuned, not the corpus")
     add("--tools", nargs="+", choices=["branchlight", "evosuite"], default=["branchlight"])
     add("--budget", type=float, default=30, metavar="SECONDS", help="for a class (default: 30)")
     add("--peer-budget", type=float, default=60, metavar="SECONDS", help="EvoSuite's search (default: 60)")
@@ -180,10 +174,6 @@ def _options(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--prepare", action="store_true", help="only fetch and compile the subjects")
     add_work(parser)
     return parser.parse_args(argv)
-
-
-def _matches(target: Target, name: str) -> bool:
-    return name == target.subject or f".{target.name}".endswith(f".{name}")
 
 
 def _place(branch: dict[str, Any]) -> tuple[object, ...]:

@@ -151,18 +151,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.corpus.pit", description=__doc__)
     add = parser.add_argument
     add("runs", nargs="+", metavar="RUN", help="a folder under runs/; each tool's tests in it are judged")
-    add("--classes", nargs="+", default=[], metavar="NAME", help="simple names (default: all in the runs)")
+    add("--classes", nargs="+", default=[], metavar="NAME", help="or subjects (default: all in the runs)")
+    add("--quick", action="store_true", help="only the two quick classes of each subject")
     add("--threads", type=int, default=2)
     add_work(parser)
     options = parser.parse_args(argv)
     work = options.work
+    chosen = subjects.choose(subjects.targets(), options.classes, quick=options.quick)
     suites: dict[str, dict[Target, Result]] = {}
     for run in options.runs:
         for tool in _LIBRARIES:
-            for target in subjects.targets():
+            for target in chosen:
                 output = work / "runs" / run / tool / target.name
-                named = not options.classes or target.name.rpartition(".")[2] in options.classes
-                if named and (output / "generation.json").is_file():
+                if (output / "generation.json").is_file():
                     result = judge_suite(work, target, output, options.threads)
                     suites.setdefault(f"{run}/{tool}", {})[target] = result
     if not suites:

@@ -2,10 +2,12 @@
 
 import csv
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks import maven
+from branchlight.errors import UserError
 
 _JACKSON = "com.fasterxml.jackson.core:jackson"
 # What each subject needs to compile, with its optional dependencies.
@@ -35,7 +37,8 @@ class Target:
     name: str
     """Qualified."""
     quick: bool
-    panta_branch: float
+    panta_line: float | None = None
+    panta_branch: float | None = None
 
     @property
     def source(self) -> Path:
@@ -43,17 +46,36 @@ class Target:
 
 
 def targets() -> list[Target]:
-    with Path(__file__).with_name("classes.tsv").open(encoding="utf-8", newline="") as table:
-        return [
-            Target(
-                row["subject"],
-                row["artifact"],
-                row["class"],
-                row["quick"] == "yes",
-                float(row["panta_branch"]),
-            )
-            for row in csv.DictReader(table, delimiter="\t")
-        ]
+    return [
+        Target(
+            *(row["subject"], row["artifact"], row["class"], row["quick"] == "yes"),
+            *(float(row["panta_line"]), float(row["panta_branch"])),
+        )
+        for row in _rows("classes.tsv")
+    ]
+
+
+def unseen() -> list[Target]:
+    """Classes of other libraries, on which nothing is tuned."""
+    return [Target(row["subject"], row["artifact"], row["class"], False) for row in _rows("unseen.tsv")]
+
+
+def choose(among: Sequence[Target], names: Sequence[str], *, quick: bool) -> list[Target]:
+    """A name is a subject's, or a class's, simple or qualified. No name stands for all."""
+    chosen = [
+        target
+        for target in among
+        if (target.quick or not quick)
+        and (not names or any(n == target.subject or f".{target.name}".endswith(f".{n}") for n in names))
+    ]
+    if not chosen:
+        raise UserError("No corpus class matches.", "Name a subject or a class of classes.tsv or unseen.tsv.")
+    return chosen
+
+
+def _rows(name: str) -> list[dict[str, str]]:
+    with Path(__file__).with_name(name).open(encoding="utf-8", newline="") as table:
+        return list(csv.DictReader(table, delimiter="\t"))
 
 
 def libraries_of(target: Target) -> list[str]:

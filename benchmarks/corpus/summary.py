@@ -52,6 +52,7 @@ def markdown(ours: Results, peer: Results, refuted: Sequence[dict[str, Any]]) ->
         sections += [
             "## Branchlight",
             _classes(ours),
+            _subjects(ours),
             _totals(ours),
             _infeasible(ours, refuted),
             _misses(ours),
@@ -79,7 +80,7 @@ def _classes(results: Results) -> str:
         note = note or (f"{len(score.failed)} failed" if score.failed else "")
         rows.append(
             [
-                *(target.subject, _short(target), *(f"{figure:.1f}" for figure in figures)),
+                *(target.subject, _short(target), *map(_percent, figures)),
                 *(
                     len(score.statements),
                     f"{generation.seconds:.0f}",
@@ -93,6 +94,33 @@ def _classes(results: Results) -> str:
     )
 
 
+def _subjects(results: Results) -> str:
+    groups: dict[str, dict[Target, Result]] = {}
+    for target, result in results.items():
+        groups.setdefault(target.subject, {})[target] = result
+    rows = [
+        [
+            *(name, len(group)),
+            _percent(over_subjects(group, lambda _, r: r.score.line)),
+            _percent(over_subjects(group, lambda _, r: r.score.branch)),
+            _published(group, lambda target: target.panta_line),
+            _published(group, lambda target: target.panta_branch),
+            sum(len(result.score.statements) for result in group.values()),
+        ]
+        for name, group in [*groups.items(), ("All", results)]
+    ]
+    return table(["Subject", "Classes", "Line", "Branch", "Panta's line", "Panta's branch", "Tests"], rows)
+
+
+def _published(results: Results, figure: Callable[[Target], float | None]) -> str:
+    known = {target: found for target in results if (found := figure(target)) is not None}
+    return _percent(over_subjects(results, lambda t, _: known[t]) if len(known) == len(results) else None)
+
+
+def _percent(figure: float | None) -> str:
+    return "" if figure is None else f"{figure:.1f}"
+
+
 def _totals(results: Results) -> str:
     scores = [result.score for result in results.values()]
     generations = [result.generation for result in results.values()]
@@ -103,7 +131,6 @@ def _totals(results: Results) -> str:
         ("Line coverage", f"{over_subjects(results, lambda _, r: r.score.line):.1f}%"),
         ("Branch coverage", f"{over_subjects(results, lambda _, r: r.score.branch):.1f}%"),
         ("Without weak tests", f"{over_subjects(results, lambda _, r: r.score.strong_branch):.1f}%"),
-        ("Panta's branch coverage", f"{over_subjects(results, lambda t, _: t.panta_branch):.1f}%"),
         ("Tests", len(statements)),
         ("Weak tests", sum(score.weak for score in scores)),
         ("Tests that failed in any of three runs", sum(len(score.failed) for score in scores)),

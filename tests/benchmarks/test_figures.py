@@ -8,6 +8,7 @@ from benchmarks.corpus import subjects, summary
 from benchmarks.corpus.generation import Generation
 from benchmarks.corpus.quality import read_tests
 from benchmarks.corpus.scoring import Score
+from branchlight.errors import UserError
 from branchlight.source.parser import parse
 from branchlight.source.text import Text
 
@@ -30,6 +31,19 @@ def test_the_corpus_has_two_quick_classes_in_each_of_14_subjects():
     targets = subjects.targets()
     assert len(targets) == 130
     assert (len({target.subject for target in targets}), sum(target.quick for target in targets)) == (14, 28)
+
+
+def test_no_unseen_library_is_in_the_corpus():
+    unseen = {target.subject for target in subjects.unseen()}
+    assert len(unseen) == 2
+    assert unseen.isdisjoint(target.subject for target in subjects.targets())
+
+
+def test_classes_are_chosen_by_subject_or_by_whole_name():
+    chosen = subjects.choose(subjects.targets(), ["Csv", "Base32", "Parser"], quick=True)
+    assert [target.name.rpartition(".")[2] for target in chosen] == ["Base32", "CSVParser", "Lexer"]
+    with pytest.raises(UserError, match="No corpus class matches"):
+        subjects.choose(subjects.unseen(), [], quick=True)
 
 
 @pytest.mark.parametrize(
@@ -60,7 +74,7 @@ def test_what_makes_a_test_weak(tmp_path, body, statements, weak):
 def test_subjects_weigh_the_same_whatever_their_size():
     figures = {("A", "a.One"): 0, ("A", "a.Two"): 40, ("B", "b.One"): 100}
     results = {
-        subjects.Target(subject, "", name, False, 0): summary.Result(Generation(1, 1, 1, None), score(figure))
+        subjects.Target(subject, "", name, False): summary.Result(Generation(1, 1, 1, None), score(figure))
         for (subject, name), figure in figures.items()
     }
     assert summary.over_subjects(results, lambda _, result: result.score.branch) == 60
