@@ -126,6 +126,16 @@ OTHERS = {
         }
         private Code code; public void use(Code code) { this.code = Objects.requireNonNull(code); }
         public int f(int n) { return code != null && n > 40 ? 1 : 0; }""",
+    "LazyTable": """private static long[] table;
+        private static long[] table() {
+            if (table == null) {
+                long[] made = new long[64];
+                for (int i = 0; i < 1_500_000; i++) made[i % 64] += i;
+                table = made;
+            }
+            return table;
+        }
+        public static int f(int a) { return table().length + a == 4_711 ? 1 : 0; }""",
     "Printer": """public void print(int n) { print(new PrintWriter(System.out), n); }
         public void print(PrintWriter out, int n) { out.print(sign(new StringBuilder(), n)); }
         private Object sign(StringBuilder text, int n) { return text.append(n < 0 ? "-" : "+"); }""",
@@ -191,6 +201,11 @@ def test_every_branch_is_reached(solved, name):
     verdicts = solved(name).verdicts
     assert len(verdicts) >= 3
     assert {goal: found for goal, found in verdicts.items() if not isinstance(found, Reachable)} == {}
+
+
+def test_a_table_that_is_filled_on_first_use_does_not_pass_for_a_hang(solved):
+    found = verdict(solved("LazyTable", evaluations=4000), "table().length + a == 4_711", "true")
+    assert literals(found.witness.candidate) == [4_711 - 64]
 
 
 def test_inputs_sit_on_the_boundary_and_no_test_is_redundant(solved):

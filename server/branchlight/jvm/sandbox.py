@@ -32,6 +32,7 @@ _ELSEWHERE = "the machine: its locale, time zone, charset, environment or JVM"
 _ALL_STEPS = 2**31 - 1
 _PATIENCE_SECONDS = 1
 _TEST_SECONDS = 20
+_WARMER = 10
 
 
 class Batch:
@@ -107,6 +108,8 @@ class Sandbox:
         if not self._jvms or options != self._options:
             self.close()
             self._jvms = tuple(GuardedJvm(self._jdk, options, perturbed) for perturbed in (False, True))
+        if snapshot is not self._snapshot:
+            self._warm_with(None)
         self._snapshot, self._options, self._encoder, self._getters = snapshot, options, Encoder(), {}
         for jvm in self._jvms:
             jvm.use(snapshot, self._encoder)
@@ -134,6 +137,25 @@ class Sandbox:
         if batch is self._in_flight:
             self._in_flight = None
         return [decode_run(answer) for answer in batch.finish(job)]
+
+    def warm(self, candidate: Candidate, job: Job) -> int | None:
+        """Gives a candidate that ran out of steps far more, and then says how many a second run needs.
+
+        If that is far fewer, it has filled a table on first use. From then on it runs before all others, as
+        an initialiser does. None if either run did not end.
+        """
+        self._settle(job)
+        (answer,) = Batch(self._jvms[0], "sandbox.Warm", [self._encoder.candidate(candidate)], {}).finish(job)
+        if answer["ending"] not in ("returned", "threw"):
+            return None
+        first, second = answer["steps"]
+        if first > _WARMER * second:
+            self._warm_with(candidate)
+        return int(second)
+
+    def _warm_with(self, candidate: Candidate | None) -> None:
+        for jvm in self._jvms:
+            jvm.warm_up = candidate
 
     def glance(self, candidates: Sequence[Candidate], steps: int, job: Job) -> list[Observation]:
         """As cheap as `run`, with the result where it is a plain value. Only `observe` shows it stable."""
@@ -221,6 +243,7 @@ class Sandbox:
             operation="sandbox.Tests",
             arguments={
                 "announce": True,
+                "warming": bool(self._jvms[0].warm_up),
                 "selected": selected,
                 "mutants": mutated.count,
                 "mutantMillis": int(min(1000 * seconds, 2**31)),
@@ -253,7 +276,7 @@ class Sandbox:
             timeout=_TEST_SECONDS,
             in_order=True,
             operation="sandbox.Tests",
-            arguments={"perturbed": perturbed},
+            arguments={"perturbed": perturbed, "warming": bool(self._jvms[0].warm_up)},
         )
 
     def close(self) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from branchlight import janitor
 from branchlight.errors import UserError
 from branchlight.job import Job
+from branchlight.jvm.candidate import Candidate
 from branchlight.jvm.snapshot import Snapshot
 from branchlight.jvm.wire import Encoder
 from branchlight.jvm.worker import Message, Worker
@@ -72,6 +73,8 @@ class GuardedJvm(Worker):
         self._snapshot: Snapshot | None = None
         self._encoder = Encoder()
         self._members_told = 0
+        self.warm_up: Candidate | None = None
+        """Runs first on each new copy of the classes."""
 
     def use(self, snapshot: Snapshot, encoder: Encoder) -> None:
         self._snapshot, self._encoder, self._loaded = snapshot, encoder, None
@@ -105,7 +108,8 @@ class GuardedJvm(Worker):
 
     def send_candidates(self, operation: str, candidates: Sequence[object], arguments: Message) -> None:
         self.prepare()
-        super().send(operation, self.with_members({**arguments, "candidates": candidates}))
+        warm_up = self._encoder.candidate(self.warm_up) if self.warm_up else ()
+        super().send(operation, self.with_members({**arguments, "candidates": candidates, "warmUp": warm_up}))
 
     def receive_answers(self, job: Job, on_question: Callable[[Message], Message] | None) -> Message:
         result = self.receive(job=job, timeout=_SILENCE_SECONDS, on_question=on_question)

@@ -16,6 +16,7 @@ _SHORTEST_LEASH = 12_000
 _LONGEST_LEASH = 400_000
 _RETRIES_A_SITE = 3
 _RETRIES_A_BATCH = 2
+_FEWEST_RUNS, _MOSTLY, _MOST_WARMINGS = 50, 0.35, 3
 
 
 class Runner:
@@ -33,6 +34,7 @@ class Runner:
         self._archive = archive
         self._job = job
         self._leash = _SHORTEST_LEASH
+        self._runs = self._cuts = self._warmings = 0
         self._retries: Counter[object] = Counter()
         self._cheapest: dict[object, float] = {}
         self._running: tuple[Batch, Sequence[Candidate], int] | None = None
@@ -57,6 +59,10 @@ class Runner:
         cut = sorted(
             (at for at, run in enumerate(runs) if run.ending == "hang"), key=lambda at: price(candidates[at])
         )
+        self._runs += len(runs)
+        self._cuts += len(cut)
+        if cut and self._runs >= _FEWEST_RUNS and self._cuts > _MOSTLY * self._runs:
+            self._try_warming(candidates[cut[0]])
         retries = 0
         for at in cut:
             if retries < _RETRIES_A_BATCH and self._is_worth_retrying(candidates[at], runs[at]):
@@ -65,6 +71,16 @@ class Runner:
             else:
                 runs[at] = Run("unbuilt")
         return runs
+
+    def _try_warming(self, candidate: Candidate) -> None:
+        """When so many runs are cut short, it is not their inputs' doing."""
+        self._runs = self._cuts = 0
+        self._warmings += 1
+        if self._warmings <= _MOST_WARMINGS and (steps := self._sandbox.warm(candidate, self._job)):
+            self._lengthen(2 * steps)
+
+    def _lengthen(self, steps: int) -> None:
+        self._leash = min(_LONGEST_LEASH, max(self._leash, 2 * steps))
 
     def _is_worth_retrying(self, candidate: Candidate, run: Run) -> bool:
         """It may take something new, or be the simplest input yet that never ends at that place."""
@@ -82,5 +98,5 @@ class Runner:
     def _retry(self, candidate: Candidate, watched: int) -> Run:
         (run,) = self._sandbox.run([candidate], watched, self._job)
         if run.ending in ("returned", "threw") and run.hits & self._table.everything & ~self._archive.usable:
-            self._leash = min(_LONGEST_LEASH, max(self._leash, 2 * run.steps))
+            self._lengthen(run.steps)
         return run

@@ -145,7 +145,9 @@ class Ruling:
 
 
 def _is_nothing(value: Plain) -> bool:
-    return value in ("", ()) or (isinstance(value, int) and not isinstance(value, bool) and value <= 0)
+    return value in ("", (), frozenset()) or (
+        isinstance(value, int) and not isinstance(value, bool) and value <= 0
+    )
 
 
 def _agrees(expected: Plain, actual: Plain, seen: Observation) -> bool | None:

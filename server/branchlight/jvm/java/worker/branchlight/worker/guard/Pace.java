@@ -10,6 +10,8 @@ public record Pace(int steps, int patience) {
     public static final Pace SEARCH = new Pace(Limits.STEPS, 1);
     /** For a run that decides whether there is a test: a slow machine must not make it fail. */
     public static final Pace CAREFUL = new Pace(Limits.STEPS, 5);
+    /** For a run that may fill a table on first use, as an initialiser would. */
+    public static final Pace WARMING = new Pace(Limits.INITIALISER_STEPS, 5);
 
     private static final int JDK_STEPS_A_STEP = 20;
     private static final long BUSY_MILLIS = 600;
@@ -24,6 +26,7 @@ public record Pace(int steps, int patience) {
     }
 
     long busyMillis() {
-        return patience * Math.max(LEAST_BUSY_MILLIS, BUSY_MILLIS * steps / Limits.STEPS);
+        long share = BUSY_MILLIS * Math.min(steps, Limits.STEPS) / Limits.STEPS;
+        return patience * Math.max(LEAST_BUSY_MILLIS, share);
     }
 }

@@ -134,8 +134,9 @@ public final class Contrast implements Operation {
         }
 
         private Map<String, Object> sight(int mutant, Pace leash, List<?> candidate) throws Exception {
+            Realm realm = session.used();
             M.select(mutant);
-            Map<String, Object> sighting = session.observer.sight(session.used(), leash, candidate);
+            Map<String, Object> sighting = session.observer.sight(realm, leash, candidate);
             M.select(M.NONE);
             session.rewinder.rewind();
             return sighting;

@@ -58,9 +58,9 @@ final class FreshRealm {
 
     /** Call between attempts, and {@link #giveBack} afterwards. */
     Realm take() {
-        while (realm == null || realm.spoiled || !tried.containsAll(known)) {
-            if (realm == null || realm.spoiled) {
-                realm = new Realm(session);
+        while (!session.isFit(realm) || !tried.containsAll(known)) {
+            if (!session.isFit(realm)) {
+                realm = session.newRealm();
                 tried.clear();
                 imaged.clear();
                 initialiserHits.clear();

@@ -32,6 +32,7 @@ final class Realm extends ClassLoader {
     final List<Class<?>> projectClasses = new CopyOnWriteArrayList<>();
     /** A class in it may be broken, or it may hold a heap's worth of garbage. */
     boolean spoiled;
+    List<?> warmedBy;
 
     private final Map<String, Class<?>> types = new HashMap<>();
     private Member[] members = new Member[0];

@@ -3,6 +3,7 @@ package branchlight.worker.sandbox;
 import branchlight.worker.Arguments;
 import branchlight.worker.bytecode.Reference;
 import branchlight.worker.guard.Guard;
+import branchlight.worker.guard.Pace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,6 +20,8 @@ final class Session {
     final Observer observer = new Observer(this);
     final Rewinder rewinder = new Rewinder(this);
     private final List<Path> libraries;
+    /** A candidate that every realm runs first, to fill what the project fills on first use. Or empty. */
+    private List<?> warmUp = List.of();
     private Realm used;
     private Session mutated;
     private List<Path> mutatedFolders;
@@ -49,6 +52,9 @@ final class Session {
     /** The session, with the members that the request is the first to name. */
     static Session of(Arguments request) {
         current.define(request);
+        if (!request.list("warmUp").equals(current.warmUp)) {
+            current.warmUp = request.list("warmUp");
+        }
         return current;
     }
 
@@ -68,15 +74,31 @@ final class Session {
             mutated = new Session(this, folders);
             mutatedFolders = folders;
         }
+        mutated.warmUp = warmUp;
         return mutated;
     }
 
     /** The search's classes, most of whose static state is kept from one candidate to the next. */
     Realm used() {
-        if (used == null || used.spoiled) {
-            used = new Realm(this);
+        if (!isFit(used)) {
+            used = newRealm();
         }
         return used;
+    }
+
+    /** Call between attempts. */
+    Realm newRealm() {
+        Realm realm = new Realm(this);
+        if (!warmUp.isEmpty()) {
+            Trial.run(realm, Pace.WARMING, warmUp);
+            realm = realm.spoiled ? new Realm(this) : realm;
+        }
+        realm.warmedBy = warmUp;
+        return realm;
+    }
+
+    boolean isFit(Realm realm) {
+        return realm != null && !realm.spoiled && realm.warmedBy == warmUp;
     }
 
     private void close() throws IOException {

@@ -41,6 +41,7 @@ public final class Tests implements Operation, ClassFileTransformer {
         Deque<Map.Entry<Object, Attempt>> open = new ArrayDeque<>();
         boolean[] spoiled = {false};
         List<?> selected = request.list("selected");
+        Pace pace = request.flag("warming") ? Pace.WARMING : Pace.CAREFUL;
         int[] turn = {0};
         long started = System.nanoTime();
         M.reset(selected.isEmpty() ? 0 : (int) request.number("mutants"));
@@ -58,7 +59,7 @@ public final class Tests implements Operation, ClassFileTransformer {
                 }
                 if (event.get("kind").equals("started")) {
                     Attempt outer = open.isEmpty() ? null : open.peek().getValue();
-                    open.push(Map.entry(event.get("id"), Attempt.beginWithin(outer, Pace.CAREFUL)));
+                    open.push(Map.entry(event.get("id"), Attempt.beginWithin(outer, pace)));
                 } else if (!open.isEmpty() && open.peek().getKey().equals(event.get("id"))) {
                     Attempt attempt = open.pop().getValue();
                     attempt.settle();
