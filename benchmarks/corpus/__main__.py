@@ -12,7 +12,6 @@ from benchmarks import maven, records
 from benchmarks.command import add_work, exit_with, say
 from benchmarks.corpus import evosuite, generation, model, scoring, subjects, summary
 from benchmarks.corpus.generation import Generation
-from benchmarks.corpus.scoring import Score
 from benchmarks.corpus.subjects import Target
 from benchmarks.corpus.summary import Result
 from branchlight import ablation
@@ -104,7 +103,6 @@ class Run:
         java: Path | None,
     ) -> dict[Target, Result]:
         outputs = {target: self.folder / tool / target.name for target in targets}
-        generations = {}
         for target, output in outputs.items():
             record = output / "generation.json"
             if self._options.fresh or not record.is_file() or records.load(record)["budget"] != budget:
@@ -112,7 +110,6 @@ class Run:
                 shutil.rmtree(output, ignore_errors=True)
                 output.mkdir(parents=True)
                 records.save(record, asdict(generate(target, output)))
-            generations[target] = Generation(**records.load(record))
         if unscored := [target for target in targets if not (outputs[target] / "score.json").is_file()]:
             say(f"{subject.name}: scoring {tool}")
             suites = {target: outputs[target] / "tests" for target in unscored}
@@ -122,7 +119,7 @@ class Run:
             ).items():
                 records.save(outputs[target] / "score.json", asdict(score))
                 say(f"{target.name}: {score.branch:.1f}% of branches, {len(score.failed)} tests failed")
-        return {t: Result(generations[t], Score(**records.load(outputs[t] / "score.json"))) for t in targets}
+        return {target: Result.load(output) for target, output in outputs.items()}
 
     def _check_infeasible(self, subject: Path, targets: list[Target]) -> None:
         """By our probes, which are exact, and by JaCoCo, which is independent and saw the peer's tests."""

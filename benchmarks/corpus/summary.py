@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
+from benchmarks import records
 from benchmarks.corpus.generation import Generation
 from benchmarks.corpus.scoring import Score
 from benchmarks.corpus.subjects import Target
@@ -20,6 +22,12 @@ _DISAGREEMENT_POINTS = 15
 class Result:
     generation: Generation
     score: Score
+
+    @staticmethod
+    def load(output: Path) -> "Result":
+        """From a class's folder in a run."""
+        generation, score = (records.load(output / name) for name in ("generation.json", "score.json"))
+        return Result(Generation(**generation), Score(**score))
 
 
 Results = Mapping[Target, Result]

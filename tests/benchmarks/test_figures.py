@@ -1,10 +1,12 @@
 """The benchmark's own judgements. Running it needs Maven and minutes, and is no part of the suite."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
-from benchmarks.corpus import subjects, summary
+from benchmarks import records
+from benchmarks.corpus import curve, subjects, summary
 from benchmarks.corpus.generation import Generation
 from benchmarks.corpus.quality import read_tests
 from benchmarks.corpus.scoring import Score
@@ -78,6 +80,22 @@ def test_subjects_weigh_the_same_whatever_their_size():
         for (subject, name), figure in figures.items()
     }
     assert summary.over_subjects(results, lambda _, result: result.score.branch) == 60
+
+
+def test_the_curve_has_a_point_for_each_finished_run_in_the_order_of_their_budgets(tmp_path, capsys):
+    for run, budget, figure in [("long", 30, 90), ("short", 5, 70)]:
+        for target in subjects.choose(subjects.targets(), [], quick=True):
+            output = tmp_path / "runs" / run / "branchlight" / target.name
+            records.save(output / "generation.json", asdict(Generation(budget, 4, 1, None)))
+            records.save(output / "score.json", asdict(score(figure)))
+    arguments = ["long", "short", "--work", str(tmp_path), "--plot", str(tmp_path / "curve.png")]
+    curve.main(arguments)
+    rows = [line.replace("|", " ").split() for line in capsys.readouterr().out.splitlines()[2:]]
+    assert [(row[1], row[-1]) for row in rows] == [("5", "70.0"), ("30", "90.0")]
+    assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
+    (output / "score.json").unlink()
+    with pytest.raises(UserError, match=f"no score for {target.name}"):
+        curve.main(arguments)
 
 
 def test_misses_are_grouped_without_what_they_quote():

@@ -19,6 +19,11 @@ REACHABLE = {
     "Numbers": """public int f(int a, long b) {
         return 3 * a + 7 == 40_021 && b - a == 9_000_000_000L ? 1 : 0;
     }""",
+    "Surface": """public static int f(double[] x, double[] y, double[][][] at) {
+        if (x.length < 3 || y.length != x.length || at.length != x.length) return 0;
+        if (at[2].length < 3 || at[2][2].length < 3) return 1;
+        return x[0] < x[1] && x[1] < x[2] && y[0] < y[1] && y[1] < y[2] ? 2 : 3;
+    }""",
     "Keyword": """public int f(String s) {
         if (s.length() > 6 && s.charAt(2) == '#' && s.endsWith("@eof")) return 1;
         switch (s.trim().toLowerCase()) { case "north": return 2; case "south": return 3; default: return 0; }

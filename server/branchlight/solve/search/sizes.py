@@ -1,17 +1,19 @@
-"""Offsets and lengths that suit the array or text that they go with."""
+"""Offsets, lengths and arrays whose sizes suit the array or text that they go with."""
 
 from collections.abc import Sequence
+from itertools import count
 from random import Random
 
 from branchlight.jvm.candidate import Call, Candidate, Items, Literal, Value
 from branchlight.jvm.types import JType, Parameter
-from branchlight.solve.search.literals import LONGEST_STRING
+from branchlight.solve.search.literals import LONGEST_STRING, Literals, number
 from branchlight.solve.tree import Place, put
 
 _INT = JType("int")
 _STARTS = ("off", "start", "from", "pos", "index", "begin", "ptr")
 _LENGTHS = ("len", "count", "size", "end", "to", "limit", "avail")
 _LONGEST_ARRAY = 70
+_NUMBERS = ("int", "long", "float", "double")
 
 
 def size_of(value: Value) -> int | None:
@@ -38,6 +40,32 @@ def fit_to_size(parameter: Parameter, size: int, rng: Random) -> Literal | None:
     return (
         Literal(parameter.type, rng.choice((0, size, rng.randint(0, size)))) if rng.random() < 0.5 else None
     )
+
+
+def holds_numbers(type_: JType) -> bool:
+    return 0 < type_.dimensions <= 3 and type_.name in _NUMBERS
+
+
+def common_side(parameters: Sequence[Parameter], rng: Random) -> int | None:
+    """Now and then one length for all of a call's arrays of numbers, as in points and their values."""
+    dimensions = [parameter.type.dimensions for parameter in parameters if holds_numbers(parameter.type)]
+    if len(dimensions) < 2 or rng.random() > 0.4:
+        return None
+    return rng.randint(2, 7 - max(dimensions))
+
+
+def grid(type_: JType, sides: Sequence[int], literals: Literals, rng: Random) -> Items:
+    """A rectangular array of primitives. Numbers often just count up: many methods want them sorted."""
+    counter = count(1) if holds_numbers(type_) and rng.random() < 0.5 else None
+
+    def filled(part: JType, level: int) -> Items:
+        item, places = part.element, range(sides[level])
+        if item.dimensions:
+            return Items(part, tuple(filled(item, level + 1) for _ in places))
+        made = (number(item, next(counter)) if counter else literals.fresh(item) for _ in places)
+        return Items(part, tuple(made))
+
+    return filled(type_, 0)
 
 
 def resized(value: Value, size: int) -> Value | None:

@@ -26,7 +26,7 @@ from branchlight.solve.search.literals import Literals
 from branchlight.solve.search.producers import Producer, Producers, generic_type, pick
 from branchlight.solve.search.reflection import CLASS, Reflection
 from branchlight.solve.search.round_trip import RoundTrip
-from branchlight.solve.search.sizes import fit_to_size, size_of
+from branchlight.solve.search.sizes import common_side, fit_to_size, grid, holds_numbers, size_of
 from branchlight.solve.simplicity import price
 from branchlight.solve.tree import item_slots, prepare
 
@@ -174,8 +174,11 @@ class Values:
             return (self.make(member.type, member.name, depth),)
         made: list[Value] = []
         size = None
+        side = common_side(member.parameters, self._rng)
         for parameter in member.parameters:
             value: Value | None = None
+            if side and holds_numbers(parameter.type):
+                value = grid(parameter.type, [side] * parameter.type.dimensions, self._literals, self._rng)
             if size is not None and parameter.type.name == "int" and not parameter.type.dimensions:
                 value = fit_to_size(parameter, size, self._rng)
             value = value or self.make(parameter.type, parameter.name or context, depth)
@@ -323,11 +326,10 @@ class Values:
         if element.is_primitive and rng.random() < 0.12:
             zero = Literal(element, {"boolean": False, "float": 0.0, "double": 0.0}.get(element.name, 0))
             return Items(slot, (zero,) * rng.choice((4, 8, 16, 32)))
-        if slot.dimensions == 2 and element.element.is_primitive and rng.random() < 0.85:
-            height = rng.randint(1, 3)
-            width = height if rng.random() < 0.6 else rng.randint(1, 3)
-            rows = [tuple(self._literals.fresh(element.element) for _ in range(width)) for _ in range(height)]
-            return Items(slot, tuple(Items(element, row) for row in rows))
+        if slot.dimensions > 1 and JType(slot.name).is_primitive and rng.random() < 0.85:
+            side = rng.randint(1, 3)
+            sides = [side if rng.random() < 0.6 else rng.randint(1, 3) for _ in range(slot.dimensions - 1)]
+            return grid(slot, [side, *sides], self._literals, rng)
         return self._items(slot, name, depth)
 
     def _of_text(self, slot: JType, text: Literal) -> Value | None:
