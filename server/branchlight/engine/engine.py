@@ -14,6 +14,7 @@ from branchlight.engine.generated import Generated
 from branchlight.engine.limits import Limits as Limits
 from branchlight.engine.marks import same_text
 from branchlight.engine.measuring import Measurement, measure_module, report_of
+from branchlight.engine.mutants import Mutants
 from branchlight.engine.report import Goal, Report
 from branchlight.errors import UserError
 from branchlight.job import Job
@@ -153,13 +154,11 @@ class Engine:
         """Whether a missed goal has had no turn, or the last turn suggests that another would help."""
         if not (file := self._files.get(path)):
             return False
-        missed = file.report.missed()
-        mutating = not self.settings.jacoco_report
-        if not (ledger := file.ledger):
-            documented = "/**" in file.report.source.text.content
-            return bool(missed) or documented or (mutating and self.settings.criterion == "mutation")
-        if mutating and ledger.mutants.due(self.settings.criterion):
+        missed, source, ledger = file.report.missed(), file.report.source, file.ledger
+        if (ledger.mutants if ledger else Mutants(source)).due(self.settings):
             return True
+        if not ledger:
+            return bool(missed) or "/**" in source.text.content
         turns = self.settings.budget_seconds / self.settings.branch_budget_seconds
         promising = ledger.progressing and ledger.turns < turns
         return bool(ledger.unsettled(missed) if promising else ledger.untried(missed))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from branchlight.engine import wording
 from branchlight.engine.report import Finding
+from branchlight.project.settings import Settings
 from branchlight.source.model import Method, SourceFile
 
 if TYPE_CHECKING:
@@ -32,9 +33,11 @@ class Mutants:
     outdated: bool = False
     """The tests have changed since."""
 
-    def due(self, criterion: str) -> set[Method]:
+    def due(self, settings: Settings) -> set[Method]:
         """The methods whose mutants should meet the tests, for the marks to be true."""
-        unseen = set(self.file.methods) - self.methods if criterion == "mutation" else set()
+        if settings.jacoco_report:  # the tests are not ours to run
+            return set()
+        unseen = set(self.file.methods) - self.methods if settings.criterion == "mutation" else set()
         return unseen | self.methods if self.outdated else unseen
 
     def of(self, methods: Iterable[Method]) -> dict[Mutant, State]:

@@ -40,7 +40,7 @@ def solve(
         contradictions.check(bench, goals, budget, job)
     if limits.model:
         limits.model.solve(bench, missed, limits, job)
-    if goals is None and not settings.jacoco_report and (due := ledger.mutants.due(settings.criterion)):
+    if goals is None and (due := ledger.mutants.due(settings)):
         survey(bench, due, settings.budget_seconds, limits.seed, job)
     return bench.report
 

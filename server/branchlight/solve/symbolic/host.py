@@ -120,7 +120,7 @@ class SubjectHost:
         return None
 
     def examples(self, type_: JType) -> list[Value]:
-        """Ways to make a value of the type, simplest first."""
+        """Ways to make a value of the type, simplest first. Not the search's, which are random and full."""
         type_ = _concrete(type_)
         if type_.dimensions:
             return [Items(type_, ())]
