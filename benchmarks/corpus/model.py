@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from benchmarks.tables import table
-from branchlight.llm.key import VARIABLES, model_key
+from branchlight.llm.key import withheld
 
 _FLAGS = {
     "--model": ("NAME", "a language model; it gets half of --budget"),
@@ -30,8 +30,7 @@ def flags(options: argparse.Namespace) -> list[str]:
 
 def environment() -> dict[str, str]:
     """For Branchlight alone. The builds and tests that the benchmark runs itself do not get the key."""
-    key = model_key()
-    return {**os.environ, **({VARIABLES[0]: key} if key else {})}
+    return {**os.environ, **withheld()}
 
 
 def markdown(usages: Iterable[Mapping[str, Any] | None], warnings: Iterable[str]) -> str:

@@ -65,6 +65,8 @@ class Response:
 
 HANG = Response(0, "")
 """No answer, until the client hangs up."""
+DROP = Response(0, "dropped")
+"""The server hangs up."""
 
 
 def said(text: str, stop_reason: str = "end_turn", usage: Mapping[str, int] | None = USAGE) -> Response:
@@ -123,6 +125,8 @@ class Server:
                 headers = {name.lower(): value for name, value in self.headers.items()}
                 found = self.path == "/v1/messages"
                 response = server._respond(Request(headers, raw)) if found else error(404)
+                if response is DROP:
+                    return
                 if response is HANG:
                     if select.select([self.connection], [], [], 300)[0]:
                         server.hung_up.set()

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -17,7 +18,7 @@ from branchlight.llm.endpoint import endpoint_at
 from branchlight.llm.reply import read_answer
 from branchlight.project.settings import load_settings
 from branchlight.solve.model.answers import Java
-from tests.model.server import FAILURES, HANG, KEY, Response, Server, error, said
+from tests.model.server import DROP, FAILURES, HANG, KEY, Response, Server, error, said
 
 GOOD = {"act": "a.b()"}
 
@@ -147,6 +148,41 @@ def test_a_time_out_and_a_closed_port_are_told_apart(server, monkeypatch):
     ask(client, "one")
     assert ["cannot be reached" in str(each) for each in client.problems] == [True]
     assert client.meter.cost == 0
+
+
+def test_a_dropped_connection_loses_one_answer_and_may_be_billed(server):
+    server.on("*", DROP, said(json.dumps(GOOD), usage={"input_tokens": 0, "output_tokens": 0}))
+    client = client_of(server)
+    assert ask(client, "one", "two") == ["a.b()"]
+    assert ["hung up" in str(each) for each in client.problems] == [True]
+    assert client.meter.cost > 0.8
+
+
+def as_remote(client: Client, monkeypatch, exposed: bool = False) -> Client:
+    """Proxies and exposure are for other machines, and the server is on this one."""
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    client.endpoint = replace(client.endpoint, local=False, exposed=exposed)
+    return client
+
+
+@pytest.mark.parametrize(("scheme", "acts"), [("socks5", ["a.b()"]), ("socks", [])])
+def test_a_socks_proxy_is_known_and_an_unknown_kind_is_named(server, monkeypatch, scheme, acts):
+    server.on("*", GOOD)
+    client = as_remote(client_of(server), monkeypatch)
+    monkeypatch.setenv("HTTPS_PROXY", server.url.replace("http://", f"{scheme}://ann:secret@"))
+    assert ask(client, "one") == acts
+    assert ["HTTPS_PROXY" in str(each) and "secret" not in str(each) for each in client.problems] == (
+        [] if acts else [True]
+    )
+
+
+@pytest.mark.parametrize(("exposed", "sent"), [(False, "s:1"), (True, None)])
+def test_a_gateways_headers_are_kept_as_the_key_is(server, monkeypatch, exposed, sent):
+    monkeypatch.setenv("ANTHROPIC_CUSTOM_HEADERS", "X-Team: a\nX-Secret: s:1")
+    ask(as_remote(client_of(server), monkeypatch, exposed), "one")
+    assert server.requests[0].headers.get("x-secret") == sent
+    assert "ANTHROPIC_CUSTOM_HEADERS" not in os.environ
 
 
 def test_cancelling_hangs_up_and_sends_no_more(server):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Generic
 
 import anthropic
+import httpx2
 from pydantic import ValidationError
 
 from branchlight.errors import UserError
@@ -16,6 +17,7 @@ from branchlight.llm.cache import CachedAnswer
 from branchlight.llm.cost import Meter, Tokens, worst_case
 from branchlight.llm.endpoint import KEY_REMEDY, endpoint_at
 from branchlight.llm.failures import Failure, Outage
+from branchlight.llm.key import model_headers
 from branchlight.llm.prompts import as_data
 from branchlight.llm.reply import A, Reply, read_answer
 from branchlight.project.settings import Settings
@@ -148,6 +150,7 @@ class Client:
 
     async def _request(self, question: Question[Any]) -> Reply | None:
         """None once the client has stopped."""
+        sdk = self._connection()
         prefix = (question.source, question.answer)
         worst = worst_case(len(json.dumps(self._body(question))), _MOST_OUTPUT)
         while not self.stopped and not (self._has_room(prefix) and self.meter.set_aside(worst)):
@@ -160,7 +163,7 @@ class Client:
         used: Tokens | None = None
         try:
             self.meter.calls += 1
-            reply = Reply.model_validate_json(await self._send(question))
+            reply = Reply.model_validate_json(await self._send(sdk, question))
             used = reply.tokens
             self._cached_by_server.add(prefix)
             return reply
@@ -170,7 +173,7 @@ class Client:
                 "Check the URL.",
             ) from None
         except anthropic.APIError as error:
-            used = None if isinstance(error, anthropic.APITimeoutError) else Tokens()
+            used = None if failures.may_be_billed(error) else Tokens()
             raise failures.failure_of(error, self.endpoint, self.model) from None
         finally:
             self._under_way.remove(prefix)
@@ -181,13 +184,13 @@ class Client:
         waits = prefix in self._under_way and prefix not in self._cached_by_server
         return len(self._under_way) < _AT_ONCE and not waits
 
-    async def _send(self, question: Question[Any]) -> bytes:
+    async def _send(self, sdk: anthropic.AsyncAnthropic, question: Question[Any]) -> bytes:
         tries = 0
         while True:
             self._job.check()
             body = self._body(question)
             try:
-                response = await self._connection().messages.with_raw_response.create(**body)
+                response = await sdk.messages.with_raw_response.create(**body)
                 return await response.read()
             except anthropic.APIError as error:
                 if "output_config" in body and failures.refuses_schema(error):
@@ -202,16 +205,19 @@ class Client:
     def _connection(self) -> anthropic.AsyncAnthropic:
         endpoint = self.endpoint
         if not self._sdk:
+            try:
+                http = anthropic.DefaultAsyncHttpxClient(follow_redirects=False, trust_env=not endpoint.local)
+            except (ValueError, OSError, httpx2.InvalidURL):
+                raise failures.bad_network_settings() from None
             self._sdk = anthropic.AsyncAnthropic(
                 # With no key at all, the SDK would look for credentials of its own on the disk.
                 api_key=endpoint.key if endpoint.key and not endpoint.exposed else "none",
+                default_headers=None if endpoint.exposed else model_headers(),
                 base_url=endpoint.url,
                 timeout=anthropic.Timeout(_REQUEST_SECONDS, connect=_CONNECT_SECONDS),
                 max_retries=0,
                 open_telemetry=False,
-                http_client=anthropic.DefaultAsyncHttpxClient(
-                    follow_redirects=False, trust_env=not endpoint.local
-                ),
+                http_client=http,
             )
         return self._sdk
 

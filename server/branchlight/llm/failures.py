@@ -1,6 +1,7 @@
 """Each way in which a request can fail, as one message."""
 
 import anthropic
+import httpx2
 
 from branchlight.errors import UserError
 from branchlight.llm.endpoint import KEY_REMEDY, Endpoint
@@ -36,10 +37,18 @@ def refuses_schema(error: anthropic.APIError) -> bool:
     return rejected and any(word in error.message for word in ("output_config", "output format", "schema"))
 
 
+def may_be_billed(error: anthropic.APIError) -> bool:
+    """The request may have arrived, and nothing says what became of it."""
+    unsent = isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError)
+    return isinstance(error, anthropic.APIConnectionError) and not unsent
+
+
 def failure_of(error: anthropic.APIError, endpoint: Endpoint, model: str) -> Failure:
     server = f"The model's server at {endpoint.url}"
-    if isinstance(error, anthropic.APITimeoutError):
-        return Outage(f"{server} did not answer in time.", _LATER)
+    if may_be_billed(error):
+        if isinstance(error, anthropic.APITimeoutError):
+            return Outage(f"{server} did not answer in time.", _LATER)
+        return Failure(f"{server} hung up before it had answered.", _LATER)
     if not isinstance(error, anthropic.APIStatusError):
         return Outage(f"{server} cannot be reached.", "Check the URL, the network and any proxy.")
     status = error.status_code
@@ -61,6 +70,14 @@ def failure_of(error: anthropic.APIError, endpoint: Endpoint, model: str) -> Fai
         return Outage(f"{server} redirects, and your code is sent nowhere else.", "Give the final URL.")
     remedy = _LATER if status >= 500 or status == 408 else "Check the account, the model's name and the URL."
     return Outage(f"{server} answered with status {status}{f': {detail}' if detail else ''}.", remedy)
+
+
+def bad_network_settings() -> Outage:
+    """It quotes nothing, since a proxy's address may hold a password."""
+    return Outage(
+        "The model was not asked: the environment names a proxy or certificates that cannot be used.",
+        "Check HTTPS_PROXY, HTTP_PROXY and ALL_PROXY (http, https or socks5), NO_PROXY and SSL_CERT_FILE.",
+    )
 
 
 def too_long() -> Failure:
