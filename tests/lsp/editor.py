@@ -252,7 +252,7 @@ class Editor:
 
 @contextlib.asynccontextmanager
 async def editor_at(
-    root: Path,
+    root: Path | None,
     *,
     trusted: bool | None = True,
     gutter: bool = True,
@@ -270,8 +270,8 @@ async def editor_at(
         await client.initialize_session(
             lsp.InitializeParams(
                 capabilities=capabilities,
-                root_uri=root.as_uri(),
-                workspace_folders=[lsp.WorkspaceFolder(uri=root.as_uri(), name=root.name)],
+                root_uri=root and root.as_uri(),
+                workspace_folders=root and [lsp.WorkspaceFolder(uri=root.as_uri(), name=root.name)],
                 initialization_options={
                     "trusted": trusted,
                     "coverageNotifications": gutter,

@@ -11,7 +11,7 @@ import psutil
 import pytest
 from lsprotocol import types as lsp
 
-from tests.lsp.editor import editor_at, full_capabilities, still_running
+from tests.lsp.editor import editor_at, still_running
 from tests.shop import MAIN, TEST, TICKETS, contents, write_shop
 
 # No input opens it, and no proof says so: solving goes on for as long as it may.
@@ -74,12 +74,10 @@ async def test_killing_any_process_costs_at_most_the_request_under_way(folder, t
     assert {name: content for name, content in contents(root).items() if content} == before
 
 
-async def test_two_editors_share_a_project_and_one_that_cannot_watch_still_sees_a_checkout(folder):
+async def test_two_editors_share_a_project_and_one_whose_watcher_is_silent_still_sees_a_checkout(folder):
     root = write_shop(folder)
     tickets, tests = root / MAIN / "Tickets.java", root / TEST / "TicketsTest.java"
-    blind = full_capabilities()
-    blind.workspace.did_change_watched_files.dynamic_registration = False
-    async with editor_at(root) as one, editor_at(root, capabilities=blind) as other:
+    async with editor_at(root) as one, editor_at(root) as other:
         for editor in (one, other):
             editor.open(tickets)
         for editor in (one, other):
@@ -126,3 +124,18 @@ def test_a_killed_process_leaves_no_draft_and_no_build_tool(tmp_path):
             break
         time.sleep(0.05)
     assert left == ["done"]
+
+
+async def test_a_file_that_is_also_open_through_a_link_keeps_its_own_text(folder, tmp_path):
+    root = write_shop(folder)
+    (tmp_path / "link").symlink_to(root)
+    linked, real = (each / MAIN / "Tickets.java" for each in (tmp_path / "link", root))
+    async with editor_at(root) as editor:
+        editor.open(linked)
+        editor.open(real)
+        await editor.measured(real)
+        marks = editor.marks(real)
+        editor.type(linked, "package shop;", "\n\n\npackage shop;")
+        editor.close(linked)
+        assert "TicketsTest#adultsPay4" in await editor.hover(real, "age < 18")
+        assert editor.marks(real) == marks != []

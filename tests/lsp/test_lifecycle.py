@@ -1,9 +1,11 @@
 """Trust, cancellation, several projects, and the server's end."""
 
 import asyncio
+import time
 
 import pytest
 from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcRequestCancelled
 
 from tests.lsp.editor import editor_at, still_running
 from tests.shop import MAIN, TEST, with_test, write_shop
@@ -52,6 +54,34 @@ async def test_nothing_runs_until_the_project_is_trusted_and_the_answer_is_remem
         editor.open(tickets)
         await editor.command("coverage", tickets)
         assert (editor.questions, editor.processes(), set(editor.statuses)) == ([], [], {"untrusted"})
+
+
+async def test_a_trusted_window_with_no_folder_trusts_no_project(tmp_path):
+    tickets = write_shop(tmp_path) / MAIN / "Tickets.java"
+    async with editor_at(None) as editor:
+        editor.open(tickets)
+        await editor.until(lambda: editor.questions)
+        assert editor.processes() == []
+
+
+async def test_cancelling_a_command_that_waits_for_the_user_is_no_fault(tmp_path):
+    tickets = write_shop(tmp_path) / MAIN / "Tickets.java"
+    async with editor_at(tmp_path, settings={"runOnSave": False}) as editor:
+        asked = []
+
+        def cancel_then_answer(params):
+            asked.append(params.token)
+            editor.client.cancel_request(lsp.CancelParams(id="first"))
+            time.sleep(0.5)
+
+        editor.client.protocol.fm.features[lsp.WINDOW_WORK_DONE_PROGRESS_CREATE] = cancel_then_answer
+        editor.open(tickets)
+        params = lsp.ExecuteCommandParams("branchlight.generate", arguments=[{"uri": tickets.as_uri()}])
+        with pytest.raises(JsonRpcRequestCancelled):
+            await editor.client.protocol.send_request_async(lsp.WORKSPACE_EXECUTE_COMMAND, params, "first")
+        await editor.lenses(tickets)
+        assert asked
+        assert editor.messages == []
 
 
 async def test_projects_are_apart_and_the_clients_trust_ends_at_its_workspace(tmp_path):

@@ -95,6 +95,7 @@ async def test_from_a_missed_branch_to_a_test_that_maven_passes(folder):
             "Generating tests for Tickets",
             "Generating tests for Stock",
         }
+        assert all(report.percentage is not None for report in reports if report.kind != "end")
         await editor.until(lambda: editor.statuses[-1] == "idle")
         assert all(each[-1].kind == "end" for each in editor.client.progress_reports.values())
         assert "**/pom.xml" in editor.watched

@@ -112,20 +112,22 @@ class Editor:
             yield Job()
             return
         loop = asyncio.get_running_loop()
-        shown = token
+        shown, percentage = token, 0
 
         def send(value: object) -> None:
             if shown in self._jobs:
                 self.server.progress(lsp.ProgressParams(token=shown, value=value))
 
         def report(message: str, fraction: float | None) -> None:
-            percentage = None if fraction is None else max(0, min(100, int(100 * fraction)))
+            nonlocal percentage  # VS Code wants one in every message or in none
+            if fraction is not None:
+                percentage = max(0, min(100, int(100 * fraction)))
             loop.call_soon_threadsafe(
                 send, lsp.WorkDoneProgressReport(message=message, percentage=percentage)
             )
 
         job = self._jobs[shown] = Job(report)
-        send(lsp.WorkDoneProgressBegin(title=title, cancellable=True))
+        send(lsp.WorkDoneProgressBegin(title=title, cancellable=True, percentage=0))
         try:
             yield job
         finally:

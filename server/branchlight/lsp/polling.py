@@ -1,4 +1,8 @@
-"""Notices changes on disk, such as a checkout, for a client that cannot watch files."""
+"""Notices changes on disk, such as a checkout.
+
+A client's file watcher is quicker, but not enough: Helix reports only its own writes, and VS Code neither
+the files of a deleted folder nor those outside the workspace.
+"""
 
 import asyncio
 import time

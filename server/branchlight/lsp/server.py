@@ -11,6 +11,7 @@ from typing import Any
 from lsprotocol import types as lsp
 from pygls.exceptions import FeatureRequestError, JsonRpcException
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
 
 from branchlight.engine.faults import as_message
 from branchlight.lsp import to_protocol
@@ -27,9 +28,15 @@ from branchlight.lsp.workspace import WATCHED_GLOBS, Workspace
 _NAME = "branchlight"
 
 
+class _Protocol(LanguageServerProtocol):
+    def send_request_async(self, method: str, params: Any = None, msg_id: str | int | None = None) -> Any:
+        """pygls fails on the answer to a request that a cancelled command was waiting for."""
+        return asyncio.shield(super().send_request_async(method, params, msg_id))
+
+
 class _Server(LanguageServer):
     def __init__(self) -> None:
-        super().__init__(_NAME, version(_NAME))
+        super().__init__(_NAME, version(_NAME), protocol_cls=_Protocol)
         self.features = load_features()
         self.editor = Editor(self, self._diagnose)
         self.files = Workspace(self.editor)

@@ -46,28 +46,27 @@ class Workspace:
         root = find_root(folder)
         if root not in self._projects:
             self._projects[root] = OpenProject(root, self._editor, lambda: self.options, self._trust(folder))
-            if not self._editor.can("workspace.did_change_watched_files.dynamic_registration"):
-                self._projects[root].poll(self._changed)
+            self._projects[root].poll(self._changed)
         return self._projects[root]
 
     def opened(self, item: lsp.TextDocumentItem) -> None:
         path = path_of(item.uri)
         if path and path.suffix == ".java":
-            self.closed(item.uri)
+            if earlier := self._documents.get(path):
+                self.closed(earlier.uri)
             self._documents[path] = OpenDocument(item, path, self._editor.encoding)
             self.generator.seen(path)
             self._place(self._documents[path])
 
     def edited(self, params: lsp.DidChangeTextDocumentParams) -> None:
-        if document := self.document(params.text_document.uri):
+        if document := self._opened_as(params.text_document.uri):
             document.change(params.content_changes, params.text_document.version)
             if document.measured:
                 self._editor.publish([document])
 
     def closed(self, uri: str) -> None:
-        if document := self.document(uri):
+        if document := self._opened_as(uri):
             del self._documents[document.path]
-            self._stamps.pop(document.path, None)
             if project := self._holder(document):
                 project.closed(document)
             self._editor.clear(document)
@@ -75,10 +74,15 @@ class Workspace:
     def changed_on_disk(self, uris: list[str], saved: bool) -> None:
         self._changed([path for path in map(path_of, uris) if path], saved)
 
+    def _opened_as(self, uri: str) -> OpenDocument | None:
+        """Through a link, one file can be open twice, with two texts. Only the later is followed."""
+        document = self.document(uri)
+        return document if document and document.uri == uri else None
+
     def _changed(self, paths: Iterable[Path], saved: bool = False) -> None:
-        """A save is reported twice, by the editor and by its file watcher. Only the first report counts."""
+        """The editor, its file watcher and polling may all report one change. Only the first counts."""
         paths = [path for path in paths if saved or self._stamps.get(path, ()) != stamp(path)]
-        self._stamps |= {path: stamp(path) for path in paths if path in self._documents}
+        self._stamps |= {path: stamp(path) for path in paths}
         builds = [path for path in paths if _is_build_file(path)]
         for project in self._projects.values():
             rebuilt = any(path.is_relative_to(project.root) and not _is_output(path) for path in builds)
@@ -124,7 +128,7 @@ class Workspace:
         workspace = self._editor.server.workspace
         uris = [each.uri for each in workspace.folders.values()] or [workspace.root_uri or ""]
         folders = [path.resolve() for path in map(path_of, uris) if path]
-        outside = folders and not any(map(folder.is_relative_to, folders))
+        outside = not any(map(folder.is_relative_to, folders))
         return None if self.trusted and outside else self.trusted
 
 
