@@ -13,16 +13,37 @@ from tests.support import JUNIT4, JUNIT5, MOCKITO, missing, write_files
 BUILD = {
     "settings.gradle": """
         dependencyResolutionManagement { repositories { mavenCentral() } }
-        include 'app', 'libs:base', 'libs:core'
+        include 'app', 'libs:base', 'libs:core', 'ng'
     """,
     "gradle.properties": "org.gradle.configuration-cache=true\norg.gradle.parallel=true",
     "libs/base/build.gradle": "plugins { id 'java' }",
     "libs/core/build.gradle": f"""
         plugins {{ id 'java-library'; id 'java-test-fixtures' }}
-        java.sourceCompatibility = '1.8'
+        tasks.withType(JavaCompile) {{ sourceCompatibility = '1.8' }}
         sourceSets.main.java.srcDirs = ['code', layout.buildDirectory.dir('made')]
-        dependencies {{ testImplementation '{JUNIT4}' }}
-        test {{ exclude '**/*Slow*' }}
+        dependencies {{
+            testImplementation('{JUNIT4}') {{ exclude group: 'org.hamcrest' }}
+            testImplementation 'org.hamcrest:hamcrest:2.2'
+        }}
+        test {{
+            exclude '**/*Slow*'
+            filter {{ excludeTest 'core.OldTest', null }}
+            useJUnit {{ excludeCategories 'core.Database' }}
+        }}
+    """,
+    "ng/build.gradle": f"""
+        plugins {{ id 'java'; id 'jacoco' }}
+        compileJava.options.compilerArgs += ['--release', '11']
+        dependencies {{ testImplementation 'org.testng:testng:7.10.2', '{JUNIT5}' }}
+        test {{
+            useTestNG {{ includeGroups 'quick' }}
+            systemProperty 'user.language', 'tr'
+            jvmArgumentProviders.add({{ ['-Dprovided=yes'] }} as CommandLineArgumentProvider)
+            jvmArgumentProviders.add({{ throw new GradleException() }} as CommandLineArgumentProvider)
+        }}
+    """,
+    "ng/src/test/java/OneTest.java": """
+        public class OneTest { @org.testng.annotations.Test public void works() {} }
     """,
     "libs/core/code/core/Core.java": """
         package core;
@@ -97,7 +118,7 @@ def project(tmp_path_factory, gradle):
 
 
 def test_siblings_need_not_be_built(project):
-    core, base, app = project.modules
+    core, base, app, _ = project.modules
     assert (project.tool, core.root.name, app.root.name) == ("gradle", "core", "app")
     assert app.dependencies == app.test_dependencies == (core, base)
     assert core.dependencies == core.test_dependencies == ()
@@ -110,7 +131,10 @@ def test_groovy_project(project, tmp_path):
     assert relative(core, core.generated_sources) == ["build/made"]
     assert core.awaits == "gradle testClasses"
     assert (core.framework, core.level_arguments) == ("junit4", ("-source", "8", "-target", "8"))
-    assert [core.runs_test(name) for name in ("core.Checks", "core.VerySlowTest")] == [True, False]
+    classes = ("core.Checks", "core.VerySlowTest", "core.OldTest", "core.OldTests")
+    assert list(filter(core.runs_test, classes)) == ["core.Checks", "core.OldTests"]
+    assert core.excluded_tags == ("core.Database",)
+    assert not any("hamcrest" in name for name in names(core.runner_classpath))
     assert passing_tests(project, core, "core.CoreTest", tmp_path) == 1
 
 
@@ -124,6 +148,25 @@ def test_kotlin_project(project, tmp_path):
     assert app.test_environment == {"SHOP_MODE": "test"}
     assert [app.runs_test(name) for name in ("app.AppTest", "app.AppIT")] == [True, False]
     assert passing_tests(project, app, "app.AppTest", tmp_path) == 1
+
+
+def test_testng_beside_jupiter_with_arguments_from_everywhere(project, tmp_path):
+    ng = project.modules[3]
+    assert (ng.framework, ng.included_tags, ng.level_arguments) == ("testng", ("quick",), ("--release", "11"))
+    assert ng.test_jvm_arguments == ("-Dprovided=yes", "-Duser.language=tr")
+    assert passing_tests(project, ng, "OneTest", tmp_path) == 1
+
+
+def test_a_build_that_verifies_its_dependencies_is_told_what_to_add(tmp_path, gradle):
+    build = "plugins { id 'java' }; repositories { mavenCentral() }\n"
+    build += f"dependencies {{ testImplementation '{JUNIT4}' }}"
+    trust = """<verification-metadata><configuration><verify-metadata>false</verify-metadata>
+        <trusted-artifacts><trust group="junit"/><trust group="org.hamcrest"/></trusted-artifacts>
+        </configuration></verification-metadata>"""
+    write_files(tmp_path, {"build.gradle": build, "gradle/verification-metadata.xml": trust})
+    error = refusal(tmp_path, gradleCommand=gradle)
+    assert "junit-" in error.cause
+    assert "testRuntimeOnly" in error.remedy
 
 
 def test_the_answer_is_kept(project, gradle):

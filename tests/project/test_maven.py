@@ -3,6 +3,7 @@
 import shutil
 import threading
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -38,7 +39,8 @@ COMPILER = """<configuration>
 
 SUREFIRE = """<configuration>
     <argLine>@{argLine} @{late} ${jacoco} -Xss2m -Dquoted="two words" -XX:+UseG1GC
-        -Dagent=${org.mockito:mockito-core:jar}</argLine>
+        -Dagent=${org.mockito:mockito-core:jar}
+        -Drepository="${settings.localRepository}" -Dtop="${session.executionRootDirectory}"</argLine>
     <systemPropertyVariables><shop.name>${project.artifactId}</shop.name></systemPropertyVariables>
     <environmentVariables><SHOP_MODE>test</SHOP_MODE></environmentVariables>
     <properties><configurationParameters>junit.jupiter.x = y</configurationParameters></properties>
@@ -50,7 +52,10 @@ SUREFIRE = """<configuration>
 TESTNG = """<configuration>
     <suiteXmlFiles><suiteXmlFile>suite.xml</suiteXmlFile></suiteXmlFiles>
     <enableAssertions>false</enableAssertions>
-    <classpathDependencyExcludes>org.webjars:jquery</classpathDependencyExcludes></configuration>"""
+    <classpathDependencyExcludes>org.webjars:*</classpathDependencyExcludes></configuration>"""
+
+NO_HAMCREST = """<exclusions>
+    <exclusion><groupId>org.hamcrest</groupId><artifactId>*</artifactId></exclusion></exclusions>"""
 
 GENERATOR = """<plugin><groupId>org.antlr</groupId><artifactId>antlr4-maven-plugin</artifactId>
     <version>4.13.2</version><executions><execution><goals><goal>antlr4</goal></goals></execution>
@@ -88,7 +93,8 @@ REACTOR = {
           <project.build.sourceEncoding>ISO-8859-1</project.build.sourceEncoding>
         </properties>
         <dependencies>
-          {dependency("shop:base:1-SNAPSHOT", "compile")}{dependency("junit:junit:4.11")}
+          {dependency("shop:base:1-SNAPSHOT", "compile")}{dependency("org.hamcrest:hamcrest:2.2")}
+          {dependency("junit:junit:4.11").replace("<scope>", f"{NO_HAMCREST}<scope>")}
           {dependency("org.opentest4j:opentest4j:1.3.0", "runtime")}
         </dependencies>
         <build>
@@ -190,6 +196,7 @@ def test_scopes(modules):
     assert names(modules["core"].compile_classpath) == []
     assert "opentest4j-1.3.0.jar" in names(modules["core"].test_classpath)
     assert "lombok-1.18.42.jar" in names(modules["app"].compile_classpath)
+    assert not any("hamcrest" in name for name in names(modules["core"].runner_classpath))
     assert "junit-4.11.jar" not in names(modules["app"].test_classpath)
 
 
@@ -203,7 +210,10 @@ def test_compiler(modules):
 def test_surefire(modules):
     app = modules["app"]
     mockito = next(jar for jar in app.test_classpath if jar.name.startswith("mockito-core"))
-    assert app.test_jvm_arguments == ("-Dinherited=yes", "-Xss2m", "-Dquoted=two words", f"-Dagent={mockito}")
+    *plain, repository, top = app.test_jvm_arguments
+    assert plain == ["-Dinherited=yes", "-Xss2m", "-Dquoted=two words", f"-Dagent={mockito}"]
+    assert Path(repository.removeprefix("-Drepository=")).resolve() == mockito.parents[4]
+    assert top == f"-Dtop={app.root.parent}"
     assert app.system_properties == {
         "basedir": str(app.root),
         "shop.name": "app",

@@ -46,7 +46,7 @@ CHANGES = {
     "emptied": damage(lambda content: b""),
     "truncated": damage(lambda content: content[:-20]),
     "still valid JSON": damage(lambda content: content.replace(b'"release":17', b'"release":11')),
-    "another version": damage(lambda content: content.replace(b"project 1", b"project 2", 1)),
+    "another version": damage(lambda content: content.replace(b"project ", b"project 9", 1)),
 }
 
 

@@ -17,7 +17,7 @@ from branchlight.project.storage import write_atomically
 
 log = logging.getLogger(__name__)
 
-_HEADER = b"branchlight project 1"
+_HEADER = b"branchlight project 2"
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,8 @@ _OPTIONS = (
     "--warning-mode=none",
     # As properties, which a Gradle too old to know them ignores. The report would be written into build/.
     "-Dorg.gradle.configuration-cache=false",
+    "-Dorg.gradle.unsafe.configuration-cache=false",
+    "-Dorg.gradle.isolated-projects=false",
     "-Dorg.gradle.unsafe.isolated-projects=false",
     "-Dorg.gradle.problems.report=false",
 )
@@ -61,6 +63,12 @@ def ask_gradle(root: Path, settings: Settings, jdk: Jdk, job: Job) -> Descriptio
         options += ["--project-cache-dir", str(state), f"-Pbranchlight.answer={answer}"]
         done = _run([*_OPTIONS, *options, "branchlightDescribe"], root, settings, jdk, job)
         projects = [json.loads(file.read_bytes()) for file in answer.glob("*.json")]
+    if done.status and re.search(r"Dependency verification failed for .*detachedConfiguration", done.output):
+        raise UserError(
+            f"The build in {root} does not trust what runs its tests here: {_complaint(done.output)}",
+            "Add the JUnit Platform's launcher and your tests' engine as testRuntimeOnly dependencies, and "
+            "to gradle/verification-metadata.xml.",
+        )
     if done.status or not projects:
         raise UserError(
             f"Gradle could not read the build in {root}: {_complaint(done.output)}",

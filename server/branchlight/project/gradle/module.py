@@ -77,6 +77,11 @@ def _patterns(files: list[str], names: list[str]) -> tuple[str, ...]:
 
 
 def _name_pattern(pattern: str) -> str:
-    """In a test filter `*` spans packages, and a name that starts with a capital is a simple name."""
+    """In a test filter `*` spans packages, and a name that starts with a capital is a simple name.
+
+    It is matched against `class.method` too, so a last `.*` may stand for the methods of a class.
+    """
+    if pattern.endswith(".*"):
+        return _name_pattern(pattern.removesuffix(".*")) + "(/.*)?"
     package = "(.*/)?" if pattern[:1].isupper() else ""
     return package + ".*".join(re.escape(part.replace(".", "/")) for part in pattern.split("*"))

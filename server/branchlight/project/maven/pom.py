@@ -64,6 +64,9 @@ class Pom:
         }
         self.properties = {each.tag: text_of(each) for each in self.model.findall("properties/*")}
         self.properties |= self.user_properties
+        self.properties |= {
+            key.removeprefix("late:"): value for key, value in self._facts.items() if key.startswith("late:")
+        }
         # dependency:properties would define these; Mockito's manual uses one to name its agent.
         for artifact in self.artifacts("dependencies"):
             if artifact.file:

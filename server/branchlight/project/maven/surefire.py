@@ -1,6 +1,7 @@
 """Reads how a module's tests are run, as Surefire would."""
 
 import re
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from branchlight.project.arguments import ant_pattern, jvm_arguments, split_arguments
@@ -14,7 +15,7 @@ _OPERATORS = {"AND": "&", "&&": "&", "OR": "|", "||": "|", "NOT": "!"}
 
 def on_class_path(surefire: Configuration, artifacts: list[Artifact]) -> list[Artifact]:
     unwanted = surefire.items("classpathDependencyExcludes", "maven.test.dependency.excludes")
-    return [artifact for artifact in artifacts if artifact.name not in unwanted]
+    return [each for each in artifacts if not any(fnmatchcase(each.name, pattern) for pattern in unwanted)]
 
 
 def additional_class_path(surefire: Configuration) -> tuple[Path, ...]:

@@ -67,6 +67,9 @@ public class DescribeProjects extends AbstractMavenLifecycleParticipant {
             poms.add(each.getFile().getPath());
         }
         facts.setProperty("poms", String.join("\n", poms));
+        // Maven fills these in only when a plugin runs.
+        facts.setProperty("late:settings.localRepository", session.getLocalRepository().getBasedir());
+        facts.setProperty("late:session.executionRootDirectory", session.getExecutionRootDirectory());
         for (String name : session.getUserProperties().stringPropertyNames()) {
             facts.setProperty("user:" + name, session.getUserProperties().getProperty(name));
         }

@@ -91,6 +91,9 @@ final class Resolution {
             // First, so that its version of the Platform wins over one that an engine asks for.
             wanted.add(0, jar("org.junit.platform:junit-platform-launcher:" + platform));
         }
+        if (present.containsKey("org.hamcrest:hamcrest")) {
+            present.put("org.hamcrest:hamcrest-core", ""); // JUnit 4's old jar would hide the newer classes
+        }
         wanted.removeIf(each -> present.containsKey(name(each.getArtifact())));
         List<Dependency> runner = resolve(wanted);
         runner.removeIf(each -> present.containsKey(name(each.getArtifact())));
