@@ -12,7 +12,7 @@ from branchlight.job import Job
 from branchlight.jvm.junit import Selector, run_tests
 from branchlight.jvm.worker import Worker
 from branchlight.jvm.worker_build import worker_classes
-from tests.coverage.lab import jars, jupiter, messages, states, takers
+from tests.coverage.lab import JUPITER, jars, jupiter, messages, states, takers
 from tests.lsp.editor import still_running
 from tests.support import REPOSITORY, write_files
 
@@ -308,8 +308,12 @@ def test_chosen_methods_run_in_order_on_plain_classes(make_project, open_lab, jd
         @Test void a(@org.junit.jupiter.api.io.TempDir java.io.File folder) { Pick.of(1); n++; }
         @Test void b() {
             assertEquals(0, n); }
+        @Test void c() {}
+        @Test void c(org.junit.jupiter.api.TestInfo info) { fail(); }
         @Test void unchosen() { fail(); }"""
-    lab = open_lab(make_project(PICK, jupiter("OrderTest", body)))
+    source = f"""{JUPITER} class OrderTest implements Contract {{ {body} }}
+        interface Contract {{ @Test default void kept() {{}} }}"""
+    lab = open_lab(make_project(PICK, {"OrderTest.java": source}))
     snapshot = lab.update("Pick.java")
     tests = snapshot.compile_tests(Job())
     worker = Worker(worker_classes(jdk), lab.module.root)
@@ -322,6 +326,11 @@ def test_chosen_methods_run_in_order_on_plain_classes(make_project, open_lab, jd
     try:
         assert run("a", "b") == [("a", "passed", None, 0), ("b", "failed", 4, 0)]
         assert run("b", "gone") == [("b", "passed", None, 0), ("gone", "failed", None, 0)]
+        assert sorted(each[:2] for each in run("c", "kept")) == [
+            ("c", "failed"),
+            ("c", "passed"),
+            ("kept", "passed"),
+        ]
     finally:
         worker.close()
 

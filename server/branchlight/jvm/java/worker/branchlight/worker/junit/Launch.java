@@ -5,11 +5,9 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -66,7 +64,7 @@ final class Launch {
         List<Object> selectors = new ArrayList<>();
         for (Arguments selector : wanted) {
             try {
-                select(selector.string("class"), selector.string("method")).ifPresent(selectors::add);
+                selectors.addAll(select(selector.string("class"), selector.string("method")));
             } catch (ReflectiveOperationException | LinkageError e) {
                 reporter.unusable(selector.string("class"), selector.string("method"), e);
             }
@@ -90,26 +88,39 @@ final class Launch {
         }
     }
 
-    private Optional<Object> select(String className, String methodName) throws ReflectiveOperationException {
+    private List<Object> select(String className, String methodName) throws ReflectiveOperationException {
         Class<?> type = Class.forName(className, false, project);
         if (methodName != null) {
-            Method method = methods(type)
-                    .filter(candidate -> candidate.getName().equals(methodName))
-                    .max(Comparator.comparing(candidate -> candidate.getAnnotations().length > 0))
-                    .orElseThrow(() -> new NoSuchMethodException(methodName));
-            return Optional.of(junit.call(SELECTORS, null, "selectMethod", type, method));
+            return overloads(type, methodName).stream()
+                    .map(method -> junit.call(SELECTORS, null, "selectMethod", type, method))
+                    .toList();
         }
         // An inner class runs with its outer one.
         boolean inner = type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
         return inner || Modifier.isAbstract(type.getModifiers())
-                ? Optional.empty()
-                : Optional.of(junit.call(SELECTORS, null, "selectClass", type));
+                ? List.of()
+                : List.of(junit.call(SELECTORS, null, "selectClass", type));
     }
 
+    /** Those with an annotation, if there are any: JUnit 3's tests have none, and TestNG's need none. */
+    private static List<Method> overloads(Class<?> type, String name) throws NoSuchMethodException {
+        Set<List<Class<?>>> signatures = new HashSet<>();
+        List<Method> all = methods(type)
+                .filter(each -> each.getName().equals(name) && !each.isBridge())
+                .filter(each -> signatures.add(List.of(each.getParameterTypes())))
+                .toList();
+        if (all.isEmpty()) {
+            throw new NoSuchMethodException(name);
+        }
+        List<Method> annotated = all.stream().filter(each -> each.getAnnotations().length > 0).toList();
+        return annotated.isEmpty() ? all : annotated;
+    }
+
+    /** A method comes before those that it overrides. */
     private static Stream<Method> methods(Class<?> type) {
-        return type == null
-                ? Stream.empty()
-                : Stream.concat(Arrays.stream(type.getDeclaredMethods()), methods(type.getSuperclass()));
+        Stream<Class<?>> above =
+                Stream.concat(Stream.ofNullable(type.getSuperclass()), Arrays.stream(type.getInterfaces()));
+        return Stream.concat(Arrays.stream(type.getDeclaredMethods()), above.flatMap(Launch::methods));
     }
 
     /** A filter that drops what has these unique ids, and all below them. */
