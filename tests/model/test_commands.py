@@ -83,10 +83,10 @@ async def test_in_an_editor_only_generating_spends(tmp_path, junit, server):
         editor.save(vault)
         await editor.measured(vault)
         await editor.hover_with(vault, "sum.getValue()", "No input found yet")
-        shown = await editor.command("prompts", vault, position=CONDITION)
-        assert (
-            "=== solve-path: POST http://127.0.0.1" in Path(shown["uri"].removeprefix("file://")).read_text()
-        )
+        shown = await editor.command("prompts", vault, position=CONDITION, description="Opens it.")
+        prompts = Path(shown["uri"].removeprefix("file://")).read_text()
+        assert "=== solve-path: POST http://127.0.0.1" in prompts
+        assert "Opens it." in prompts
         assert server.requests == []
 
         server.on("solve-path", opening(PASSWORD))

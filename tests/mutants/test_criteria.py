@@ -141,6 +141,7 @@ def test_the_users_own_tests_meet_the_mutants(run):
     }
     assert states(file)["`-=` becomes `+=` in `left -= 5`"] == "killed"  # it does not end
     first = next(file.findings())
+    assert [type(value) for _, value in first.details] == [int, int, str]
     assert (first.kind, first.line, first.message) == (
         "mutant",
         5,

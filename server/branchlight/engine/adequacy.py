@@ -5,7 +5,6 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from branchlight.ablation import without
 from branchlight.engine import contradictions
 from branchlight.engine.generated import Generated, generated_from
 from branchlight.engine.mutation import Mutation
@@ -67,7 +66,7 @@ class Adequacy:
             witnesses = for_statements(bench.subject, bench.measured, witnesses)
         # Only with time that solving had no use for, so that it never costs a branch.
         spare = self._deadline.left >= _LEAST_SHARPENING_SECONDS and not self._one_branch
-        if not witnesses or not spare or without("mutants"):
+        if not witnesses or not spare:
             return list(witnesses)
         most = max(self._part(_SHARPENING) or self._deadline.left, _LEAST_SHARPENING_SECONDS)
         deadline = Deadline(min(most, self._deadline.left * 0.7))

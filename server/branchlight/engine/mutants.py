@@ -67,7 +67,7 @@ class Mutants:
                 end = min(mutant.changed.end, text.line_span(line + 1).end)
                 inputs = f". Inputs that do: {self.inputs[mutant]}" if mutant in self.inputs else ""
                 length = end - mutant.changed.start
-                details = ("column", str(column + 1)), ("length", str(length)), ("change", mutant.change)
+                details = ("column", column + 1), ("length", length), ("change", mutant.change)
                 yield Finding("mutant", line + 1, mutant.complaint + inputs, key_of(mutant), details)
 
 

@@ -35,7 +35,7 @@ class Finding:
     message: str
     key: str = ""
     """Names it for the actions that it offers, if any."""
-    details: tuple[tuple[str, str], ...] = ()
+    details: tuple[tuple[str, str | int], ...] = ()
     """Its parts by name, for programs to read."""
 
 

@@ -61,6 +61,12 @@ class Call(Context):
                 return self.document.offset(lsp.Position(line, character))
         raise JsonRpcInvalidParams("A position is {line, character}, both from 0.")
 
+    def description(self) -> str:
+        """What the user says that the code should do, for the model."""
+        if not isinstance(description := self.argument.get("description") or "", str):
+            raise JsonRpcInvalidParams("A description is a string.")
+        return description
+
     def choice(self) -> Choice:
         """Picks the goal with the argument's `key`, or the method at its `position`, or else None."""
         key, offset = self.argument.get("key"), self.offset()

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from lsprotocol import types as lsp
-from pygls.exceptions import JsonRpcInvalidParams
 
 from branchlight.lsp import to_protocol
 from branchlight.lsp.feature import Call, Context, Feature
@@ -11,10 +10,8 @@ from branchlight.source.text import Span
 
 
 async def _generate(call: Call) -> object:
-    if not isinstance(description := call.argument.get("description") or "", str):
-        raise JsonRpcInvalidParams("A description is a string.")
     return await call.workspace.generator.generate(
-        call.project, call.document, call.choice(), call.token, description
+        call.project, call.document, call.choice(), call.token, call.description()
     )
 
 

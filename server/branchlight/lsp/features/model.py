@@ -15,7 +15,7 @@ async def _prompts(call: Call) -> object:
     await project.require_trust()
     async with (
         project.working("Preparing the prompts", call.token) as job,
-        model_lane(editor, project, preview=True) as lane,
+        model_lane(editor, project, call.description(), preview=True) as lane,
     ):
         assert lane
         await call.workspace.generator.attempt(project, call.document, call.choice(), job, lane)

@@ -90,7 +90,7 @@ def _code_actions(context: Context, span: Span) -> Iterator[lsp.CodeAction]:
     near = [survivor for survivor in _survivors(context) if survivor[0].line in lines]
     under = [(finding, at) for finding, at in near if at.start <= span.end and span.start <= at.end]
     for finding, at in under or near:
-        title = f"Generate test that fails if {dict(finding.details)['change'].replace('`', '')}"
+        title = f"Generate test that fails if {str(dict(finding.details)['change']).replace('`', '')}"
         yield lsp.CodeAction(
             title=title,
             kind=lsp.CodeActionKind.QuickFix,
