@@ -68,6 +68,10 @@ int f(int[] a): @throws IllegalArgumentException if any element is negative
 int f(int[] src, int n): @throws NullPointerException if src is null
     ! null, 2 -> 0
     ? null, 0 -> 0
+int f(int[] v): @param v a vector \n @throws ArithmeticException if v is the null vector
+    ? null -> NullPointerException
+int f(int[] v): @throws IllegalArgumentException if v is the null value
+    ! null -> 0
 int f(int millis): @throws IllegalArgumentException if millis is over 10 seconds
     ? 11 -> 0
 String f(String str): @return the trimmed text, {@code null} if null String input

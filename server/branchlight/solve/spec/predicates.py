@@ -137,6 +137,8 @@ class Predicates:
     def of(self, value: Term, phrase: str) -> Term | None:
         """`phrase` has been through `simplified`, and may start with its verb."""
         phrase = re.sub(r"^(?:is|are|was|be|lies?|falls?) ", "", phrase, flags=re.IGNORECASE)
+        if re.match(r"the null (?!value)\w", phrase, re.IGNORECASE):
+            return None  # "the null vector" and "the null character" are not null
         phrase = re.sub(r"^(?:either|one of|an?|the) (?![-+*/<>=])", "", phrase, flags=re.IGNORECASE)
         if found := self._affirmed(value, phrase):
             return found
