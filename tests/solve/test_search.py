@@ -1,5 +1,7 @@
 """The search alone, against the real JVM. Budgets are in evaluations, so no result depends on speed."""
 
+from contextlib import contextmanager
+
 import pytest
 
 from branchlight.job import Job
@@ -147,6 +149,17 @@ OTHERS = {
     "Loops": """public long sum(int n) { long sum = 0; for (int i = 0; i < n; i++) sum += i; return sum; }
         public int halve(int n) { int steps = 0; while (n != 1) { n /= 2; steps++; } return steps; }
         public int open(String s) { return s.hashCode() == 123_456_789 ? 1 : 0; }""",
+    "Checked": """public static int area(int width, int height) {
+            Rules.positive(width - 3); Rules.positive(height - 3); return width * height; }
+        public static String label(String code, List<String> parts) {
+            Rules.positive(code.length() - 2); Rules.positive(parts.size() - 1); return code + parts; }""",
+    "Rules": "static void positive(int n) { if (n <= 0) throw new IllegalArgumentException(); }",
+    "Flags": "public enum Feature { "
+    + ", ".join(f"F{k}" for k in range(400))
+    + """ }
+        private final Set<Feature> on = new HashSet<>();
+        public void enable(Feature feature) { on.add(feature); }
+        public int f() { return on.contains(Feature.F7) && on.contains(Feature.F311) ? 1 : 0; }""",
     "Service": """public interface Repo { long count(String kind); String owner(int id); void save(); }
         private final Repo repo; public Service(Repo repo) { this.repo = repo; }
         public int f() { return repo.count("a") > 1000 && "root".equals(repo.owner(1)) ? 1 : 0; }""",
@@ -171,7 +184,12 @@ def solved(make_project, jdk):
         f"demo/{name}.java": f"package demo; {IMPORTS} public class {name} {{\n{body}\n}}"
         for name, body in (REACHABLE | OTHERS).items()
     }
-    project = make_project(sources, {"demo/VoucherTest.java": VOUCHER_TEST}, mockito=True)
+    with solver_of(make_project(sources, {"demo/VoucherTest.java": VOUCHER_TEST}, mockito=True), jdk) as run:
+        yield run
+
+
+@contextmanager
+def solver_of(project, jdk):
     folder = project.modules[0].main_sources[0] / "demo"
     compiler, solvers = Compiler(jdk), Solvers(jdk)
     snapshot = Build(project, project.modules[0], compiler).update(sorted(folder.iterdir()), Job())
@@ -183,9 +201,11 @@ def solved(make_project, jdk):
         budget = Budget(seconds, evaluations, seed, using)
         return solve(subject, [*file.methods, *file.branches], solvers, budget, Job())
 
-    yield run
-    solvers.close()
-    compiler.close()
+    try:
+        yield run
+    finally:
+        solvers.close()
+        compiler.close()
 
 
 def verdict(solution, condition, outcome):
@@ -211,6 +231,31 @@ def test_every_branch_is_reached(solved, name):
 def test_a_table_that_is_filled_on_first_use_does_not_pass_for_a_hang(solved):
     found = verdict(solved("LazyTable", evaluations=4000), "table().length + a == 4_711", "true")
     assert literals(found.witness.candidate) == [4_711 - 64]
+
+
+def test_without_mockito_a_fake_overrides_what_is_called_but_never_the_code_under_test(make_project, jdk):
+    plugin = """package demo; public abstract class Plugin {
+        public String title() { return null; } public int rank() { return 0; }
+        public int level() { return rank() == 7 ? 1 : 0; } }"""
+    host = """package demo; public class Host {
+        public int f(Plugin plugin) { return plugin.title() == null ? 0 : plugin.rank() == 7 ? 1 : 2; } }"""
+    with solver_of(make_project({"demo/Plugin.java": plugin, "demo/Host.java": host}), jdk) as run:
+        witness = verdict(run("Host"), "plugin.rank() == 7", "true").witness
+        (fake,) = witness.candidate.act.arguments
+        assert {answer.method.name for answer in fake.answers} == {"title", "rank"}
+        assert isinstance(verdict(run("Plugin", evaluations=1000), "rank() == 7", "true"), Unknown)
+
+
+def test_a_method_that_checks_its_arguments_gets_a_test_that_passes_the_checks(solved):
+    witnesses = solved("Checked", evaluations=3000).witnesses
+    returned = {w.candidate.act.member.name for w in witnesses if w.observation.ending == "returned"}
+    assert returned == {"area", "label"}
+
+
+def test_the_constants_that_a_condition_names_are_tried_first(solved):
+    found = verdict(solved("Flags", evaluations=600), "on.contains(Feature.F311)", "true")
+    steps = found.witness.candidate.act.receiver.steps
+    assert {step.arguments[0].field.name for step in steps} == {"F7", "F311"}
 
 
 def test_inputs_sit_on_the_boundary_and_no_test_is_redundant(solved):

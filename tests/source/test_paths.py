@@ -11,7 +11,7 @@ from branchlight.errors import UserError
 from branchlight.source.model import Method
 from branchlight.source.notation import read_path, write_path
 from branchlight.source.parser import parse
-from branchlight.source.paths import walks
+from branchlight.source.paths import returning, walks
 from branchlight.source.text import Text
 
 SWITCH = "switch (n) { case 1, 2: if (a) f(); break; case 3: }"
@@ -41,6 +41,22 @@ WALKS = {
 
 def method(body: str) -> Method:
     return parse(Path("A.java"), Text(f"class A {{ void m() {{ {body} }} }}")).methods[0]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("if (a) throw e;", ["a:false"]),
+        ("if (a) { log(); throw e; } throwAway();", ["a:false"]),
+        ("if (a && b) throw e;", ["a:true", "a:false", "b:false"]),
+        ("if (a) return; throw e;", ["a:true"]),
+        ("while (a) { if (b) f(); } throw e;", []),
+    ],
+)
+def test_branches_that_can_return(body: str, expected: list[str]) -> None:
+    file = parse(Path("A.java"), Text(f"class A {{ String é; void m() {{ {body} }} }}"))
+    found = returning(file.methods[0], file.text)
+    assert [f"{branch.decision.condition}:{branch.outcome}" for branch in found] == expected
 
 
 @pytest.mark.parametrize("body", WALKS)

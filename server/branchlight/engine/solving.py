@@ -77,4 +77,4 @@ def generate(
 
 def _writing_seconds(seconds: float, goals: int) -> float:
     """What is kept back for compiling the tests and running them in two JVMs."""
-    return min(seconds * 0.4, 4 + goals * 0.01)
+    return min(seconds * (0.4 if goals < 1000 else 0.6), 4 + goals * 0.01)

@@ -77,7 +77,7 @@ class Archive:
         self._own_member = {probe: outline.members.get(method) for probe, method in table.method_of.items()}
         self._writing = sum(1 << probe for probe, member in self._own_member.items() if _writes(member))
         """The goals in methods that are handed something to write to."""
-        self._ranks: dict[int, tuple[Grade, float]] = {}
+        self._ranks: dict[int, tuple[Grade, bool, float]] = {}
         self._spares: dict[int, list[Attempt]] = {}
         self.best: dict[int, Attempt] = {}
         self.troubles: dict[Trouble, Attempt] = {}
@@ -87,6 +87,8 @@ class Archive:
         """Those that have one which a test could be made of."""
         self.improvable = 0
         """Those whose best candidate passes a null or hides its output, perhaps needlessly."""
+        self.cut_short = 0
+        """Those whose best candidate throws on purpose, though code follows them that could return."""
         self.taken = 0
         """Those that have any."""
 
@@ -104,6 +106,8 @@ class Archive:
                 if known is None or attempt.price < known.price:
                     self.troubles[trouble] = attempt
         settled = (self.clean, self.usable, self.taken)[quality]
+        if run.ending == "returned":
+            settled &= ~self.cut_short
         contested = run.hits & self._table.everything & (~settled | compete)
         if not contested:
             return 0
@@ -121,6 +125,7 @@ class Archive:
                 self.clean &= ~(1 << probe)
                 self.usable &= ~(1 << probe)
                 self.taken &= ~(1 << probe)
+                self.cut_short &= ~(1 << probe)
                 for spare in self._spares.pop(probe, ()):
                     if spare.hits >> probe & 1:
                         self._contest(probe, spare)
@@ -149,10 +154,13 @@ class Archive:
         return result
 
     def _credit(self, attempt: Attempt) -> int:
-        """A crash, or a detour through another class, stands in for no goal that has something better."""
+        """An exception, or a detour through another class, stands in for no goal that has better."""
+        hits = attempt.hits
+        if attempt.run.ending == "threw":
+            hits &= ~(self._table.returning & self.clean & ~self.cut_short)
         if attempt.grade == Grade.CLEAN and self._outline.owns(attempt.candidate.act.member.owner):
-            return attempt.hits & ~(self._writing * attempt.is_mute)
-        equal = (p for p in bits(attempt.hits & self.usable) if self._is_no_better(self.best[p], attempt))
+            return hits & ~(self._writing * attempt.is_mute)
+        equal = (p for p in bits(hits & self.usable) if self._is_no_better(self.best[p], attempt))
         return sum(1 << probe for probe in equal)
 
     def _is_no_better(self, best: Attempt, attempt: Attempt) -> bool:
@@ -171,7 +179,9 @@ class Archive:
     def _contest(self, probe: int, attempt: Attempt) -> None:
         detour = attempt.candidate.act.member != self._own_member[probe]
         unseen = self._writing >> probe & 1 and attempt.is_mute
-        rank = attempt.grade, attempt.price + _OTHER_METHOD * detour + _OUTPUT_UNSEEN * unseen
+        cut = attempt.run.ending == "threw" and self._table.returning >> probe & 1 == 1
+        cut &= attempt.grade == Grade.CLEAN
+        rank = attempt.grade, cut, attempt.price + _OTHER_METHOD * detour + _OUTPUT_UNSEEN * unseen
         if probe in self._ranks and rank >= self._ranks[probe]:
             return
         if (earlier := self.best.get(probe)) and earlier.grade != Grade.UNUSABLE:
@@ -180,6 +190,7 @@ class Archive:
         self.best[probe], self._ranks[probe] = attempt, rank
         self.taken |= 1 << probe
         self.improvable = self.improvable & ~(1 << probe) | (attempt.has_null or bool(unseen)) << probe
+        self.cut_short = self.cut_short & ~(1 << probe) | cut << probe
         if attempt.grade == Grade.CLEAN:
             self.clean |= 1 << probe
         if attempt.grade != Grade.UNUSABLE:

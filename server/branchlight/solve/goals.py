@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from branchlight.solve.results import Goal
 from branchlight.solve.subject import Subject
 from branchlight.source.model import Branch
+from branchlight.source.paths import returning
 
 
 def bits(mask: int) -> Iterator[int]:
@@ -27,6 +28,9 @@ class GoalTable:
         self.goal_of = {probe: goal for goal, probe in self.probe_of.items()}
         self.method_of = {probe: file.method_of(goal) for probe, goal in self.goal_of.items()}
         self.everything = self.mask(self.probe_of)
+        onward = (branch for method in file.methods for branch in returning(method, file.text))
+        self.returning = self.mask([*file.methods, *onward])
+        """Those that a call might take and then return."""
 
     def mask(self, goals: Iterable[Goal]) -> int:
         return sum({1 << self.probe_of[goal] for goal in goals if goal in self.probe_of})

@@ -1,14 +1,17 @@
 """The ways through a method: to a branch, and to its end."""
 
+import re
 from collections import deque
 from collections.abc import Container, Iterator, Sequence
 
 from branchlight.source.cfg import ENTRY, EXIT
 from branchlight.source.model import Branch, Method
+from branchlight.source.text import Text
 
 ROUNDS = 2
 _MOST_STEPS = 200_000
 _LOOPS = ("while", "do", "for", "foreach")
+_THROW = re.compile(r"throw\b(?!\$)")
 
 
 def path_to(method: Method, branch: Branch) -> tuple[Branch, ...]:
@@ -49,6 +52,25 @@ def frontier(method: Method, covered: Container[Branch]) -> tuple[Branch, ...]:
     edges = method.cfg.edges
     met = {edge.branch for node in method.cfg.reachable(passable) for edge in edges[node]} - passable
     return tuple(branch for place, branch in enumerate(method.branches) if place in met)
+
+
+def returning(method: Method, text: Text) -> tuple[Branch, ...]:
+    """The branches after which the method may still end without a `throw` of its own."""
+    cfg = method.cfg
+    sources: dict[int, list[int]] = {}
+    for node, edges in enumerate(cfg.edges):
+        kind, start, _ = cfg.nodes[node]
+        if kind != "statement" or not _THROW.match(text.content, method.span.start + start):
+            for edge in edges:
+                sources.setdefault(edge.target, []).append(node)
+    leading = {EXIT}
+    waiting = [EXIT]
+    while waiting:
+        new = set(sources.get(waiting.pop(), ())) - leading
+        leading |= new
+        waiting += new
+    places = {edge.branch for edges in cfg.edges for edge in edges if edge.target in leading}
+    return tuple(branch for place, branch in enumerate(method.branches) if place in places)
 
 
 def walks(

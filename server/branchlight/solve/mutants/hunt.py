@@ -186,7 +186,7 @@ class Hunt:
         if not receivers:
             return None
         receiver = rng.choice(receivers)
-        methods = [member for member in values.methods_of(receiver.type) if member.kind == "method"]
+        methods = [member for member in values.members.methods(receiver.type) if member.kind == "method"]
         if rng.random() < 0.6:
             methods = [member for member in methods if not member.parameters] or methods
         member = self._shop.generics.fit(rng.choice(methods)) if methods else None

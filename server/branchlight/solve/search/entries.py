@@ -60,7 +60,7 @@ class Entries:
             return None
         self._values.used.append(factory)
         wanted = entry.producer.member
-        methods = [method for method in self._values.methods_of(receiver.type) if method == wanted]
+        methods = [method for method in self._values.members.methods(receiver.type) if method == wanted]
         member = self._generics.fit(methods[0]) if methods else None
         return Call(member.type, member, receiver, self._values.arguments(member)) if member else None
 
@@ -94,7 +94,7 @@ class Entries:
         owner = generic_type(info)
         return [
             Entry(Producer("member", 6, member, owner))
-            for member in self._values.methods_of(owner)
+            for member in self._values.members.methods(owner)
             if member.kind == "method" and not self._outline.owns(member.owner)
         ]
 
@@ -108,7 +108,7 @@ class Entries:
         return [
             Entry(Producer("member", 4, method), group)
             for made, group in factories.items()
-            for method in self._values.methods_of(made)
+            for method in self._values.members.methods(made)
             if method.kind == "method"
         ]
 

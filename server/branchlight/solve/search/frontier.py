@@ -18,6 +18,7 @@ from branchlight.source.paths import guards
 
 _POPULATION = 8
 _RETOUCHES = 25
+_TRIES_TO_RETURN = 400
 _PATIENCE = 150
 """After this many fruitless tries a goal gets half the attention."""
 
@@ -124,8 +125,13 @@ class Frontier:
 
     def worth_retouching(self, archive: Archive) -> int:
         """The goals that are taken, but with a flaw that a few more tries may do without."""
-        flawed = bits(archive.improvable & archive.clean & self._wanted)
-        return sum(1 << probe for probe in flawed if self.pursuits[probe].retouches < _RETOUCHES)
+        flawed = bits((archive.improvable & archive.clean | archive.cut_short) & self._wanted)
+        return sum(
+            1 << probe
+            for probe in flawed
+            if self.pursuits[probe].retouches
+            < (_TRIES_TO_RETURN if archive.cut_short >> probe & 1 else _RETOUCHES)
+        )
 
     def twins(self, probe: int) -> int:
         """The goals in other methods that need the same outcome of the same condition."""

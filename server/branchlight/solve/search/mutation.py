@@ -40,7 +40,7 @@ class Focus:
     leading: frozenset[str]
     """The names of the methods that lead to it."""
     changing: frozenset[str]
-    """The names of the methods that change what it reads."""
+    """The names of the methods that change what it reads, and of the constants that it mentions."""
     types: tuple[JType, ...]
     """Those that its condition tests for."""
     hidden: bool
@@ -74,7 +74,9 @@ class Mutator:
             receiver = prepare(act.receiver, (Step(act.member, without_aliases(act)),))
         else:
             receiver = act.receiver
-        methods = [member for member in self._values.methods_of(receiver.type) if member.kind == "method"]
+        methods = [
+            member for member in self._values.members.methods(receiver.type) if member.kind == "method"
+        ]
         if self._rng.random() < 0.9:
             methods = [member for member in methods if member.name in focus.leading] or methods
         member = self._generics.fit(self._rng.choice(methods)) if methods else None
@@ -169,6 +171,9 @@ class Mutator:
             and isinstance(value, Call | Prepared | Constant)
             and (new := self._with_step(value, spots))
         ):
+            return new
+        onward = roll < 0.7 and isinstance(value, Call | Prepared) and not place.slot.dimensions
+        if onward and (new := self._values.neighbour(value, place.slot)):
             return new
         return self._values.build(place.slot, place.name, min(len(place.route) - 2, 2))
 

@@ -97,6 +97,10 @@ class Producers:
             if member.abstract and (member.name, len(member.parameters)) not in _OBJECT_METHODS
         ]
 
+    def may_override(self, name: str) -> bool:
+        """Not where that would replace the code under test."""
+        return not any(map(self._is_subject, self._catalog.ancestry(JType(name))))
+
     def mocks(self, info: ClassInfo) -> bool:
         """Whether a stand-in is a Mockito mock. A lambda reads better where one will do."""
         return self._mockito and (info.kind == "class" or len(self.abstract_methods(JType(info.name))) != 1)

@@ -59,6 +59,11 @@ class Reflection:
             return self._member(slot)
         return self._annotation() if slot.name == "java.lang.annotation.Annotation" else None
 
+    def literal_for(self, wanted: JType, slot: JType) -> Value | None:
+        literal = _literal(wanted)
+        usable = self._catalog.accessible(wanted, self._package) and self._generics.fits(literal.type, slot)
+        return literal if usable else None
+
     @cached_property
     def _own(self) -> list[JType]:
         """Some of the project's classes, which have the fields and annotations that the JDK's hide."""

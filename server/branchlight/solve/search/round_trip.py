@@ -66,7 +66,7 @@ class RoundTrip:
         others = values.arguments(replace(member, parameters=member.parameters[1:]), 2)
         steps = []
         for chance, names in (*_WITHIN * rng.choice((1, 1, 2)), *_AT_THE_END):
-            fitting = [each for each in values.actions_of(member.type) if _is_named(each, names)]
+            fitting = [each for each in values.members.actions(member.type) if _is_named(each, names)]
             if fitting and rng.random() < chance:
                 method = rng.choice(fitting)
                 steps.append(Step(method, self._arguments(values, method)))

@@ -185,8 +185,7 @@ class Search:
         roll = rng.random()
         child = None
         if self._archive.clean >> pursuit.probe & 1:
-            best = Parent(self._archive.best[pursuit.probe].candidate)
-            child = self._shop.mutator.without_nulls(best.candidate, best.places) if roll < 0.5 else None
+            child = self._retouch(pursuit.probe, focus)
         elif (
             twins := self.frontier.twins(pursuit.probe) & self._archive.clean
         ) and rng.random() < _LIKE_A_TWIN:
@@ -207,6 +206,14 @@ class Search:
                     else self._shop.mutator.redirect(parent.candidate, focus)
                 )
         return Trial(child) if child else self._fresh(route, pursuit)
+
+    def _retouch(self, probe: int, focus: Focus) -> Candidate | None:
+        """A change to the goal's best candidate. None leaves it to a fresh one."""
+        best, roll = Parent(self._archive.best[probe].candidate), self._rng.random()
+        child = self._shop.mutator.without_nulls(best.candidate, best.places) if roll < 0.5 else None
+        if child or not self._archive.cut_short >> probe & 1 or roll > 0.8:
+            return child
+        return self._shop.mutator.mutate(best.candidate, best.places, focus)
 
     def _nearer(self, near: Near, focus: Focus) -> Candidate | None:
         rng, parent = self._rng, near.parent

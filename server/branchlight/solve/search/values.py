@@ -1,6 +1,5 @@
 """Making a random value of any type, the way that a person would build it."""
 
-import re
 from collections.abc import Collection, Sequence
 from random import Random
 
@@ -21,8 +20,9 @@ from branchlight.jvm.catalog import Catalog
 from branchlight.jvm.types import BOXES, OBJECT, STRING, JType, Member
 from branchlight.solve.search import jdk_recipes
 from branchlight.solve.search.generics import INTEGER, Generics
-from branchlight.solve.search.jdk_recipes import STEP_NAMES, Sample, is_jdk
+from branchlight.solve.search.jdk_recipes import Sample, is_jdk
 from branchlight.solve.search.literals import Literals
+from branchlight.solve.search.members import Members
 from branchlight.solve.search.producers import Producer, Producers, generic_type, pick
 from branchlight.solve.search.reflection import CLASS, Reflection
 from branchlight.solve.search.round_trip import RoundTrip
@@ -30,7 +30,6 @@ from branchlight.solve.search.sizes import common_side, fit_to_size, grid, holds
 from branchlight.solve.simplicity import price
 from branchlight.solve.tree import item_slots, prepare
 
-_QUESTION = re.compile(r"(get|is|has|can|contains|to|equals|hashCode|compareTo|size|length)([A-Z]\w*)?")
 _DEEPEST = 5
 _POOL_SIZE = 24
 _LIST, _SET, _MAP = "java.util.List", "java.util.Set", "java.util.Map"
@@ -86,15 +85,13 @@ class Values:
         self._reflection = Reflection(catalog, package, producers, generics, self._mentioned, rng)
         self._round_trip = round_trip
         self._may_write = True
-        self._called_names = called_names
+        self.members = Members(catalog, package, producers, called_names)
         self._rng = rng
         self._pool: dict[JType, list[Value]] = {}
         self._plainest: dict[JType, list[Value]] = {}
-        self._methods: dict[JType, list[Member]] = {}
-        self._actions: dict[JType, list[Member]] = {}
         self._stand_ins: dict[tuple[JType, bool], list[JType]] = {}
         self.preferred: frozenset[str] = frozenset()
-        """The names of the methods most likely to bring about the goal in hand."""
+        """The names of the methods and constants most likely to bring about the goal in hand."""
         self.used: list[Producer] = []
         """The producers drawn on since this was last cleared, to be credited or blamed for the run."""
 
@@ -108,6 +105,8 @@ class Values:
         rng = self._rng
         if slot.primitive or slot == STRING:
             return self._literals.fresh(slot, name)
+        if (named := self.members.constants_named(slot, self.preferred)) and rng.random() < 0.6:
+            return Constant(slot, rng.choice(named))
         proven = self._pool.get(slot)
         if proven and rng.random() < 0.25 + 0.15 * depth:
             return rng.choice(proven)
@@ -133,6 +132,8 @@ class Values:
 
     def build_as(self, wanted: JType, slot: JType, name: str, depth: int) -> Value | None:
         """A value of a class that the code tests for, if that class is narrower than the slot."""
+        if slot.name == CLASS and not slot.dimensions:
+            return self._reflection.literal_for(wanted, slot)
         info = None if wanted.dimensions else self._catalog.describe(wanted.name)
         if wanted.name == slot.name or slot.primitive or not self._catalog.accessible(wanted, self._package):
             return None
@@ -210,41 +211,12 @@ class Values:
             arguments = self.arguments(member, depth + 1, context)
         return Call(member.type, member, receiver, arguments)
 
-    def methods_of(self, type_: JType) -> list[Member]:
-        """What a test can call on a value of the type. Their own type variables are still to be filled."""
-        if type_ not in self._methods:
-            usable = not type_.dimensions and self._catalog.accessible(JType(type_.name), self._package)
-            members = self._catalog.members(self._cooked(type_)) if usable else ()
-            self._methods[type_] = [
-                member
-                for member in members
-                if not member.static
-                and member.kind != "constructor"
-                and member.owner != OBJECT.name
-                and not (member.kind == "field" and member.final)
-                and self._catalog.accessible(member, self._package)
-            ]
-        return self._methods[type_]
-
-    def actions_of(self, type_: JType) -> list[Member]:
-        """Those of its methods that may change it."""
-        if type_ not in self._actions:
-            members = self.methods_of(type_)
-            if is_jdk(type_.name):
-                self._actions[type_] = [member for member in members if member.name in STEP_NAMES]
-            else:
-                self._actions[type_] = [member for member in members if not _only_asks(member, type_)]
-        return self._actions[type_]
-
     def step(self, type_: JType, depth: int) -> Step | None:
-        actions = self.actions_of(type_)
+        actions = self.members.actions(type_)
         if self._rng.random() < 0.6:
-            actions = self.preferred_actions(type_) or actions
+            actions = self.members.actions_named(type_, self.preferred) or actions
         member = self._generics.fit(self._rng.choice(actions)) if actions else None
         return Step(member, self.arguments(member, depth)) if member else None
-
-    def preferred_actions(self, type_: JType) -> list[Member]:
-        return [member for member in self.actions_of(type_) if member.name in self.preferred]
 
     def after(self, value: Value, step: Step) -> Value:
         """The value once the step is taken. A fluent call is chained, since it may give a changed copy."""
@@ -252,21 +224,27 @@ class Values:
             return Call(value.type, step.member, value, step.arguments)
         return prepare(value, (step,))
 
-    def answer(self, stub_type: JType, *, mock: bool, depth: int) -> Answer | None:
-        members = self.methods_of(stub_type) if mock else self._producers.abstract_methods(stub_type)
-        giving = [m for m in members if m.kind == "method" and m.type.name != "void" and not m.final]
-        giving = [member for member in giving if not member.type_parameters]
-        called = [member for member in giving if member.name in self._called_names]
-        method = self._generics.fit(self._rng.choice(called or giving)) if giving else None
-        return Answer(method, self.make(method.type, method.name, depth + 1)) if method else None
+    def neighbour(self, value: Value, slot: JType) -> Value | None:
+        """What the value itself gives for the slot: a node's child, a builder's product."""
+        ways = [
+            producer
+            for producer in self._producers.of(slot.name)
+            if producer.member
+            and producer.member.kind == "method"
+            and producer.owner
+            and not producer.owner.arguments
+            and self._generics.fits(value.type, producer.owner)
+        ]
+        way = pick(ways, 0, self._rng) if ways else None
+        member = self._generics.fit(way.member, slot) if way and way.member else None
+        return Call(member.type, member, value, self.arguments(member, 1)) if member else None
 
-    def _cooked(self, type_: JType) -> JType:
-        """A raw type's members have the erased types, which are its variables' first bounds."""
-        info = self._catalog.describe(type_.name)
-        if type_.arguments or not info:
-            return type_
-        bounds = [parameter.bounds[0] for parameter in info.type_parameters]
-        return JType(type_.name, tuple(OBJECT if bound.variable else JType(bound.name) for bound in bounds))
+    def answer(self, stub_type: JType, *, mock: bool, depth: int) -> Answer | None:
+        giving = self.members.answerable(stub_type, mock=mock)
+        if self._rng.random() < 0.7:
+            giving = [member for member in giving if member.name in self.preferred] or giving
+        method = self._generics.fit(self._rng.choice(giving)) if giving else None
+        return Answer(method, self.make(method.type, method.name, depth + 1)) if method else None
 
     def _object(self, slot: JType, name: str, depth: int) -> Value | None:
         producers = self._producers.of(slot.name)
@@ -278,7 +256,7 @@ class Values:
                 continue
             self.used.append(producer)
             chance = 0.45 if depth == 0 else 0.2 if depth == 1 else 0.08
-            if self.preferred_actions(value.type):
+            if self.members.actions_named(value.type, self.preferred):
                 chance = 0.5
             while isinstance(value, Call) and self._rng.random() < chance:
                 if not (step := self.step(value.type, depth + 1)):
@@ -355,13 +333,6 @@ class Values:
             constructor = self._producers.resolve(jdk_recipes.NEW_OBJECT)
             return Call(OBJECT, constructor, None, ()) if constructor else None
         return self.build(chosen, name, depth + 1)
-
-
-def _only_asks(member: Member, owner: JType) -> bool:
-    """Judged by name. One that does act can still become a step, after it has been a final call."""
-    if member.kind == "field" or member.type.name in ("void", owner.name):
-        return member.name == "clone"
-    return bool(_QUESTION.fullmatch(member.name)) and "Next" not in member.name
 
 
 def _from_sample(member: Member, sample: Sample) -> tuple[Value, ...]:

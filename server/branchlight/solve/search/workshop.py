@@ -20,6 +20,8 @@ from branchlight.source.model import Branch, Method
 
 _MOST_NEIGHBOURS = 60
 _ASSIGNMENT = re.compile(r"(\w+)\s*=(?!=)([^;]{1,200});")
+_TESTS_TYPE = re.compile(r"instanceof|\.class\b|\.TYPE\b")
+_CONSTANT = re.compile(r"\b[A-Z][A-Z0-9_]+\b")
 _PROPERTY = re.compile(r"\.(get|is|has|)([A-Za-z]\w*)")
 
 
@@ -71,6 +73,7 @@ class Workshop:
         if method not in self._method_seeds:
             self._method_seeds[method] = seeds.scan(f"{method.javadoc or ''}\n{text}", self._rng)
         condition = _with_definitions(goal.decision.condition, text) if isinstance(goal, Branch) else ""
+        constants = _CONSTANT.findall(f"{condition} {goal.outcome}") if isinstance(goal, Branch) else []
         changers = self._outline.changers(condition) or self._outline.changers(text)
         own_names = (
             caller.name
@@ -81,9 +84,9 @@ class Workshop:
         return Focus(
             self._method_seeds[method],
             leading=frozenset(caller.name for caller in self._outline.leading_to(method)),
-            changing=frozenset(own_names) | _setters(condition or text),
+            changing=frozenset([*own_names, *constants]) | _setters(condition or text),
             types=tuple(
-                seeds.tested_types(condition, self._known_types) if "instanceof" in condition else ()
+                seeds.tested_types(condition, self._known_types) if _TESTS_TYPE.search(condition) else ()
             ),
             hidden=method.local or "->" in text or ("." in method.owner and method not in self.entries.own),
         )
