@@ -160,6 +160,8 @@ OTHERS = {
         private final Set<Feature> on = new HashSet<>();
         public void enable(Feature feature) { on.add(feature); }
         public int f() { return on.contains(Feature.F7) && on.contains(Feature.F311) ? 1 : 0; }""",
+    "Named": "".join(f"public static class K{k} {{ Object own = K{k}.class; }}" for k in range(120))
+    + "public int f(Class<?> a, Class<?> b) { return a == K7.class && b == K99.class ? 1 : 0; }",
     "Service": """public interface Repo { long count(String kind); String owner(int id); void save(); }
         private final Repo repo; public Service(Repo repo) { this.repo = repo; }
         public int f() { return repo.count("a") > 1000 && "root".equals(repo.owner(1)) ? 1 : 0; }""",
@@ -256,6 +258,14 @@ def test_the_constants_that_a_condition_names_are_tried_first(solved):
     found = verdict(solved("Flags", evaluations=600), "on.contains(Feature.F311)", "true")
     steps = found.witness.candidate.act.receiver.steps
     assert {step.arguments[0].field.name for step in steps} == {"F7", "F311"}
+
+
+def test_the_classes_that_a_condition_names_are_tried_first(solved):
+    found = verdict(solved("Named", evaluations=200), "b == K99.class", "true")
+    assert [given.of.name for given in found.witness.candidate.act.arguments] == [
+        "demo.Named$K7",
+        "demo.Named$K99",
+    ]
 
 
 def test_inputs_sit_on_the_boundary_and_no_test_is_redundant(solved):
