@@ -69,8 +69,9 @@ class Catalog:
                 if not (info := self.describe(ancestor.name)):
                     continue
                 bindings = self.bindings(ancestor)
+                at_home = self._within_package(type_, info)
                 for declared in info.members:
-                    if ancestor is not type_ and ancestor != type_ and not _inherited(declared, info):
+                    if ancestor != type_ and not _inherited(declared, info, at_home):
                         continue
                     member = declared if declared.static else specialise(declared, bindings, shadowed=True)
                     signature = (member.kind, member.name, *(p.type.erased_name for p in member.parameters))
@@ -79,6 +80,11 @@ class Catalog:
                         found[signature] = found[erased] = member
             self._members[type_] = tuple(dict.fromkeys(found.values()))
         return self._members[type_]
+
+    def _within_package(self, type_: JType, ancestor: ClassInfo) -> bool:
+        """Whether the line of descent from the ancestor to the type never leaves the ancestor's package."""
+        line = (name for name in self.ancestry(type_) if ancestor.name in self.ancestry(JType(name)))
+        return all(name.rpartition(".")[0] == ancestor.package for name in line)
 
     def is_subtype(self, name: str, of: str) -> bool:
         """By erasure. A class is its own subtype."""
@@ -129,8 +135,10 @@ def specialise(member: Member, bindings: Mapping[str, JType], *, shadowed: bool 
     )
 
 
-def _inherited(member: Member, owner: ClassInfo) -> bool:
+def _inherited(member: Member, owner: ClassInfo, within_package: bool) -> bool:
     if member.kind == "constructor" or member.visibility == "private":
+        return False
+    if member.visibility == "package" and not within_package:
         return False
     return not (member.static and member.kind == "method" and owner.kind == "interface")
 

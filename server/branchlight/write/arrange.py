@@ -231,8 +231,19 @@ class Arranger:
         if member.deprecated:
             self.block.warnings.add("deprecation")
         value = self.nested(step.arguments[0], member.name)
-        field = f"{target.code}.{member.name}" if target else self.block.static(member.owner, member.name)
+        if target:
+            field = f"{self._having(member, target).enclosed}.{member.name}"
+        else:
+            field = self.block.static(member.owner, member.name)
         self.block.run(assignment(field, value.code).removesuffix(";"))
+
+    def _having(self, member: Member, receiver: Expression) -> Expression:
+        """A subclass in another package hides from the test what it overrides, or does not inherit."""
+        types = self.block.types
+        if member.visibility == "public" or not receiver.type or types.find(receiver.type, member):
+            return receiver
+        owner = self.block.catalog.ancestry(bound(receiver.type)).get(member.owner)
+        return self.block.cast(receiver, types.nameable(owner)) if owner else receiver
 
     def invocation(self, member: Member, receiver: Expression | None, arguments: Sequence[Expression]) -> str:
         """With just the casts that make javac choose this overload."""
@@ -282,6 +293,7 @@ class Arranger:
             else:
                 target = f"new {block.scope.class_name(member.owner)}{diamond}"
         elif receiver and not member.static:
+            receiver = self._having(member, receiver)
             target = f"{receiver.enclosed}{JOINT * receiver.code.endswith(')')}.{member.name}"
         else:
             target = block.static(member.owner, member.name)

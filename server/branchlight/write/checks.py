@@ -95,8 +95,9 @@ class Checks:
             case Literal():
                 return seen if not isinstance(seen.value, str) or len(seen.value) <= _LONGEST_TEXT else None
             case Constant():
-                visible = self._subject.catalog.accessible(seen.field, self._subject.file.package)
-                return seen if visible and self._types.can_name(JType(seen.field.owner)) else None
+                # The sandbox's JDK may have a constant that the project's release has not.
+                owner = JType(seen.field.owner)
+                return seen if self._types.can_name(owner) and self._types.find(owner, seen.field) else None
             case SeenNull():
                 return Null(OBJECT)
             case SeenItems(kind="array" | "list" | "set" | "map") if seen.items is not None:

@@ -135,6 +135,9 @@ final class Reader {
 
     /** A static final field that holds this very object, in its own class or in the one being tested. */
     private Object constant(Object value) {
+        if (Guard.isJdk(value.getClass()) && value instanceof Number && value.toString().equals("2")) {
+            return null; // BigInteger has TWO from Java 9 and BigDecimal from 19, but the text suits any release
+        }
         Class<?> tested = trial.builder.act.getDeclaringClass();
         List<Class<?>> owners = new ArrayList<>();
         for (Class<?> type = value.getClass(); type != null; type = type.getSuperclass()) {
