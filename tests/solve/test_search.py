@@ -82,6 +82,15 @@ REACHABLE = {
         if (tape.length < 5) return 0;
         return Arrays.equals(Arrays.copyOf(tape, 4), TapeWriter.mark(tape[4])) ? 1 : 2;
     }""",
+    "Text": """public int f(CharSequence text) {
+        if (text instanceof String) return 0;
+        return text.length() > 0 && text.charAt(0) == '#' ? 1 : 2;
+    }""",
+    "Columns": """public int f(Class<? extends Enum<?>> type) {
+        int width = 0;
+        if (type != null) for (Enum<?> each : type.getEnumConstants()) width += each.name().length();
+        return width;
+    }""",
     "Alias": "public int f(List<String> a, List<String> b) { return a != null && a == b ? 1 : 0; }",
     "Inner": "public class Part { public int f(int n) { return n > 3 ? 1 : 0; } }",
     "Handed": """public Iterator<Integer> upTo(int end) { return new Iterator<Integer>() {

@@ -80,6 +80,9 @@ class Reflection:
         if bound.wildcard == "extends" and exact == OBJECT:
             groups = (self._mentioned, _PLAIN_CLASSES, _ODD_CLASSES, None)
             options = rng.choices(groups, (4 * bool(self._mentioned), 2, 3, 1))[0] or self._own or options
+        elif bound.wildcard == "extends" and bound.name == "java.lang.Enum":
+            known = (*self._mentioned, *_ODD_CLASSES, *self._own)
+            options = [type_ for type_ in known if type_ != exact and self._generics.fits(type_, exact)]
         elif bound.wildcard == "extends" and not bound.arguments:
             options = [
                 exact,

@@ -51,6 +51,8 @@ _COMMON_OBJECTS = [
     STRING.array,
     *(JType(primitive).array for primitive in ("int", "byte")),
 ]
+_RARER_OBJECTS = [JType("java.math.BigDecimal"), JType("java.lang.StringBuilder")]
+"""For a slot narrower than Object, where code tells a Number or a CharSequence from the usual one."""
 # Too wide to look for subtypes of: any plain value will do.
 _WIDE = frozenset(
     {
@@ -322,7 +324,7 @@ class Values:
     def _anything(self, slot: JType, name: str, depth: int) -> Value | None:
         mentioned = self._rng.random() < 0.5
         if (slot, mentioned) not in self._stand_ins:
-            wide = _COMMON_OBJECTS + [JType("java.math.BigDecimal")] * (slot != OBJECT)
+            wide = _COMMON_OBJECTS + _RARER_OBJECTS * (slot != OBJECT)
             options = [*self._mentioned, *wide] if not mentioned else self._mentioned
             fitting = [t for t in options if not t.is_primitive and self._generics.fits(t, slot)]
             self._stand_ins[slot, mentioned] = fitting or [t for t in wide if self._generics.fits(t, slot)]
