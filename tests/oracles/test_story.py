@@ -171,10 +171,11 @@ def test_what_pins_a_contradiction_says_so_and_is_reviewed_first(office, written
 def test_failing_tests_assert_the_documentation(solved, written):
     generated = contradictions.failing_tests(solved, None, {}, Job())
     added = "\n".join(generated.after.slice(span) for span in generated.added.values())
-    assert len(generated.added) == added.count("(documented)") == 6
+    assert len(generated.added) == added.count("(documented)") == 7
     for code in (
         'assertEquals("AL", ',
         "assertTrue(badChange >= 0)",
+        "assertTrue(badPages >= 0)",
         "assertNotNull(",
         "assertDoesNotThrow(",
     ):
@@ -203,6 +204,7 @@ def test_upkeep_after_the_formatter(office, solved, written):
         "badEdge",
         "badLimit",
         "badChange",
+        "badPages",
         "badShelf",
     }
 
