@@ -152,6 +152,14 @@ OTHERS = {
             return table;
         }
         public static int f(int a) { return table().length + a == 4_711 ? 1 : 0; }""",
+    "Gate": """private static boolean ready; private static long sum; public final int code;
+        public Gate(int code) {
+            if (!ready) for (int i = 0; i < 1_500_000; i++) sum += i;
+            ready = true;
+            if (code < 1000) throw new IllegalArgumentException();
+            this.code = code;
+        }""",
+    "Keeper": "public static int f(Gate gate) { return gate.code > 2000 ? 1 : 0; }",
     "Printer": """public void print(int n) { print(new PrintWriter(System.out), n); }
         public void print(PrintWriter out, int n) { out.print(sign(new StringBuilder(), n)); }
         private Object sign(StringBuilder text, int n) { return text.append(n < 0 ? "-" : "+"); }""",
@@ -242,6 +250,11 @@ def test_every_branch_is_reached(solved, name):
 def test_a_table_that_is_filled_on_first_use_does_not_pass_for_a_hang(solved):
     found = verdict(solved("LazyTable", evaluations=4000), "table().length + a == 4_711", "true")
     assert literals(found.witness.candidate) == [4_711 - 64]
+
+
+def test_a_table_may_be_filled_by_an_argument_whose_constructor_then_throws(solved):
+    found = verdict(solved("Keeper", evaluations=4000), "gate.code > 2000", "true")
+    assert literals(found.witness.candidate) == [2001]
 
 
 def test_without_mockito_a_fake_overrides_what_is_called_but_never_the_code_under_test(make_project, jdk):

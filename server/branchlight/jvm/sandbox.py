@@ -142,11 +142,11 @@ class Sandbox:
         """Gives a candidate that ran out of steps far more, and then says how many a second run needs.
 
         If that is far fewer, it has filled a table on first use. From then on it runs before all others, as
-        an initialiser does. None if either run did not end.
+        an initialiser does, even if it throws before its final call. None if either run was stopped.
         """
         self._settle(job)
         (answer,) = Batch(self._jvms[0], "sandbox.Warm", [self._encoder.candidate(candidate)], {}).finish(job)
-        if answer["ending"] not in ("returned", "threw"):
+        if answer["ending"] not in ("returned", "threw", "unbuilt"):
             return None
         first, second = answer["steps"]
         if first > _WARMER * second:

@@ -68,7 +68,7 @@ final class Trial {
         attempt.pause(true);
         arranged = P.drain();
         P.misses();
-        return thrown == null && attempt.effect() == null && attempt.stop() == null;
+        return thrown == null && !stopped();
     }
 
     void act() {
@@ -90,6 +90,11 @@ final class Trial {
     /** Whether the final call was made and came to an end of its own. */
     boolean completed() {
         return ending().equals("returned") || ending().equals("threw");
+    }
+
+    /** Whether the guard ended it, for an effect or at a limit. */
+    boolean stopped() {
+        return attempt.effect() != null || attempt.stop() != null;
     }
 
     boolean returned() {
@@ -165,7 +170,7 @@ final class Trial {
 
     /** An exception's own methods are the user's code too. */
     private void describeThrown() {
-        if (thrown == null || attempt.effect() != null || attempt.stop() != null) {
+        if (thrown == null || stopped()) {
             return;
         }
         StackTraceElement[] found = attempt.aside(thrown::getStackTrace);

@@ -22,7 +22,7 @@ public final class Warm implements Operation {
         return batch.run(() -> batch.answerEach(candidates, candidate -> {
             Realm realm = session.newRealm();
             Trial first = Trial.run(realm, Pace.WARMING, candidate);
-            Trial second = first.completed() ? Trial.run(realm, Pace.SEARCH, candidate) : first;
+            Trial second = first.stopped() ? first : Trial.run(realm, Pace.SEARCH, candidate);
             Map<String, Object> report = second.report(false);
             report.put("steps", List.of(first.attempt.steps(), second.attempt.steps()));
             return report;
