@@ -33,6 +33,8 @@ class Kills:
     killed: int
     covered: int
     total: int
+    crashed: int = 0
+    """Of the killed, those where the JVM died or ran out of memory, which the mutant may not have caused."""
 
     @property
     def score(self) -> float:
@@ -57,7 +59,8 @@ def read_kills(report: Path) -> Kills:
     mutations = ElementTree.parse(report).getroot().findall("mutation")
     statuses = Counter(mutation.attrib["status"] for mutation in mutations)
     killed = sum(mutation.attrib["detected"] == "true" for mutation in mutations)
-    return Kills(killed, len(mutations) - statuses["NO_COVERAGE"], len(mutations))
+    crashed = statuses["RUN_ERROR"] + statuses["MEMORY_ERROR"]
+    return Kills(killed, len(mutations) - statuses["NO_COVERAGE"], len(mutations), crashed)
 
 
 def judge_suite(work: Path, target: Target, output: Path, threads: int) -> Result:
@@ -93,7 +96,9 @@ def _run_pit(work: Path, target: Target, tool: str, sources: list[Path], folder:
         [
             *(java, "-XX:TieredStopAtLevel=1", "-cp", os.pathsep.join(map(str, tools))),
             "org.pitest.mutationtest.commandline.MutationCoverageReport",
-            *("--classPath", ",".join(map(str, [tests, *classpath])), "--mutableCodePaths", classes),
+            # PIT's own libraries go last, or its Commons Lang would stand in for the subject's.
+            *("--includeLaunchClasspath", "false", "--classPath", ",".join(map(str, [tests, *classpath]))),
+            *("--mutableCodePaths", classes),
             *("--targetClasses", f"{target.name},{target.name}$*"),
             *("--targetTests", ",".join(name for name in names if name.endswith("Test"))),
             *("--sourceDirs", subject / "src/main/java", "--reportDir", folder, "--outputFormats", "XML"),
@@ -103,11 +108,17 @@ def _run_pit(work: Path, target: Target, tool: str, sources: list[Path], folder:
     ]
     with (folder / "log.txt").open("wb") as log:
         for command in commands:
-            done = subprocess.run(
-                command, cwd=folder / "scratch", stdout=log, stderr=log, timeout=_LONGEST_SECONDS, check=False
-            )
-            if done.returncode:
-                say(f"  It failed, and scores 0: see {log.name}")
+            try:
+                subprocess.run(
+                    command,
+                    cwd=folder / "scratch",
+                    stdout=log,
+                    stderr=log,
+                    timeout=_LONGEST_SECONDS,
+                    check=True,
+                )
+            except subprocess.SubprocessError:
+                say(f"  It failed or took too long, and scores 0: see {log.name}")
                 (folder / "mutations.xml").unlink(missing_ok=True)
                 return
 
@@ -128,7 +139,8 @@ def markdown(suites: Mapping[str, Mapping[Target, Result]]) -> str:
         totals.append(
             [
                 *(name, len(each), f"{mean(result.kills.score for result in each):.1f}%"),
-                *(f"{mean(strengths):.1f}%", sum(result.tests for result in each)),
+                *(f"{mean(strengths):.1f}%", sum(result.kills.crashed for result in each)),
+                sum(result.tests for result in each),
                 f"{mean(result.seconds for result in each):.0f}",
             ]
         )
@@ -137,7 +149,15 @@ def markdown(suites: Mapping[str, Mapping[Target, Result]]) -> str:
         [target.name.rpartition(".")[2], *(_cell(results.get(target)) for results in suites.values())]
         for target in targets
     ]
-    header = ["Suite", "Classes", "Mutation score", "Killed of covered", "Tests", "Seconds a class"]
+    header = [
+        "Suite",
+        "Classes",
+        "Mutation score",
+        "Killed of covered",
+        "By a crash",
+        "Tests",
+        "Seconds a class",
+    ]
     return f"{table(header, totals)}\n\n{table(['Class', *suites], classes)}\n"
 
 

@@ -36,3 +36,10 @@ def test_a_mutant_that_no_test_covers_lowers_the_score_and_not_the_strength(tmp_
     (report := tmp_path / "mutations.xml").write_text(f"<mutations>{mutations}</mutations>")
     kills = read_kills(report)
     assert (kills, kills.score, round(kills.strength)) == (Kills(2, 3, 4), 50, 67)
+
+
+def test_detections_by_a_dead_jvm_are_counted_apart_too(tmp_path):
+    statuses = ["KILLED", "TIMED_OUT", "RUN_ERROR", "MEMORY_ERROR"]
+    mutations = "".join(f"<mutation detected='true' status='{status}'/>" for status in statuses)
+    (report := tmp_path / "mutations.xml").write_text(f"<mutations>{mutations}</mutations>")
+    assert read_kills(report) == Kills(4, 4, 4, crashed=2)
