@@ -162,11 +162,12 @@ class Verifier:
             return self.run(names, probed=True), plain.result()
 
     def _run_and_mend(self, merged: Merged, sound: dict[int, Draft], may_mend: bool) -> list[Draft]:
-        """Runs those that are not yet known to be `sound`, and adds to those."""
+        """Runs those that are not yet known to be `sound`, and brings that up to date."""
         names = [test.name for test in merged.tests if id(test.draft) not in sound]
         probed, plain = self._run_in_both(names) if names else ({}, {})
         alone = iter(range(_MOST_RUN_ALONE))
         drafts: list[Draft | None] = []
+        retried = False
         for test in merged.tests:
             if id(test.draft) in sound:
                 drafts.append(test.draft)
@@ -190,6 +191,9 @@ class Verifier:
             else:
                 last = Manner.EXPLICIT if may_mend else Manner.NATURAL
                 drafts.append(self._more_explicit(test, "its test does not take the branch", last))
+            retried |= bool(failure and drafts[-1])
+        if retried:  # what made it fail may be another test, so it must meet them all again
+            sound.clear()
         return [draft for draft in drafts if draft]
 
     def _mend_failure(
