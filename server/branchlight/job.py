@@ -13,10 +13,19 @@ class Job:
 
     def __init__(self, on_progress: Callable[[str, float | None], None] | None = None) -> None:
         self._cancelled = threading.Event()
+        self._finishing = threading.Event()
         self._on_progress = on_progress
 
     def cancel(self) -> None:
         self._cancelled.set()
+
+    def finish_early(self) -> None:
+        """Ends the solving. What has been found by then is still confirmed, written and verified."""
+        self._finishing.set()
+
+    @property
+    def finishing(self) -> bool:
+        return self._finishing.is_set()
 
     @property
     def cancelled(self) -> bool:

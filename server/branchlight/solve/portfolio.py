@@ -237,7 +237,7 @@ class _Portfolio:
 
     def _is_in_time(self) -> bool:
         now = self._clock.spent
-        if now > self._budget.enough and self._progress.both_stall(now):
+        if self._job.finishing or (now > self._budget.enough and self._progress.both_stall(now)):
             return False
         return self._clock.may_search(self._witnesses, self._search.evaluations)
 
