@@ -8,8 +8,8 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.command import add_work, exit_with
+from branchlight.api.expectations import generated_in
 from branchlight.errors import UserError
-from branchlight.pipeline.review.expectations import generated_in
 
 
 def main(argv: Sequence[str] | None = None) -> int:

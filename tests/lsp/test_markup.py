@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from branchlight.pipeline.markup import Markdown
+from branchlight.api.display.markup import Markdown
 
 PIECES = [*"`*_[]()<>!&#~|\\-+.:$ a\n", "http://x.y", "&lt;", "<b>", "](command:x)"]
 TEXTS = st.lists(st.sampled_from(PIECES), min_size=1).map("".join).filter(str.strip)

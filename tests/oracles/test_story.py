@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import maven
+from branchlight.api.expectations import confirm, observed_in
 from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.pipeline import contradictions
@@ -162,7 +163,7 @@ def test_a_decision_table_is_one_test(written):
 
 
 def test_what_pins_a_contradiction_says_so_and_is_reviewed_first(office, written):
-    listed = expectations.observed_in([office.root], {})
+    listed = observed_in([office.root], {})
     pinning = [each for each in listed if each.doubt == "it contradicts the documentation"]
     assert listed[: len(pinning)] == pinning
     assert any("[return the towns, never null]" in each.test.comment.intent for each in pinning)
@@ -210,7 +211,7 @@ def test_upkeep_after_the_formatter(office, solved, written):
     }
 
     text, storage = read_text(office.test), office.tests()[office.name("storage")]
-    office.test.write_text(apply_edits(text, expectations.confirm(text, storage)).content)
+    office.test.write_text(apply_edits(text, confirm(text, storage)).content)
     assert office.test.read_text().replace("(confirmed)", "(observed)") == text.content.replace(
         "(confirmed)", "(observed)"
     )

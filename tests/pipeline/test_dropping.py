@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from branchlight.pipeline.dropping import keeping
+from branchlight.api.interactive.dropping import keeping
 from branchlight.pipeline.generated import Generated
 from branchlight.source.text import Edit, Span, Text, apply_edits
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from branchlight.api.display.marks import Tracker, marked_goals, same_text
 from branchlight.pipeline import wording
-from branchlight.pipeline.marks import Tracker, marked_goals, same_text
 from branchlight.pipeline.report import Answer, Finding, Report
 from branchlight.source.parser import parse
 from branchlight.source.text import Text

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from branchlight.pipeline.paths.picture import Picture, picture_of
+from branchlight.api.display.picture import Picture, picture_of
 from branchlight.pipeline.report import Answer, Report
 from branchlight.source.parser import parse
 from branchlight.source.text import Text

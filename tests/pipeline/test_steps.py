@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from branchlight.api.display.untested import untested
 from branchlight.pipeline.paths.steps import Steps, departure
 from branchlight.pipeline.report import Answer, Report
-from branchlight.pipeline.untested import untested
 from branchlight.source.parser import parse
 from branchlight.source.text import Text
 from branchlight.write.merge.testfile import generated_tests

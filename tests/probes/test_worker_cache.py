@@ -3,10 +3,10 @@
 import shutil
 from contextlib import closing
 
+from branchlight.api.doctor import run_checks
 from branchlight.job import Job
 from branchlight.jvm.worker.classes import worker_classes
 from branchlight.jvm.worker.process import Worker
-from branchlight.pipeline.doctor import run_checks
 from branchlight.project.jars import is_intact
 from tests.support import write_files
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from branchlight.pipeline.review.counterparts import names_tested_by
+from branchlight.api.interactive.layout import names_tested_by
 from branchlight.project.conventions import conventions_for
 from branchlight.project.execution import Execution, FileFilter, Selection
 from branchlight.project.modules import Module

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
+from branchlight.api.doctor import run_checks
 from branchlight.job import Job
-from branchlight.pipeline.doctor import run_checks
 from tests.shop import MAIN, STOCK, TEST, TICKETS_TEST, write_shop
 
 

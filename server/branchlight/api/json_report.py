@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any, get_args
 
+from branchlight.api.display.marks import span_of
 from branchlight.api.results import FileResult, Results
 from branchlight.pipeline import wording
 from branchlight.pipeline.checking.results import CheckedTest, Result
 from branchlight.pipeline.comparing.results import VERDICTS, Row
 from branchlight.pipeline.comparing.wording import as_entry
-from branchlight.pipeline.marks import span_of
 from branchlight.pipeline.report import Goal, Report, Tally
 from branchlight.source.structure import Branch, Method
 

@@ -7,11 +7,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+from branchlight.api.display.marks import marked_goals
 from branchlight.errors import UserError
 from branchlight.pipeline.checking.results import CheckedTest
 from branchlight.pipeline.comparing.results import Comparison
 from branchlight.pipeline.generated import Generated
-from branchlight.pipeline.marks import marked_goals
 from branchlight.pipeline.mutation.states import tally
 from branchlight.pipeline.report import Failure, Finding, Goal, Report, Tally
 from branchlight.source.structure import Branch, Method

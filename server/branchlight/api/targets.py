@@ -60,8 +60,12 @@ def parse_target(word: str) -> Target:
         raise UserError(f"{path} is a folder, so it has no line {line}.", "Name a Java file in it.")
     if not path.is_dir() and path.suffix != ".java":
         raise UserError(f"{path} is not a Java file.", "Name a folder, a Java file or FILE:LINE.")
-    # A file that is a link belongs to the project that holds the link, wherever its text lies.
-    return Target(located(path) if path.is_dir() else located(path.parent) / path.name, line)
+    return Target(located(path) if path.is_dir() else located_file(path), line)
+
+
+def located_file(path: Path) -> Path:
+    """A file that is a link belongs to the project that holds the link, wherever its text lies."""
+    return located(path.parent) / path.name
 
 
 def select(report: Report, lines: Iterable[int | None]) -> list[Goal]:

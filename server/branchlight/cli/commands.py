@@ -3,10 +3,9 @@
 import json
 import sys
 from argparse import Namespace
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import fields
 from pathlib import Path
-from typing import assert_never
 
 from branchlight.api import events
 from branchlight.api.json_report import document_of
@@ -17,11 +16,11 @@ from branchlight.cli import check_report
 from branchlight.cli.comparing import formats as comparisons
 from branchlight.cli.comparing.markdown import as_markdown
 from branchlight.cli.coverage_reports import as_cobertura, as_lcov
+from branchlight.cli.printer import Printer
 from branchlight.cli.sarif import as_sarif
-from branchlight.cli.terminal import complain, progress, say
+from branchlight.cli.terminal import say
 from branchlight.cli.text_report import TextReport
 from branchlight.errors import UserError
-from branchlight.job import Job
 
 
 def run(options: Namespace) -> int:
@@ -33,7 +32,7 @@ def run(options: Namespace) -> int:
     text = TextReport(request.command, request.dry_run, stream, request.replaces_solving)
     by_file = options.format == "text" and request.command not in ("compare", "check")
     with closing(Session()) as session:
-        results = session.run(request, events.Call(_Printer(text if by_file else None).hear))
+        results = session.run(request, events.Call(Printer(text if by_file else None).hear))
     if options.format != "text":
         # As bytes: a pipe's own encoding and line ends vary with the system.
         sys.stdout.buffer.write(f"{_formatted(results, options.format)}\n".encode(errors="replace"))
@@ -69,35 +68,3 @@ def _formatted(results: Results, form: str) -> str:
 
         return as_html(results)
     return {"lcov": as_lcov, "cobertura": as_cobertura, "sarif": as_sarif}[form](results)
-
-
-class _Printer:
-    def __init__(self, text: TextReport | None) -> None:
-        self._text = text
-        self._step = ExitStack()
-        self._bar = Job()
-
-    def hear(self, event: events.Event) -> None:
-        match event:
-            case events.StepStarted(title):
-                self._bar = self._step.enter_context(progress(title))
-            case events.Progress(message, fraction):
-                self._bar.report(message, fraction)
-            case events.StepEnded():
-                self._step.close()
-            case events.Notice(text):
-                say(text, stream=sys.stderr)
-            case events.Problem(level, error):
-                complain(level, error)
-            case events.Measured(files):
-                if self._text:
-                    self._text.expect(files)
-            case events.FileDone(file, patch):
-                if self._text:
-                    self._text.file(file)
-                if self._text and file.generated and patch:
-                    # As bytes, for the diff to apply: the file's own encoding and line ends.
-                    sys.stdout.buffer.write(patch.encode(file.generated.encoding, "surrogateescape"))
-                    sys.stdout.buffer.flush()
-            case _:
-                assert_never(event)

@@ -5,10 +5,10 @@ from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
+from branchlight.api.doctor import run_checks
 from branchlight.api.json_report import VERSION
 from branchlight.cli.terminal import progress, say
 from branchlight.errors import UserError
-from branchlight.pipeline.doctor import run_checks
 
 _STYLES = {"ok": "green", "warning": "yellow", "error": "bold red"}
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from branchlight.api.display.untested import Untested, untested
 from branchlight.api.results import FileResult, Piece
 from branchlight.api.targets import shown
 from branchlight.pipeline import wording
-from branchlight.pipeline.untested import Untested, untested
 from branchlight.source.masking import one_line
 from branchlight.source.structure import Method
 

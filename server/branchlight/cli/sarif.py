@@ -9,9 +9,9 @@ from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
 
+from branchlight.api.display.marks import span_of
 from branchlight.api.results import FileResult, Results
 from branchlight.pipeline import wording
-from branchlight.pipeline.marks import span_of
 from branchlight.source.text import Span, Text
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import groupby
 from typing import TextIO
 
+from branchlight.api.display.marks import span_of
 from branchlight.api.results import Extra, FileResult, Piece, Results
 from branchlight.api.targets import shown
 from branchlight.cli.overview import is_long, overview
 from branchlight.cli.terminal import say
 from branchlight.pipeline import wording
-from branchlight.pipeline.marks import span_of
 from branchlight.pipeline.report import Goal, Tally
 from branchlight.source.structure import Method
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from branchlight.errors import UserError
-from branchlight.jvm.build.state import Compiled, first_error
+from branchlight.jvm.build.state import Compiled, DoesNotCompile, first_error
 from branchlight.source.files import foreign_encoding, read_text
 from branchlight.source.masking import skeleton
 from branchlight.source.structure import SourceFile
@@ -18,13 +18,16 @@ _AFFIX = re.compile(r"^Test|(?:Unit|Branch)?(?:Tests?|TestCase)$")
 @dataclass(frozen=True)
 class BrokenTest:
     path: Path
-    error: UserError
+    error: DoesNotCompile
     """Why it does not compile."""
     follows: bool
     """It compiled until another file was left out."""
     names: frozenset[str]
     in_main: bool = False
     """The error is in the main code that it uses."""
+
+    def problem(self, what: str) -> DoesNotCompile:
+        return DoesNotCompile(f"{what}: {self.error.cause}.", self.error.remedy, self.error.errors)
 
     def is_about(self, file: SourceFile) -> bool:
         return not self.names.isdisjoint({file.path.stem, *(m.owner.partition(".")[0] for m in file.methods)})
@@ -45,7 +48,7 @@ def _blaming_main(tests: list[BrokenTest], main: Sequence[Compiled]) -> list[Bro
     if all(test in users or test.follows for test in tests):
         users = tests
     errors = [error for each in reversed(main) for error in each.errors]
-    error = UserError(first_error(errors), "Mend it, and save.")
+    error = DoesNotCompile(first_error(errors), "Mend it, and save.", errors)
     return [
         replace(test, error=error, follows=True, in_main=True) if test in users else test for test in tests
     ]
@@ -57,12 +60,12 @@ def _in(compiled: Compiled) -> Iterator[BrokenTest]:
         entry = compiled.state.entries[str(path)]
         own = () if entry.follows else entry.errors
         errors = [*own, *(error for error in compiled.errors if error not in own)]
-        error = UserError(first_error(errors), "Mend it, and save.")
+        error = DoesNotCompile(first_error(errors), "Mend it, and save.", errors)
         content = ""
         with contextlib.suppress(UserError):  # deleted since, or no text at all
             if foreign := foreign_encoding(path, encoding):
                 cause = f"{path.name} is in {foreign}, and the build reads it as {encoding}"
-                error = UserError(cause, f"Save it in {encoding}.")
+                error = DoesNotCompile(cause, f"Save it in {encoding}.")
             content = read_text(path, encoding).content
         yield BrokenTest(path, error, entry.follows, names_used(path, content))
 

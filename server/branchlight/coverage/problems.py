@@ -1,6 +1,5 @@
 """The messages about what went wrong in measuring, or was left out."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,7 +12,6 @@ from branchlight.source.structure import Method
 
 _NAMED = 3
 _LONGEST_DETAIL = 160
-_COMPILE_ERROR = re.compile(r"[^:]* not compile[^:]*: (.+?\.java):(\d+): ")
 
 
 def of_failures(failures: Sequence[TestResult], timeout: float) -> list[UserError]:
@@ -58,30 +56,19 @@ def _described(failure: TestResult) -> str:
 
 def of_broken_tests(compiled: Sequence[Compiled], main: Sequence[Compiled]) -> list[UserError]:
     broken = broken_tests(compiled, main)
-    problems = []
+    problems: list[UserError] = []
     if users := [test for test in broken if test.in_main]:
         files = "One test file" if len(users) == 1 else f"{len(users)} test files"
-        error = users[0].error
-        cause = f"{files} did not run, as the code under test does not compile: {error.cause}."
-        problems.append(UserError(cause, error.remedy))
+        problems.append(users[0].problem(f"{files} did not run, as the code under test does not compile"))
     if own := [test for test in broken if not test.in_main]:
         files = "One test file does" if len(own) == 1 else f"{len(own)} test files do"
-        error = own[0].error
-        problems.append(UserError(f"{files} not compile, and did not run: {error.cause}.", error.remedy))
+        problems.append(own[0].problem(f"{files} not compile, and did not run"))
     return problems
 
 
 def unknown_without(test: BrokenTest) -> UserError:
     what = f"{test.path.name} uses code that" if test.in_main else test.path.name
-    return UserError(
-        f"{what} does not compile, so what it covers is unknown: {test.error.cause}.", test.error.remedy
-    )
-
-
-def compile_error_in(problem: UserError) -> tuple[str, int] | None:
-    """The file, from its module's folder, and the line of the compile error that a message quotes."""
-    found = _COMPILE_ERROR.match(problem.cause)
-    return (found[1], int(found[2])) if found else None
+    return test.problem(f"{what} does not compile, so what it covers is unknown")
 
 
 def unprobed(method: Method, whole: bool) -> str:

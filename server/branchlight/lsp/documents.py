@@ -7,12 +7,10 @@ from pathlib import Path
 from lsprotocol import types as lsp
 from pygls.uris import to_fs_path
 
-from branchlight.pipeline.marks import Tracker, View
+from branchlight.api.display.marks import Tracker, View
+from branchlight.api.targets import located_file
 from branchlight.pipeline.report import Report
-from branchlight.project.locations import located
-from branchlight.source.limits import MOST_BYTES
 from branchlight.source.text import Edit, Encoding, Span, Text
-from branchlight.source.window import Typing
 
 
 def as_file_uri(uri: str) -> str:
@@ -24,7 +22,7 @@ def path_of(uri: str) -> Path | None:
     """None for what is not a file, such as a class in a jar or a revision in a diff."""
     uri = as_file_uri(uri)
     name = to_fs_path(uri) if uri.startswith("file:") else None
-    return located(Path(name).parent) / Path(name).name if name and "\0" not in name else None
+    return located_file(Path(name)) if name and "\0" not in name else None
 
 
 def to_range(text: Text, span: Span, encoding: Encoding) -> lsp.Range:
@@ -41,7 +39,6 @@ class OpenDocument:
         self.unsolvable = ""
         """Why solving failed for the report that is shown."""
         self._encoding = encoding
-        self._typing: Typing | None = None
         self._tracker: Tracker | None = None
         self._outdated = False
         self._view: View | None = None
@@ -56,16 +53,15 @@ class OpenDocument:
         self._view = None
 
     def show(self, report: Report, outdated: bool) -> None:
-        if not self._typing or report.source.text == self.text:
-            self._typing = Typing(report.source)
-        self._tracker, self._outdated, self._view = Tracker(report), outdated, None
+        self._tracker = Tracker(report, None if report.source.text == self.text else self._tracker)
+        self._outdated, self._view = outdated, None
         self.unsolvable = ""
 
     def outdate(self) -> None:
         self._outdated, self._view = True, None
 
     def forget(self) -> None:
-        self._tracker = self._typing = self._view = None
+        self._tracker = self._view = None
 
     @property
     def measured(self) -> bool:
@@ -74,8 +70,8 @@ class OpenDocument:
     @property
     def view(self) -> View | None:
         """Worked out when asked for, so a burst of keystrokes costs one parse."""
-        if self._view is None and self._tracker and self._typing and len(self.text.content) <= MOST_BYTES:
-            self._view = self._tracker.view(self._typing.update(self.text), self._outdated)
+        if self._view is None and self._tracker:
+            self._view = self._tracker.follow(self.text, self._outdated)
         return self._view
 
     def offset(self, position: lsp.Position) -> int:

@@ -13,10 +13,10 @@ from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from branchlight.api.display.markup import Markdown, PlainText
 from branchlight.job import Job
 from branchlight.lsp import to_protocol
 from branchlight.lsp.documents import OpenDocument
-from branchlight.pipeline.markup import Markdown, PlainText
 from branchlight.source.text import Encoding
 
 Status = Literal["working", "error", "untrusted", "idle"]

@@ -14,11 +14,6 @@ from branchlight.pipeline.generated import Generated
 from branchlight.source.text import Edit, Span, Text
 
 
-def still_applies(generated: Generated, document: OpenDocument | None) -> bool:
-    """Also keeps a creation from meeting an existing file, which Neovim would truncate."""
-    return document.text == generated.before if document else generated.matches_disk()
-
-
 def uri_beside(path: Path, document: OpenDocument | None, beside: OpenDocument) -> str:
     """`document` is the file at `path`, if that is open."""
     return document.uri if document else respelt(path, beside.uri, beside.path)
@@ -109,14 +104,14 @@ async def apply_edit(
 
 async def reveal(editor: Editor, generated: Generated, uri: str) -> None:
     start = min(generated.added.values()).start
-    await show(editor, lsp.Location(uri, to_range(generated.after, Span(start, start), editor.encoding)))
+    await show(editor, uri, to_range(generated.after, Span(start, start), editor.encoding))
 
 
-async def show(editor: Editor, location: lsp.Location) -> bool:
+async def show(editor: Editor, uri: str, selection: lsp.Range | None = None) -> bool:
     """Whether the editor went there."""
     if not editor.can("window.show_document.support"):
         return False
-    request = lsp.ShowDocumentParams(uri=location.uri, take_focus=True, selection=location.range)
+    request = lsp.ShowDocumentParams(uri=uri, take_focus=True, selection=selection)
     try:
         return (await editor.server.window_show_document_async(request)).success
     except JsonRpcException:

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from branchlight.api.expectations import Listed, observed_in
 from branchlight.lsp.documents import path_of, to_range
 from branchlight.lsp.editor import Editor
 from branchlight.lsp.edits import respelt
 from branchlight.lsp.workspace import Workspace
-from branchlight.pipeline.review.expectations import Listed, observed_in
 from branchlight.source.text import Encoding
 
 EXPECTATIONS = "branchlight/expectations"

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from lsprotocol import types as lsp
@@ -13,9 +13,6 @@ from branchlight.lsp.editor import Editor
 from branchlight.lsp.edits import uri_among
 from branchlight.lsp.to_protocol import SOURCE
 from branchlight.pipeline.report import Failure
-from branchlight.pipeline.review.counterparts import file_of_test
-from branchlight.project.modules import Project
-from branchlight.source.files import read_text
 from branchlight.source.masking import skeleton
 from branchlight.source.text import Span, Text
 
@@ -23,25 +20,17 @@ from branchlight.source.text import Span, Text
 class Failures:
     """Of one project, as it was last measured."""
 
-    def __init__(self, editor: Editor, documents: Mapping[Path, OpenDocument]) -> None:
-        self._editor = editor
-        self._documents = documents
-        self._files: dict[Path, list[Failure]] = {}
-        self._encodings: dict[Path, str] = {}
+    def __init__(
+        self, editor: Editor, documents: Mapping[Path, OpenDocument], read: Callable[[Path], Text]
+    ) -> None:
+        self._editor, self._documents, self._read = editor, documents, read
+        self._files: Mapping[Path, Sequence[Failure]] = {}
         self._closed_uris: dict[Path, str] = {}
         """Of the files that are marked without being open."""
 
-    def show(self, build: Project | None, failures: Sequence[Failure]) -> None:
-        earlier, self._files = self._files, {}
-        by_class: dict[tuple[str, str], list[Failure]] = {}
-        for failure in failures:
-            by_class.setdefault((failure.test.partition("#")[0], failure.package), []).append(failure)
-        for (name, package), its_failures in by_class.items():
-            if build and (path := file_of_test(build, name, package)):
-                self._files.setdefault(path, []).extend(its_failures)
-                module = build.module_of(path.parent)
-                self._encodings[path] = module.encoding if module else "utf-8"
-        for path in earlier.keys() | self._files.keys():
+    def show(self, failures: Mapping[Path, Sequence[Failure]]) -> None:
+        earlier, self._files = self._files, failures
+        for path in earlier.keys() | failures.keys():
             self.publish(path)
 
     def publish(self, path: Path) -> None:
@@ -53,8 +42,7 @@ class Failures:
         elif path in self._files:
             uri = uri_among(path, self._documents)
             with contextlib.suppress(UserError):  # deleted since
-                text = read_text(path, self._encodings[path])
-                self._editor.publish_closed(uri, list(self.diagnostics(path, text)))
+                self._editor.publish_closed(uri, list(self.diagnostics(path, self._read(path))))
                 self._closed_uris[path] = uri
 
     def diagnostics(self, path: Path, text: Text) -> Iterator[lsp.Diagnostic]:

@@ -1,30 +1,25 @@
 """What a module of `features/` gives the server, and what it is given."""
 
-from __future__ import annotations
-
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+import contextlib
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcInvalidParams
 
+from branchlight.api.interactive.requests import Choice, FileRequest
+from branchlight.api.interactive.saved import Saved
 from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.lsp.documents import OpenDocument
 from branchlight.lsp.editor import Editor
-from branchlight.lsp.edits import apply_edit
-from branchlight.lsp.generate import Choice
+from branchlight.lsp.edits import apply_edit, uri_beside
 from branchlight.lsp.project import OpenProject
-from branchlight.lsp.saved import Saved, measure_saved
 from branchlight.lsp.workspace import Workspace
 from branchlight.pipeline.generated import Generated
-from branchlight.pipeline.report import Goal, Report
 from branchlight.source.text import Edit, Span, Text
-
-if TYPE_CHECKING:
-    from branchlight.pipeline.file_context import FileContext
 
 T = TypeVar("T")
 
@@ -42,6 +37,9 @@ class Context:
         """Raises `UserError` for a file in no project."""
         return self.workspace.project_of(self.document)
 
+    def uri_of(self, path: Path) -> str:
+        return uri_beside(path, self.workspace.documents.get(path), self.document)
+
     def command(self, title: str, name: str, **argument: object) -> lsp.Command:
         return lsp.Command(title=title, command=name, arguments=[{"uri": self.document.uri, **argument}])
 
@@ -52,8 +50,6 @@ class Call(Context):
 
     argument: Mapping[str, Any]
     token: lsp.ProgressToken | None
-    _measured: list[Saved] = field(default_factory=list)
-    """What `on_workbench` has worked on."""
 
     def offset(self) -> int | None:
         """Of the argument's `position` in the document's text, if it has one."""
@@ -71,63 +67,29 @@ class Call(Context):
         return description
 
     def choice(self) -> Choice:
-        """Picks the goal with the argument's `key`, or the method at its `position`, or else None."""
-        key, offset = self.argument.get("key"), self.offset()
+        offset = self.offset()
         position = None if offset is None else self.document.text.position(offset, "utf-32")
+        return Choice(self.argument.get("key"), position)
 
-        def choose(report: Report) -> Goal | None:
-            source = report.source
-            if key is not None:
-                if goal := next((goal for goal in report.states if goal.key == key), None):
-                    return goal
-                raise UserError(
-                    f"That code is no longer in {source.path.name}.", "Ask again from its new place."
-                )
-            if position is None:
-                return None
-            # By line and column, as the saved text may have other line ends than the editor's.
-            line = source.text.line_span(min(position[0] + 1, source.text.line_count))
-            at = source.text.offset(*position, "utf-32")
-            if method := source.method_at(at) or source.method_at(line.end):
-                return method
-            raise UserError("The cursor is in no method.", "Put it in one, then ask again.")
+    @contextlib.asynccontextmanager
+    async def working(self, title: str) -> AsyncIterator[Job]:
+        """Asks for trust, and shows progress that can be cancelled."""
+        await self.project.require_trust()
+        async with self.project.working(title, self.token) as job:
+            yield job
 
-        return choose
+    async def ask(self, title: str, request: FileRequest[T], path: Path | None = None) -> tuple[T, Saved]:
+        """Of a saved main source, by default the document."""
+        async with self.working(title) as job:
+            return await self.project.session.ask(path or self.document.path, request, job)
 
-    def open_texts(self) -> dict[Path, Text]:
-        """The project's files as the editor has them. Any thread may ask."""
-        return {each.path: each.text for each in list(self.project.documents.values())}
-
-    async def on_workbench(
-        self, title: str, work: Callable[[FileContext, Job], T], path: Path | None = None
-    ) -> T:
-        """Measures a saved main source, by default the document, then does the work off the event loop.
-
-        Asks for trust, shows progress that can be cancelled, and afterwards shows what the work has solved.
-        """
-        project, source = self.project, path or self.document.path
-        await project.require_trust()
-        async with project.working(title, self.token) as job:
-            changes = project.changes
-            self._measured.append(await measure_saved(project, source, job))
-
-            def run() -> tuple[T, Report]:
-                context = project.engine.file_context(source, job)
-                return work(context, job), context.report
-
-            result, report = await project.lane.run(run, job)
-            project.show(report, changes)
-        return result
-
-    async def require_current(self, generated: Generated) -> None:
-        """That the code is still the code which `on_workbench` made this edit for."""
-        await self._measured[-1].require_current(generated)
-
-    async def insert(self, generated: Generated) -> dict[str, Any] | None:
-        """Puts new tests into their file, shows them and says so. Answers as `branchlight.generate` does."""
-        several = len(generated.added) > 1
-        return await self.workspace.generator.deliver(
-            self._measured[-1], self.document, generated, preview=several
+    async def insert(
+        self, generated: Generated, saved: Saved, note: str = "", *, preview: bool = False
+    ) -> dict[str, Any] | None:
+        """Answers as `branchlight.generate` does. Several tests are always previewed."""
+        preview = preview or len(generated.added) > 1
+        return await self.workspace.delivery.deliver(
+            self.project, saved, self.document, generated, note, preview
         )
 
     async def edit(self, label: str, before: Text, edits: Sequence[Edit]) -> None:

@@ -1,8 +1,8 @@
 """What hovering over a condition, a case label or a method's name says."""
 
+from branchlight.api.display.marks import View, span_of
+from branchlight.api.display.markup import PlainText
 from branchlight.pipeline import wording
-from branchlight.pipeline.marks import View, span_of
-from branchlight.pipeline.markup import PlainText
 from branchlight.pipeline.report import Answer, Goal
 from branchlight.source.paths import path_to
 from branchlight.source.structure import Branch, Method

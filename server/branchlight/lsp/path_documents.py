@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from branchlight.pipeline.markup import Markdown
+from branchlight.api.display.markup import Markdown
 
 Json = dict[str, Any]
 

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from branchlight.pipeline.watched import Stamps
+from branchlight.api.interactive.layout import Stamps
 
 _LEAST_PAUSE_SECONDS = 2
 _PAUSE_PER_SECOND_OF_LOOKING = 50

@@ -1,8 +1,8 @@
 """Lets the user drop single tests before they are inserted, in a client that offers that."""
 
+from branchlight.api.interactive.dropping import keeping
 from branchlight.lsp.documents import to_range
 from branchlight.lsp.editor import Editor
-from branchlight.pipeline.dropping import keeping
 from branchlight.pipeline.generated import Generated
 
 

@@ -1,18 +1,18 @@
 """What is wrong with a project. It shows for as long as it lasts, and interrupts the user at most once."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from lsprotocol import types as lsp
 
-from branchlight.coverage.problems import compile_error_in
+from branchlight.api.interactive.events import ProjectProblem
 from branchlight.errors import UserError
 from branchlight.lsp.documents import OpenDocument
 from branchlight.lsp.editor import Editor, Problem
 from branchlight.lsp.edits import uri_among
 from branchlight.lsp.to_protocol import SOURCE
-from branchlight.pipeline.measuring import Measurement
-from branchlight.project.modules import Project
+
+_TYPES = {"error": lsp.MessageType.Error, "warning": lsp.MessageType.Warning, "note": lsp.MessageType.Info}
 
 
 class Problems:
@@ -25,19 +25,13 @@ class Problems:
         self._compile_errors: dict[tuple[Path, int], UserError] = {}
         self.lasting: list[Problem] = []
 
-    def show(self, build: Project | None, measured: Measurement, *, asked: bool = False) -> None:
+    def show(self, problems: Sequence[ProjectProblem], *, asked: bool = False) -> None:
         """Unless the user `asked` for the run, no compile error pops up: their Java tools show those."""
-        unsound = measured.warnings if measured.failures or measured.broken_tests else []
-        places = {each: _place(build, each) for each in (*measured.errors, *measured.warnings)}
-        self._compile_errors = {}
-        for problem, place in places.items():
-            if place:  # what follows from an error quotes it again
-                self._compile_errors.setdefault(place, problem)
+        lasting = [each for each in problems if each.lasting]
+        self._compile_errors = {each.place: each.error for each in lasting if each.place}
         earlier = self.lasting
         self.lasting = [
-            Problem(str(problem), place and self._location(*place))
-            for problem, place in places.items()
-            if (self._compile_errors[place] is problem if place else problem in (*measured.errors, *unsound))
+            Problem(str(each.error), each.place and self._location(*each.place)) for each in lasting
         ]
         for each in self.lasting:
             if each not in earlier:
@@ -45,20 +39,10 @@ class Problems:
         if self.lasting != earlier and not self._editor.has_gutter:
             self._editor.publish(self._documents.values())
 
-        levels = {
-            lsp.MessageType.Error: measured.errors,
-            lsp.MessageType.Warning: measured.warnings,
-            lsp.MessageType.Info: measured.notes + measured.no_tests,
-        }
-        news = {
-            str(problem): level
-            for level, problems in levels.items()
-            for problem in problems
-            if asked or not (places.get(problem) or _kind(problem) in self._told)
-        }
-        for message, level in news.items():
-            self._editor.tell(message, level)
-        kinds = {_kind(each) for problems in levels.values() for each in problems if not places.get(each)}
+        news = [each for each in problems if asked or not (each.place or _kind(each.error) in self._told)]
+        for message, level in {str(each.error): each.level for each in news}.items():
+            self._editor.tell(message, _TYPES[level])
+        kinds = {_kind(each.error) for each in problems if not each.place}
         # A run that a compile error cut short does not show that any other problem has gone.
         self._told = kinds | self._told if self._compile_errors else kinds
 
@@ -90,11 +74,3 @@ class Problems:
 def _kind(problem: UserError) -> str:
     """The details change with each pause in typing, and the remedy does not."""
     return problem.remedy or problem.cause
-
-
-def _place(build: Project | None, problem: UserError) -> tuple[Path, int] | None:
-    if not (build and (found := compile_error_in(problem))):
-        return None
-    name, line = found
-    path = next(filter(Path.is_file, (module.root / name for module in build.modules)), None)
-    return (path, max(line, 1)) if path else None

@@ -2,36 +2,28 @@
 
 import asyncio
 import contextlib
-import logging
 import math
 import time
-from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mapping
-from functools import partial
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, assert_never
 
 from lsprotocol import types as lsp
 
+from branchlight.api.events import Notice, Problem
+from branchlight.api.expectations import tests_in
+from branchlight.api.interactive import events
+from branchlight.api.interactive.session import ProjectSession
 from branchlight.errors import UserError
 from branchlight.job import Cancelled, Job
-from branchlight.lsp.comparisons import Comparisons
 from branchlight.lsp.documents import OpenDocument
 from branchlight.lsp.editor import Editor
 from branchlight.lsp.failures import Failures
-from branchlight.lsp.lane import Lane
 from branchlight.lsp.polling import poll
 from branchlight.lsp.problems import Problems
 from branchlight.lsp.shown_documents import ShownDocuments
-from branchlight.pipeline.engine import Engine, Limits
 from branchlight.pipeline.faults import as_message
-from branchlight.pipeline.measuring import Measurement
-from branchlight.pipeline.report import Report
-from branchlight.pipeline.review.counterparts import subject_of
-from branchlight.pipeline.watched import Stamps, reports_of, stamps_of
-from branchlight.project.settings import Settings, load_settings
-from branchlight.project.trust import is_trusted, trust
-
-log = logging.getLogger(__name__)
+from branchlight.source.text import Text
 
 _SETTLE_SECONDS = 0.02
 """Saving all files, or a checkout, comes as a burst of events."""
@@ -39,38 +31,29 @@ _SOLVE_AFTER_SECONDS = 0.2
 """Cancelled solving costs a new Z3 process, so it waits to see whether another save follows at once."""
 _WATCHER_LAG_SECONDS = 2
 _REST_AFTER_SECONDS = 300
-_CLOSE_SECONDS = 5
 
 
 class OpenProject:
-    """Use it on the event loop only. The engine runs in the lane, and only once the project is trusted."""
+    """Use it on the event loop only. The session is given work only once the project is trusted."""
 
     def __init__(
         self, root: Path, editor: Editor, options: Callable[[], Mapping[str, Any]], trusted: bool | None
     ) -> None:
         """`trusted` is the client's word, if it gave one."""
         self.root = root
-        self.engine = Engine(root)
-        self.lane = Lane(f"branchlight {root.name}")
+        self.session = ProjectSession(root, options, self._open_texts, self._hear)
         self.documents: dict[Path, OpenDocument] = {}
-        self.reports: dict[Path, Report] = {}
-        """Those that no change on disk has overtaken, of closed files too."""
-        self.failures = Failures(editor, self.documents)
+        self.failures = Failures(editor, self.documents, self.session.text_of)
         self.problems = Problems(editor, self.documents)
         self.shown_documents = ShownDocuments()
-        self.comparisons = Comparisons(root, editor, self.documents, options)
-        self.changes = 0
-        """Counts changes on disk, so that a result can tell whether one overtook it."""
         self._editor = editor
-        self._options = options
         self._may_ask = trusted is None
-        self._trusted = is_trusted(root) if trusted is None else trusted
+        self._trusted = self.session.has_trust_record if trusted is None else trusted
         self._asking: asyncio.Task[None] | None = None
         self._wanted = False
         self._again = False
         """The user asked for a run, so every test runs, whether or not a change has affected it."""
         self._measuring: asyncio.Task[None] | None = None
-        self._run: Job | None = None
         self._ran_until = -math.inf
         self._solving: asyncio.Task[None] | None = None
         self._resting: asyncio.Task[None] | None = None
@@ -79,30 +62,19 @@ class OpenProject:
         self._asked = False
         """The user waits for the run's result, so what they were told before is worth telling again."""
 
-    def settings(self) -> Settings:
-        return load_settings(self.root, self._options())
-
-    def paths(self) -> list[Path]:
-        """What to measure: the open files, and the classes that open generated tests are about."""
-        build = self.engine.project
-        tests = [each.path for each in self.documents.values() if _has_generated_tests(each)]
-        subjects = [subject_of(build, test) for test in tests] if build else []
-        return list(dict.fromkeys([*self.documents, *filter(None, subjects)]))
-
     def poll(self, on_change: Callable[[Iterable[Path]], None]) -> None:
-        def look() -> Stamps | None:
-            build = self.engine.project
-            return stamps_of(build, self.engine.settings) if build and self.documents else None
-
-        self._polling = asyncio.create_task(poll(look, on_change))
+        looking = poll(lambda: self.session.layout.stamps() if self.documents else None, on_change)
+        self._polling = asyncio.create_task(looking)
 
     def opened(self, document: OpenDocument) -> None:
         self.documents[document.path] = document
         self.failures.publish(document.path)
         if self._resting:
             self._resting.cancel()
-        if self.engine.may_be_main(document.path) or (
-            _has_generated_tests(document) and set(self.paths()) - {*self.documents, *self.reports}
+        layout = self.session.layout
+        subject = layout.subject_of(document.path) if tests_in(document.text) else None
+        if layout.may_be_main(document.path) or (
+            subject and subject not in self.documents and not self.session.report_of(subject)
         ):
             self._measure_unasked()
 
@@ -117,8 +89,7 @@ class OpenProject:
         async def wait_and_rest() -> None:
             await asyncio.sleep(after)
             self._forget_problems()
-            with contextlib.suppress(Cancelled):
-                await self.lane.run(self.engine.close, Job())
+            await self.session.rest()
 
         if self._resting:
             self._resting.cancel()
@@ -126,28 +97,25 @@ class OpenProject:
             self._resting = asyncio.create_task(wait_and_rest())
 
     def is_affected_by(self, path: Path, saved: bool) -> bool:
-        if (build := self.engine.project) and path in reports_of(build, self.engine.settings):
+        layout = self.session.layout
+        if layout.is_build_file(path) or path in layout.reports:
             return True
         # Some tests write among their resources. Each run would then cancel itself and start another.
         running = self._working or time.monotonic() < self._ran_until + _WATCHER_LAG_SECONDS
-        return self.engine.depends_on(path) and (saved or path.suffix == ".java" or not running)
+        return layout.depends_on(path) and (saved or path.suffix == ".java" or not running)
 
     def changed(self, paths: Collection[Path] = ()) -> None:
         """Something that the tests depend on has changed on disk."""
-        self.comparisons.changed(paths, self.engine.project)
+        self.session.changed(paths)
         for path in paths:
             if path in self.documents:  # the last is solved first, and this is where the user is at work
                 self.documents[path] = self.documents.pop(path)
-        self.changes += 1
-        self.reports.clear()
         self.shown_documents.outdate()
         measured = [document for document in self.documents.values() if document.measured]
         for document in measured:
             document.outdate()
         self._editor.publish(measured)
         self._editor.refresh()
-        if self._run:
-            self._run.cancel()
         self._stop_solving()
         if self.problems.lasting and not self._measures_unasked():
             self._forget_problems()
@@ -197,49 +165,55 @@ class OpenProject:
                 self._show_status()
                 self._solving = asyncio.create_task(self._solve_in_background())
 
-    def show(self, report: Report, changes: int) -> None:
-        """`changes` is what that count was when the work began."""
-        if changes == self.changes:
-            self.reports[report.source.path] = report
-        if document := self.documents.get(report.source.path):
-            if report.broken_test and document.measured:
-                document.outdate()  # the last marks say more than none, until the tests compile again
-            else:
-                document.show(report, outdated=changes != self.changes or bool(report.broken_test))
-            self._editor.publish([document])
-            self._editor.refresh()
-
-    def show_all(self, measured: Measurement, changes: int) -> None:
-        for report in measured.reports.values():
-            self.show(report, changes)
-        for path in measured.ignored:
-            if document := self.documents.get(path):
-                self._editor.clear(document)
-        self._editor.publish(each for each in self.documents.values() if not each.measured)
-        self.failures.show(self.engine.project, measured.failures)
-        self._complain(measured)
-
     def stop(self) -> None:
         self.shown_documents.outdate()  # an editor may keep them open, with nothing to follow the code
         for task in (self._asking, self._measuring, self._solving, self._resting, self._polling):
             if task:
                 task.cancel()
 
-    def close(self) -> None:
-        """Blocks until its processes have ended. Any thread may call it."""
-        self.lane.close(_CLOSE_SECONDS)
-        self.engine.close()
+    def _open_texts(self) -> dict[Path, Text]:
+        return {each.path: each.text for each in list(self.documents.values())}
+
+    def _hear(self, event: events.ProjectEvent) -> None:
+        match event:
+            case events.Reported(report, outdated):
+                if document := self.documents.get(report.source.path):
+                    if report.broken_test and document.measured:
+                        document.outdate()  # the last marks say more than none, until the tests compile again
+                    else:
+                        document.show(report, outdated or bool(report.broken_test))
+                    self._editor.publish([document])
+                    self._editor.refresh()
+            case events.TestsRan(ignored, failures, problems):
+                for document in filter(None, map(self.documents.get, ignored)):
+                    self._editor.clear(document)
+                self._editor.publish(each for each in self.documents.values() if not each.measured)
+                self.failures.show(failures)
+                self._complain(problems)
+            case events.Unsolvable(path, reason):
+                # Nobody asked for this work, so its failure goes in the hover and not in a message.
+                if document := self.documents.get(path):
+                    document.unsolvable = reason
+            case events.Compared():
+                self._editor.refresh()
+            case Notice(text):
+                self._editor.tell(text)
+            case Problem(_, error):
+                self._editor.tell(str(error), lsp.MessageType.Warning)
+            case _:
+                assert_never(event)
 
     def _measures_unasked(self) -> bool:
+        session = self.session
         with contextlib.suppress(UserError):
-            return self.settings().run_on_save and any(map(self.engine.may_be_main, self.paths()))
+            return session.settings().run_on_save and any(map(session.layout.may_be_main, session.paths()))
         return False
 
     def _measure_unasked(self) -> None:
         try:
-            self.settings()
+            self.session.settings()
         except UserError as error:
-            self._complain(Measurement(errors=[error]))
+            self._complain([events.ProjectProblem(error)])
             self._show_status()
         if self._measures_unasked():
             self._want_measuring()
@@ -260,30 +234,22 @@ class OpenProject:
                 except Cancelled:
                     pass
                 except Exception as error:
-                    self._complain(Measurement(errors=[as_message(error)]))
-                finally:
-                    self._run = None
+                    self._complain([events.ProjectProblem(as_message(error))])
 
     async def _measure(self, job: Job) -> None:
         await asyncio.sleep(_SETTLE_SECONDS)
         self._wanted = False
-        changes = self.changes
-        # Reading the build can take a minute, and a save makes it no less needed: so a save cancels only
-        # what comes after.
-        await self.lane.run(partial(self.engine.load, self.settings(), job), job)
-        if changes == self.changes:
-            self._run = job
-            again, self._again = self._again, False
-            work = partial(self.engine.measure, self.paths(), job, again=again)
-            self.show_all(await self.lane.run(work, job), changes)
+        again, self._again = self._again, False
+        if not await self.session.measure(job, again=again):
+            self._again |= again
 
-    def _complain(self, measured: Measurement) -> None:
+    def _complain(self, problems: Sequence[events.ProjectProblem]) -> None:
         asked, self._asked = self._asked, False
-        self.problems.show(self.engine.project, measured, asked=asked)
+        self.problems.show(problems, asked=asked)
 
     def _forget_problems(self) -> None:
         self.problems.clear()
-        self.failures.show(None, [])
+        self.failures.show({})
         self._show_status()
 
     def _show_status(self) -> None:
@@ -297,33 +263,8 @@ class OpenProject:
             self._solving.cancel()
 
     async def _solve_in_background(self) -> None:
-        """So that hover is ready. Every file gets a short turn, and another while turns bring answers."""
         await asyncio.sleep(_SOLVE_AFTER_SECONDS)
-        with contextlib.suppress(Cancelled):
-            with contextlib.suppress(UserError):  # measuring has told of bad settings
-                await self.comparisons.catch_up(self.settings())
-            while path := next((path for path in reversed(self.documents) if self._is_unsolved(path)), None):
-                await self._solve(path)
-
-    def _is_unsolved(self, path: Path) -> bool:
-        document = self.documents[path]
-        view = None if document.unsolvable else document.view
-        return bool(view and not view.outdated and self.engine.worth_solving(path))
-
-    async def _solve(self, path: Path) -> None:
-        job, changes = Job(), self.changes
-        try:
-            settings = self.settings()
-            limits = Limits(settings.branch_budget_seconds, None, settings.seed)
-            work = partial(self.engine.solve, path, None, limits, job)
-            self.show(await self.lane.run(work, job, background=True), changes)
-        except Cancelled:
-            raise
-        except Exception as error:
-            # Nobody asked for this work, so its failure goes in the hover and not in a message.
-            log.info("Solving %s failed: %s", path, error)
-            if document := self.documents.get(path):
-                document.unsolvable = str(as_message(error))
+        await self.session.work_ahead()
 
     async def _is_trusted(self, ask_again: bool) -> bool:
         answered = self._asking is not None and self._asking.done()
@@ -336,7 +277,7 @@ class OpenProject:
         return self._trusted
 
     async def _ask_for_trust(self) -> None:
-        answer = is_trusted(self.root) or await self._editor.ask(
+        answer = self.session.has_trust_record or await self._editor.ask(
             f"Branchlight has to run the build and the tests of {self.root}. Do you trust this project?",
             "Trust",
             "Not now",
@@ -349,10 +290,6 @@ class OpenProject:
     def _keep_trust(self) -> None:
         self._trusted = True
         try:
-            trust(self.root)
+            self.session.record_trust()
         except UserError as error:
             self._editor.tell(str(error), lsp.MessageType.Warning)
-
-
-def _has_generated_tests(document: OpenDocument) -> bool:
-    return "@Intent" in document.text.content

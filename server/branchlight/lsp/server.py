@@ -13,6 +13,7 @@ from pygls.exceptions import FeatureRequestError, JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
+from branchlight.api.interactive.layout import WATCHED_GLOBS
 from branchlight.lsp import to_protocol
 from branchlight.lsp.commands import execute
 from branchlight.lsp.documents import OpenDocument, path_of
@@ -23,7 +24,7 @@ from branchlight.lsp.features import load_features
 from branchlight.lsp.hover import hover_at
 from branchlight.lsp.stdio import serve_stdio
 from branchlight.lsp.survey import SURVEY, survey
-from branchlight.lsp.workspace import WATCHED_GLOBS, Workspace
+from branchlight.lsp.workspace import Workspace
 from branchlight.pipeline.faults import as_message
 
 _NAME = "branchlight"

@@ -1,13 +1,14 @@
 """Coverage in detail, of a file or of whole projects, for the tree and the coverage view of VS Code."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from lsprotocol import types as lsp
 
+from branchlight.api.display.untested import untested
 from branchlight.job import Cancelled
 from branchlight.lsp.documents import path_of, to_range
 from branchlight.lsp.editor import Editor
@@ -17,7 +18,6 @@ from branchlight.lsp.workspace import Workspace
 from branchlight.pipeline import wording
 from branchlight.pipeline.faults import as_message
 from branchlight.pipeline.report import Report
-from branchlight.pipeline.untested import untested
 from branchlight.source.structure import Branch, Method
 from branchlight.source.text import Encoding
 
@@ -46,17 +46,12 @@ async def survey(editor: Editor, workspace: Workspace, folders: Iterable[str]) -
     return found
 
 
-async def _measure_all(project: OpenProject) -> dict[Path, Report]:
+async def _measure_all(project: OpenProject) -> Mapping[Path, Report]:
     await project.require_trust()
-    engine, changes = project.engine, project.changes
     async with project.working(f"Measuring all of {project.root.name}") as job:
-        await project.lane.run(partial(engine.load, project.settings(), job), job)
-        sources = await project.lane.run(partial(engine.sources_in, project.root), job)
-        paths = list({*project.paths(), *sources})
-        measured = await project.lane.run(partial(engine.measure, paths, job), job)
-        project.show_all(measured, changes)
+        reports = await project.session.measure_all(job)
     project.rest(_REST_AFTER_SECONDS)
-    return measured.reports
+    return reports
 
 
 def detail(uri: str, report: Report, encoding: Encoding) -> dict[str, Any]:

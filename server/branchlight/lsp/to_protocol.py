@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from lsprotocol import types as lsp
 
+from branchlight.api.display.marks import View, span_of
 from branchlight.lsp.documents import OpenDocument
 from branchlight.pipeline import wording
-from branchlight.pipeline.marks import View, span_of
 from branchlight.pipeline.report import Goal
 from branchlight.source.structure import Branch
 from branchlight.source.text import Span

@@ -6,15 +6,13 @@ from typing import Any
 
 from lsprotocol import types as lsp
 
+from branchlight.api.interactive.layout import Layout, is_build_file
 from branchlight.errors import UserError
+from branchlight.lsp.delivery import Delivery
 from branchlight.lsp.documents import OpenDocument, path_of
 from branchlight.lsp.editor import Editor
 from branchlight.lsp.edits import stamp
-from branchlight.lsp.generate import Generator
 from branchlight.lsp.project import OpenProject
-from branchlight.project.discover import BUILD_FILE_GLOBS, find_root
-
-WATCHED_GLOBS = ("**/*.java", "**/src/*/resources/**", "**/jacoco*.xml", *BUILD_FILE_GLOBS)
 
 
 class Workspace:
@@ -27,7 +25,7 @@ class Workspace:
         self._projects: dict[Path, OpenProject] = {}
         self._stamps: dict[Path, tuple[int, int] | None] = {}
         self._told_no_project = False
-        self.generator = Generator(editor, self.documents)
+        self.delivery = Delivery(editor, self.documents)
 
     def document(self, uri: str) -> OpenDocument | None:
         path = path_of(uri)
@@ -43,7 +41,7 @@ class Workspace:
 
     def project_at(self, folder: Path) -> OpenProject:
         """Raises `UserError` for a folder in no project."""
-        root = find_root(folder)
+        root = Layout.around(folder).root
         if root not in self._projects:
             self._projects[root] = OpenProject(root, self._editor, lambda: self.options, self._trust(folder))
             self._projects[root].poll(self._changed)
@@ -55,7 +53,7 @@ class Workspace:
             if earlier := self.documents.get(path):
                 self._forget(earlier)
             self.documents[path] = OpenDocument(item, path, self._editor.encoding)
-            self.generator.seen(path)
+            self.delivery.seen(path)
             self._place(self.documents[path])
 
     def edited(self, params: lsp.DidChangeTextDocumentParams) -> None:
@@ -67,7 +65,7 @@ class Workspace:
     def closed(self, uri: str) -> None:
         if document := self._opened_as(uri):
             self._forget(document)
-            self.generator.remove_discarded(document.path)
+            self.delivery.remove_discarded(document.path)
 
     def _forget(self, document: OpenDocument) -> None:
         del self.documents[document.path]
@@ -87,12 +85,10 @@ class Workspace:
         """The editor, its file watcher and polling may all report one change. Only the first counts."""
         paths = [path for path in paths if saved or self._stamps.get(path, ()) != stamp(path)]
         self._stamps |= {path: stamp(path) for path in paths}
-        builds = [path for path in paths if _is_build_file(path)]
         for project in self._projects.values():
-            rebuilt = any(path.is_relative_to(project.root) and not _is_output(path) for path in builds)
-            if rebuilt or any(project.is_affected_by(path, saved) for path in paths):
+            if any(project.is_affected_by(path, saved) for path in paths):
                 project.changed(paths)
-        if saved or builds:
+        if saved or any(map(is_build_file, paths)):
             for document in self.documents.values():
                 self._place(document)
 
@@ -108,14 +104,14 @@ class Workspace:
                 project.rest(after=0)
 
     def stop(self) -> None:
-        self.generator.remove_discarded()
+        self.delivery.remove_discarded()
         for project in self._projects.values():
             project.stop()
 
     def close(self) -> None:
         """Blocks until every process has ended."""
         while self._projects:
-            self._projects.popitem()[1].close()
+            self._projects.popitem()[1].session.close()
 
     def holder_of(self, document: OpenDocument) -> OpenProject | None:
         return next((each for each in self._projects.values() if document.path in each.documents), None)
@@ -135,12 +131,3 @@ class Workspace:
         folders = [path.resolve() for path in map(path_of, uris) if path]
         outside = not any(map(folder.is_relative_to, folders))
         return None if self.trusted and outside else self.trusted
-
-
-def _is_build_file(path: Path) -> bool:
-    return any(path.match(glob.removeprefix("**/")) for glob in BUILD_FILE_GLOBS)
-
-
-def _is_output(build_file: Path) -> bool:
-    """Maven copies poms into what it builds."""
-    return any(each.name == "target" and each.with_name("pom.xml").is_file() for each in build_file.parents)

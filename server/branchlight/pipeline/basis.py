@@ -11,8 +11,9 @@ from branchlight.jvm.build.files import Scanner, stamp_of
 from branchlight.jvm.build.store import digest
 from branchlight.jvm.snapshot import Snapshot, libraries_of
 from branchlight.pipeline.generated import Generated
-from branchlight.pipeline.watched import build_files_of
+from branchlight.project.gradle.ask import BUILD_FILES, SETTINGS_FILES
 from branchlight.project.modules import Module, Project
+from branchlight.project.settings import PROJECT_FILE
 from branchlight.source.files import read_text
 
 Digests = dict[str, str]
@@ -80,6 +81,14 @@ class Basis:
                 with contextlib.suppress(UserError):  # a deleted file names no other
                     texts.append(read_text(Path(path), generated.encoding).content)
         return used
+
+
+def build_files_of(project: Project) -> list[Path]:
+    """Most of them do not exist."""
+    roots = {project.root, *(module.root for module in project.modules)}
+    return [
+        root / name for root in roots for name in ("pom.xml", PROJECT_FILE, *BUILD_FILES, *SETTINGS_FILES)
+    ]
 
 
 def overtaken(changed: Sequence[Path], generated: Generated) -> UserError:

@@ -19,7 +19,6 @@ from branchlight.jvm.snapshot import Snapshot
 from branchlight.pipeline.basis import Basis
 from branchlight.pipeline.generated import Generated
 from branchlight.pipeline.limits import Limits as Limits
-from branchlight.pipeline.marks import same_text
 from branchlight.pipeline.measuring import Measurement, measure_module, report_of
 from branchlight.pipeline.mutation.states import Mutants
 from branchlight.pipeline.report import Goal, Report
@@ -27,7 +26,6 @@ from branchlight.project.discover import load_project, require_framework
 from branchlight.project.jdk import Jdk
 from branchlight.project.modules import Module, Project
 from branchlight.project.settings import Settings
-from branchlight.source.files import read_text
 from branchlight.source.text import Text
 
 # The solvers and the writer are imported on first use: they are slow to load, and coverage needs neither.
@@ -83,17 +81,6 @@ class Engine:
         self._too_slow = {}
         self._workers.close()
 
-    def may_be_main(self, path: Path) -> bool:
-        """True also of a file in no module, since the build may have gained one since it was read."""
-        known = self._project and self._project.module_of(path.parent)
-        return not known or self._main_module(path) is not None
-
-    def depends_on(self, path: Path) -> bool:
-        """Whether this is a source or a resource, and not the build's own output."""
-        if self._project is None:
-            return path.suffix == ".java" and path.is_relative_to(self.root)
-        return self._project.module_of(path.parent) is not None
-
     def sources_in(self, target: Path) -> list[Path]:
         """The main sources that a file or folder stands for."""
         assert self._project
@@ -120,16 +107,6 @@ class Engine:
     def require_framework(self, paths: Iterable[Path]) -> None:
         for module in dict.fromkeys(filter(None, map(self._main_module, paths))):
             require_framework(module)
-
-    def require_saved(self, path: Path, text: Text) -> None:
-        module = self._main_module(path)
-        if module is None:
-            self.sources_in(path)
-        elif not path.is_file() or not same_text(text.content, read_text(path, module.encoding).content):
-            raise UserError(
-                f"{path.name} has unsaved changes, and tests are verified against the saved file.",
-                "Save it, then ask again.",
-            )
 
     def measure(
         self, paths: Sequence[Path], job: Job, *, again: bool = False, for_edits: bool = False
@@ -217,7 +194,7 @@ class Engine:
     def _main_module(self, path: Path) -> Module | None:
         # By its folder: a file that is a link is compiled where the link is.
         module = self._project.module_of(path.parent) if self._project else None
-        return module if module and module.is_main(path.parent) and path.name not in _NO_CODE else None
+        return module if module and is_main_source(module, path) else None
 
     def session(self, module: Module) -> CoverageSession:
         assert self._project
@@ -251,6 +228,10 @@ class Engine:
                 snapshot = own if own.compiled == snapshot.compiled else snapshot
             file.cache = SolveCache(source.path, snapshot, build.compiler)
         return file.cache
+
+
+def is_main_source(module: Module, path: Path) -> bool:
+    return module.is_main(path.parent) and path.name not in _NO_CODE
 
 
 def _measuring(settings: Settings) -> tuple[object, ...]:

@@ -32,6 +32,10 @@ class Generated:
     def matches_disk(self) -> bool:
         return self.before == self._on_disk()
 
+    def still_applies(self, open_texts: Mapping[Path, Text]) -> bool:
+        """Also keeps a creation from meeting an existing file, which Neovim would truncate."""
+        return open_texts[self.path] == self.before if self.path in open_texts else self.matches_disk()
+
     def is_saved(self) -> bool:
         return self.after == self._on_disk()
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from branchlight.api.display.markup import Markdown
 from branchlight.api.results import Results
 from branchlight.cli.comparing.formats import by_urgency
 from branchlight.pipeline import wording as coverage_wording
 from branchlight.pipeline.comparing import wording
 from branchlight.pipeline.comparing.results import Comparison, Row
-from branchlight.pipeline.markup import Markdown
 
 _MOST_ITEMS = 10
 _MARKUP = Markdown()

@@ -8,8 +8,8 @@ from typing import Any
 from pygraphviz import AGraph
 from rich.cells import cell_len
 
+from branchlight.api.display.picture import Arrow, Box, Picture
 from branchlight.cli.html_report.markup import Html, tag
-from branchlight.pipeline.paths.picture import Arrow, Box, Picture
 from branchlight.source.text import Text
 
 MOST_BOXES = 150

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from branchlight.api.display.marks import span_of
+from branchlight.api.display.picture import Picture, picture_of
 from branchlight.api.results import FileResult
 from branchlight.cli.html_report.drawing import MOST_BOXES, drawing
 from branchlight.cli.html_report.markup import Content, Html, prose, tag
 from branchlight.pipeline import wording
-from branchlight.pipeline.marks import span_of
-from branchlight.pipeline.paths.picture import Picture, picture_of
 from branchlight.pipeline.report import Goal, Report
 from branchlight.source.masking import skeleton
 from branchlight.source.paths import path_to

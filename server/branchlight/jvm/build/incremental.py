@@ -10,7 +10,7 @@ from branchlight.errors import UserError
 from branchlight.folders import unlimited
 from branchlight.job import Job
 from branchlight.jvm.build.probed import Prober
-from branchlight.jvm.build.state import Compiled, Entry, first_error
+from branchlight.jvm.build.state import Compiled, Entry, does_not_compile
 from branchlight.jvm.build.store import Store, digest, forget_unused_modules, module_folder
 from branchlight.jvm.build.unit import Unit, output_folder
 from branchlight.jvm.javac.compiler import Compiler
@@ -165,6 +165,4 @@ def _problems(compiled: Collection[Compiled], module: Module) -> tuple[UserError
         return ()
     errors = [error for each in reversed(list(compiled)) for error in each.errors]
     cause = "One source file does" if count == 1 else f"{count} source files do"
-    return (
-        UserError(f"{cause} not compile, and went unused: {first_error(errors)}.", module.compile_remedy),
-    )
+    return (does_not_compile(errors, module, f"{cause} not compile, and went unused"),)

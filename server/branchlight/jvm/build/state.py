@@ -4,12 +4,33 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from branchlight.errors import UserError
 from branchlight.jvm.build.store import Generation, digest
 from branchlight.jvm.javac.compiler import CompileError
 from branchlight.project.modules import Module
+
+
+class SourceError(NamedTuple):
+    text: str
+    """`src/main/java/shop/Cart.java:12: cannot find symbol`"""
+    path: str | None = None
+    """None for an error in no source of the user's."""
+    line: int = 0
+
+
+class DoesNotCompile(UserError):
+    """Its cause quotes the first of the errors."""
+
+    def __init__(self, cause: str, remedy: str = "", errors: Sequence[SourceError] = ()) -> None:
+        super().__init__(cause, remedy)
+        self.errors = errors
+
+    @property
+    def place(self) -> tuple[Path, int] | None:
+        """The file and line of that error."""
+        return next(((Path(each.path), max(each.line, 1)) for each in self.errors[:1] if each.path), None)
 
 
 @dataclass(frozen=True)
@@ -23,7 +44,7 @@ class Entry:
     uses: Sequence[str] = ()
     epoch: str = ""
     """Changes with anything but its own bodies that its meaning depends on."""
-    errors: Sequence[str] = ()
+    errors: Sequence[SourceError] = ()
     """Why it is left out."""
     follows: bool = False
     """It compiled until another file was left out."""
@@ -49,7 +70,10 @@ class State:
 
     @staticmethod
     def from_json(stored: Mapping[str, Any]) -> "State":
-        entries = {path: Entry(**entry) for path, entry in stored["entries"].items()}
+        entries = {
+            path: Entry(**{**entry, "errors": [SourceError(*error) for error in entry["errors"]]})
+            for path, entry in stored["entries"].items()
+        }
         return State(**{**stored, "entries": entries})
 
 
@@ -85,7 +109,7 @@ class Compiled:
         return digest(repr(sorted(item for item in self.state.files.items() if item[0][-6:] != ".class")))
 
     @cached_property
-    def errors(self) -> list[str]:
+    def errors(self) -> list[SourceError]:
         """Of the files that are left out, with the causes before what follows from them."""
         return errors_of(self.state.entries)
 
@@ -103,23 +127,24 @@ def simple_names(class_files: Iterable[str]) -> set[str]:
     return {name.rpartition("/")[2].removesuffix(".class") for name in class_files}
 
 
-def errors_of(entries: Mapping[str, Entry]) -> list[str]:
+def errors_of(entries: Mapping[str, Entry]) -> list[SourceError]:
     """Causes come before what follows from them, and otherwise the files are in order."""
     broken = sorted((entry.follows, path) for path, entry in entries.items() if entry.errors)
     return [error for _, path in broken for error in entries[path].errors]
 
 
-def located(error: CompileError, root: Path) -> str:
-    """`src/main/java/shop/Cart.java:12: cannot find symbol`"""
-    if error.path and error.path.is_relative_to(root):
-        return error.path.relative_to(root).as_posix() + str(error).removeprefix(error.path.name)
-    return str(error)
+def located(error: CompileError, root: Path) -> SourceError:
+    assert error.path
+    name = error.path.relative_to(root).as_posix() if error.path.is_relative_to(root) else error.path.name
+    return SourceError(name + str(error).removeprefix(error.path.name), str(error.path), error.line)
 
 
-def first_error(errors: Sequence[str]) -> str:
+def first_error(errors: Sequence[SourceError]) -> str:
     more = len(errors) - 1
-    return errors[0] + (f" (and {more} more error{'s' * (more > 1)})" if more else "")
+    return errors[0].text + (f" (and {more} more error{'s' * (more > 1)})" if more else "")
 
 
-def does_not_compile(errors: Sequence[str], module: Module) -> UserError:
-    return UserError(f"The code does not compile: {first_error(errors)}.", module.compile_remedy)
+def does_not_compile(
+    errors: Sequence[SourceError], module: Module, what: str = "The code does not compile"
+) -> DoesNotCompile:
+    return DoesNotCompile(f"{what}: {first_error(errors)}.", module.compile_remedy, errors)

@@ -20,6 +20,7 @@ from branchlight.jvm.build.other_languages import ForeignClasses
 from branchlight.jvm.build.state import (
     Compiled,
     Entry,
+    SourceError,
     State,
     does_not_compile,
     errors_of,
@@ -33,7 +34,7 @@ from branchlight.project.modules import Module, Tool
 
 log = logging.getLogger(__name__)
 
-_VERSION = 1
+_VERSION = 2
 _MODULE_INFO = "module-info.java"
 _NOT_THE_SOURCE = ("compiler.err.class.cant.write", "compiler.err.error.reading.file")
 _MOST_FAILED_ROUNDS = 3
@@ -263,14 +264,14 @@ class _Rebuild:
     def _leave_out(self, result: Compilation, follows: bool) -> set[str]:
         """Marks the files with errors, and gives the names that are gone with them."""
         check_jars(self._classpath)
-        errors: dict[str, list[str]] = {}
+        errors: dict[str, list[SourceError]] = {}
         for error in result.errors:
             if error.code in _NOT_THE_SOURCE:
                 raise UserError(f"javac failed: {error}.", "Check that file, and the free space.")
             if error.path:
                 errors.setdefault(str(error.path), []).append(located(error, self._unit.module.root))
         if not errors:
-            raise does_not_compile([str(error) for error in result.errors], self._unit.module)
+            raise does_not_compile([SourceError(str(error)) for error in result.errors], self._unit.module)
         gone: set[str] = set()
         for path, messages in errors.items():
             gone |= self._names(path)

@@ -10,9 +10,14 @@ from branchlight.source.text import Span
 
 
 async def _generate(call: Call) -> object:
-    return await call.workspace.generator.generate(
-        call.project, call.document, call.choice(), call.token, call.description()
-    )
+    path, choice, description = call.document.path, call.choice(), call.description()
+    async with call.working(f"Generating tests for {path.stem}") as job:
+        offer = await call.project.session.generate(path, choice, description, job)
+    if not offer.generated or not offer.generated.added:
+        call.editor.tell(offer.why_none())
+        return None
+    preview = not offer.is_for_one_branch
+    return await call.insert(offer.generated, offer.saved, offer.what_is_left(), preview=preview)
 
 
 async def _measure(call: Call) -> None:

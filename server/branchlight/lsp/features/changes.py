@@ -1,7 +1,6 @@
 """A saved method that differs from HEAD's: its lens, its hover, and the two ways to settle a difference."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Literal
 
 from lsprotocol import types as lsp
@@ -9,22 +8,17 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from branchlight.errors import UserError
 from branchlight.lsp.feature import Call, Context, Feature
-from branchlight.lsp.saved import measure_saved
 from branchlight.pipeline.comparing import wording
 from branchlight.pipeline.comparing.results import Comparison, Row
-from branchlight.pipeline.marks import same_text
 from branchlight.source.text import Span
 
 _COMPARE, _TEST = "branchlight.compare", "branchlight.testChange"
 
 
 def _comparison(context: Context) -> Comparison | None:
-    """While the editor's text is the one that was compared."""
     document = context.document
     project = context.workspace.holder_of(document)
-    comparison = project.comparisons.current.get(document.path) if project else None
-    text = comparison.texts.get(document.path) if comparison else None
-    return comparison if text and same_text(document.text.content, text.content) else None
+    return project.session.comparisons.of(document.path, document.text) if project else None
 
 
 def _rows(context: Context) -> Iterator[tuple[Row, Span]]:
@@ -51,33 +45,28 @@ def _require_sound(comparison: Comparison) -> None:
 
 
 async def _compare(call: Call) -> object:
-    project, path, line = call.project, call.document.path, _line(call)
+    session, path, line = call.project.session, call.document.path, _line(call)
     if line is None or not (comparison := _comparison(call)):
-        await project.require_trust()
-        async with project.working(f"Comparing {path.stem} with HEAD", call.token) as job:
-            await measure_saved(project, path, job)
-            comparison = await project.comparisons.refresh(path, None, job)
+        async with call.working(f"Comparing {path.stem} with HEAD") as job:
+            await session.measure_saved(path, job)
+            comparison = await session.comparisons.refresh(path, None, job)
     _require_sound(comparison)
     rows = [row for row in comparison.rows if line in (None, row.line)]
     details = [text for row in rows for text in map(wording.sentence, row.examples)]
     reasons = [f"{row.method}: {row.reason}." for row in rows if row.reason and line]
     call.editor.tell(" ".join([wording.summary(rows), *details[:3], *reasons]))
-    return {"changes": [wording.as_entry(row, path.relative_to(project.root).as_posix()) for row in rows]}
+    return {"changes": [wording.as_entry(row, path.relative_to(session.root).as_posix()) for row in rows]}
 
 
 async def _test_change(call: Call) -> object:
-    project, path, line = call.project, call.document.path, _line(call)
+    session, path, line = call.project.session, call.document.path, _line(call)
     tests: Literal["new", "old"] = "old" if call.argument.get("intended") is False else "new"
-    await project.require_trust()
-    async with project.working("Writing a test of the change", call.token) as job:
-        saved = await measure_saved(project, path, job, for_tests=True)
-        request = replace(project.comparisons.request(path, line), tests=tests, open_texts=call.open_texts())
-        comparison = await project.comparisons.run(request, job)
+    async with call.working("Writing a test of the change") as job:
+        saved = await session.measure_saved(path, job, for_tests=True)
+        comparison = await session.comparisons.with_tests(path, line, tests, session.open_texts(), job)
     _require_sound(comparison)
     for generated in comparison.tests:
-        return await call.workspace.generator.deliver(
-            saved, call.document, generated, preview=len(generated.added) > 1
-        )
+        return await call.insert(generated, saved)
     if known := [each.test for row in comparison.rows for each in row.examples if each.test]:
         raise UserError(f"{known[0]} tests that already.")
     raise (

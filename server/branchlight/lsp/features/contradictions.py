@@ -1,21 +1,14 @@
 """The two ways out of a contradiction. Its diagnostic comes with the other findings."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcInvalidParams
 
-from branchlight.job import Job
+from branchlight.api.interactive.requests import AcceptBehaviour, AddFailingTest
 from branchlight.lsp.feature import Call, Context, Feature
 from branchlight.lsp.features.review import change_tests
-from branchlight.pipeline.generated import Generated
 from branchlight.source.text import Span
-
-if TYPE_CHECKING:
-    from branchlight.pipeline.file_context import FileContext
 
 ADD_FAILING_TEST, ACCEPT = "branchlight.addFailingTest", "branchlight.acceptBehaviour"
 
@@ -27,34 +20,18 @@ def _key(call: Call) -> str:
 
 
 async def _add_failing_test(call: Call) -> object:
-    key = _key(call)
-
-    def work(context: FileContext, job: Job) -> Generated | None:
-        from branchlight.pipeline import contradictions
-
-        return contradictions.failing_tests(context, [key], call.open_texts(), job)
-
-    generated = await call.on_workbench("Writing a failing test", work)
+    generated, saved = await call.ask("Writing a failing test", AddFailingTest(_key(call)))
     if generated and generated.added:
-        return await call.insert(generated)
+        return await call.insert(generated, saved)
     call.editor.tell("That failing test has been added already.")
     return None
 
 
 async def _accept(call: Call) -> object:
-    key = _key(call)
-
-    def work(context: FileContext, job: Job) -> Generated:
-        from branchlight.pipeline import contradictions
-
-        generated = contradictions.accept(context, key, call.open_texts(), job)
-        contradictions.dismiss(context, key)
-        return generated
-
-    generated = await call.on_workbench("Accepting the current behaviour", work)
+    generated, saved = await call.ask("Accepting the current behaviour", AcceptBehaviour(_key(call)))
     if generated.added:
-        return await call.insert(generated)
-    uri = await change_tests(call, "Accept current behaviour", generated)
+        return await call.insert(generated, saved)
+    uri = await change_tests(call, "Accept current behaviour", generated, saved)
     call.editor.tell(f"Confirmed the test in {generated.path.name} that pins this behaviour.")
     return {"uri": uri, "tests": []}
 

@@ -1,41 +1,23 @@
 """Surviving mutants: their marks, and the commands that find and kill them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcInvalidParams
 
-from branchlight.job import Job
+from branchlight.api.interactive.requests import Kill, Mutate
 from branchlight.lsp import to_protocol
 from branchlight.lsp.feature import Call, Context, Feature
-from branchlight.pipeline.mutation.states import summary, tally
 from branchlight.pipeline.report import Finding
 from branchlight.source.text import Span
-
-if TYPE_CHECKING:
-    from branchlight.pipeline.file_context import FileContext
-    from branchlight.pipeline.generated import Generated
 
 _MUTATE = "branchlight.mutate"
 _KILL = "branchlight.kill"
 
 
 async def _mutate(call: Call) -> object:
-    choose = call.choice()
-
-    def work(context: FileContext, job: Job) -> dict[str, int]:
-        from branchlight.pipeline.mutation.criterion import survey
-
-        source, chosen = context.measured.source, choose(context.measured)
-        methods = [source.method_of(chosen)] if chosen else source.methods
-        survey(context, methods, context.settings.budget_seconds, context.settings.seed, job)
-        return tally(context.cache.mutants.of(methods).values())
-
-    counts = await call.on_workbench(f"Mutating {call.document.path.stem}", work)
-    call.editor.tell(f"{summary(counts).capitalize()}.")
+    (counts, summary), _ = await call.ask(f"Mutating {call.document.path.stem}", Mutate(call.choice()))
+    call.editor.tell(f"{summary.capitalize()}.")
     return counts
 
 
@@ -43,17 +25,11 @@ async def _kill(call: Call) -> object:
     key = call.argument.get("key")
     if not isinstance(key, str):
         raise JsonRpcInvalidParams("`key` names the mutant, as its code action does.")
-
-    def work(context: FileContext, job: Job) -> Generated | str:
-        from branchlight.pipeline.mutation.criterion import kill
-
-        return kill(context, key, call.open_texts(), job)
-
-    outcome = await call.on_workbench("Generating a test that kills the mutant", work)
+    outcome, saved = await call.ask("Generating a test that kills the mutant", Kill(key))
     if isinstance(outcome, str):
         call.editor.tell(outcome)
         return None
-    return await call.insert(outcome)
+    return await call.insert(outcome, saved)
 
 
 def _survivors(context: Context) -> Iterator[tuple[Finding, Span]]:

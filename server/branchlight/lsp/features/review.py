@@ -3,36 +3,30 @@
 import asyncio
 from collections.abc import Iterator
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcInvalidParams
 
+from branchlight.api.expectations import confirm, extent_of, observed_in, tests_in
+from branchlight.api.interactive.requests import Correct, Refresh
+from branchlight.api.interactive.saved import Saved
 from branchlight.errors import UserError
-from branchlight.lsp.edits import insert, show, still_applies, uri_beside
+from branchlight.lsp.edits import insert, show
 from branchlight.lsp.expectations import as_entry
 from branchlight.lsp.feature import Call, Context, Feature
 from branchlight.pipeline.generated import Generated
-from branchlight.pipeline.review import expectations
-from branchlight.pipeline.review.counterparts import subject_of
 from branchlight.pipeline.wording import count
 from branchlight.source.text import Span
-from branchlight.write.merge.testfile import GeneratedTest, generated_tests
 
 REVIEW, CONFIRM, REFRESH = "branchlight.review", "branchlight.confirm", "branchlight.refresh"
 _REFRESH_TITLE = "Refresh observed expectations"
 
 
 async def _review(call: Call) -> object:
-    project, editor = call.project, call.editor
-    listed = await asyncio.to_thread(expectations.observed_in, [project.engine.root], call.open_texts())
-    entries = [
-        as_entry(
-            each, uri_beside(each.path, project.documents.get(each.path), call.document), editor.encoding
-        )
-        for each in listed
-    ]
+    session, editor = call.project.session, call.editor
+    listed = await asyncio.to_thread(observed_in, [session.root], session.open_texts())
+    entries = [as_entry(each, call.uri_of(each.path), editor.encoding) for each in listed]
     if not call.argument.get("quiet"):
         why = f" This one comes first, as {listed[0].doubt}." if listed and listed[0].doubt else ""
         editor.tell(
@@ -41,7 +35,7 @@ async def _review(call: Call) -> object:
             else "No generated test has an observed expectation."
         )
         if entries:
-            await show(editor, lsp.Location(entries[0]["uri"], entries[0]["range"]))
+            await show(editor, entries[0]["uri"], entries[0]["range"])
     return {"expectations": entries}
 
 
@@ -52,21 +46,18 @@ async def _confirm(call: Call) -> object:
         raise JsonRpcInvalidParams("A value is Java, as a string.")
     tests = (
         test
-        for test in generated_tests(text)
-        if test.name == name or (name is None and offset is not None and _extent(test).contains(offset))
+        for test in tests_in(text)
+        if test.name == name or (name is None and offset is not None and extent_of(test).contains(offset))
     )
     if not (test := next(tests, None)):
         raise UserError(f"{path.name} has no such generated test.", "Put the cursor in one, then ask again.")
-    decided = expectations.confirm(text, test) if value is None else value
+    decided = confirm(text, test) if value is None else value
     if not isinstance(decided, str):
         await call.edit("Confirm expectation", text, decided)
         return {"test": test.name}
-    edited, revision = await call.on_workbench(
-        f"Correcting {test.name}",
-        lambda context, job: expectations.correct(context, path, text, test.name, decided, job),
-        await _subject(call),
-    )
-    await call.require_current(edited)
+    request = Correct(path, test.name, decided, text)
+    (edited, revision), saved = await call.ask(f"Correcting {test.name}", request, await _subject(call))
+    await saved.require_current(edited)
     await call.edit("Correct expectation", text, edited.edits)
     for failing, failure in revision.left.items():
         call.editor.tell(f"{failing} fails until the code is mended: {failure}")
@@ -76,36 +67,28 @@ async def _confirm(call: Call) -> object:
 async def _refresh(call: Call) -> object:
     source = await _subject(call)
     path = None if source == call.document.path else call.document.path
-    refreshed = await call.on_workbench(
-        _REFRESH_TITLE,
-        lambda context, job: expectations.refresh(context, call.open_texts(), job, path=path),
-        source,
-    )
-    if not refreshed:
-        raise UserError(f"{source.stem} has no generated tests.", "Generate some first.")
-    edited, revision = refreshed
-    uri = uri_beside(edited.path, call.project.documents.get(edited.path), call.document)
+    (edited, revision), saved = await call.ask(_REFRESH_TITLE, Refresh(path), source)
     if call.argument.get("dryRun"):
-        await call.require_current(edited)
+        await saved.require_current(edited)
     else:
-        await change_tests(call, _REFRESH_TITLE, edited)
+        await change_tests(call, _REFRESH_TITLE, edited, saved)
         said = [f"{each.test}: {each.was} -> {each.now}." for each in revision.changes[:3]]
         said += [f"{name} still fails: {reason}." for name, reason in list(revision.left.items())[:3]]
         call.editor.tell(" ".join([f"Refreshed {count(len(revision.changes), 'test')}.", *said]))
     return {
-        "uri": uri,
+        "uri": call.uri_of(edited.path),
         "text": edited.after.content,
         "changed": list(map(asdict, revision.changes)),
         "left": [{"test": name, "reason": reason} for name, reason in revision.left.items()],
     }
 
 
-async def change_tests(call: Call, label: str, edited: Generated) -> str:
+async def change_tests(call: Call, label: str, edited: Generated, saved: Saved) -> str:
     """Edits a test file that need not be open, and gives its URI."""
-    await call.require_current(edited)
+    await saved.require_current(edited)
     document = call.project.documents.get(edited.path)
-    uri = uri_beside(edited.path, document, call.document)
-    if not still_applies(edited, document):
+    uri = call.uri_of(edited.path)
+    if not edited.still_applies(call.project.session.open_texts()):
         raise UserError(f"{edited.path.name} was edited meanwhile.", f'Ask for "{label}" again.')
     if edited.edits and not await insert(call.editor, edited, uri, document):
         call.project.changed()
@@ -113,37 +96,23 @@ async def change_tests(call: Call, label: str, edited: Generated) -> str:
 
 
 async def _subject(call: Call) -> Path:
-    """The class that the document tests, or else the document."""
-    project, path = call.project, call.document.path
-    await project.require_trust()
-    async with project.working("Reading the build", None) as job:
-        await project.lane.run(partial(project.engine.load, project.settings(), job), job)
-    if project.engine.may_be_main(path):
-        return path
-    if not (found := project.engine.project and subject_of(project.engine.project, path)):
-        raise UserError(
-            f"No class was found that {path.stem} is named after.", "Ask from the class under test."
+    await call.project.require_trust()
+    async with call.project.working("Reading the build") as job:
+        return await call.project.session.subject_of(
+            call.document.path, "Ask from the class under test.", job
         )
-    return found
-
-
-def _extent(test: GeneratedTest) -> Span:
-    return Span(min(test.comment_span.start, test.span.start), test.span.end)
-
-
-def _observed(context: Context) -> list[GeneratedTest]:
-    return [test for test in generated_tests(context.document.text) if test.comment.origin == "observed"]
 
 
 def _code_lenses(context: Context) -> Iterator[lsp.CodeLens]:
-    for test in _observed(context):
-        command = context.command("Confirm expectation", CONFIRM, test=test.name)
-        yield lsp.CodeLens(range=context.document.range(test.name_span), command=command)
+    for test in tests_in(context.document.text):
+        if test.comment.origin == "observed":
+            command = context.command("Confirm expectation", CONFIRM, test=test.name)
+            yield lsp.CodeLens(range=context.document.range(test.name_span), command=command)
 
 
 def _code_actions(context: Context, span: Span) -> Iterator[lsp.CodeAction]:
-    for test in _observed(context):
-        if _extent(test).contains(span.start):
+    for test in tests_in(context.document.text):
+        if test.comment.origin == "observed" and extent_of(test).contains(span.start):
             for command in (
                 context.command("Confirm expectation", CONFIRM, test=test.name),
                 context.command(_REFRESH_TITLE, REFRESH),

@@ -1,38 +1,23 @@
 """What the VS Code extension draws. These commands are no public interface: see its protocol.ts."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from branchlight.api.display.picture import picture_of
+from branchlight.api.interactive.requests import QuickTable
 from branchlight.errors import UserError
-from branchlight.job import Job
 from branchlight.lsp.documents import to_range
 from branchlight.lsp.feature import Call, Feature
 from branchlight.lsp.survey import detail
 from branchlight.pipeline import wording
-from branchlight.pipeline.engine import Limits
-from branchlight.pipeline.paths.picture import picture_of
 from branchlight.pipeline.report import Report
 from branchlight.source.paths import path_to
 from branchlight.source.structure import Branch, Method
-
-if TYPE_CHECKING:
-    from branchlight.pipeline.file_context import FileContext
 
 
 async def _detail(call: Call) -> dict[str, Any] | None:
     view = call.document.view
     return detail(call.document.uri, view.report, call.editor.encoding) if view else None
-
-
-def _method(call: Call, report: Report) -> Method | None:
-    """Quietly None for a key that is gone, as a view asks again and again while the user types."""
-    if (key := call.argument.get("key")) is not None:
-        goal = next((goal for goal in report.states if goal.key == key), None)
-    else:
-        goal = call.choice()(report)
-    return report.source.method_of(goal) if goal else None
 
 
 def _title(method: Method) -> str:
@@ -57,7 +42,7 @@ async def _picture(call: Call) -> dict[str, Any] | None:
     if not view:
         return None
     report = view.report
-    if not (method := _method(call, report) or (None if view.stale else _successor(call, report))):
+    if not (method := call.choice().method(report) or (None if view.stale else _successor(call, report))):
         return None
     picture = picture_of(report, method)
     place = partial(to_range, report.source.text, encoding=call.editor.encoding)
@@ -77,7 +62,7 @@ async def _picture(call: Call) -> dict[str, Any] | None:
         "key": method.key,
         "title": _title(method),
         "line": method.line,
-        "revision": call.project.changes,
+        "revision": call.project.session.changes,
         "summary": wording.summary(report.tally(method.branches)),
         "stale": view.stale,
         "boxes": [
@@ -99,39 +84,30 @@ async def _picture(call: Call) -> dict[str, Any] | None:
 
 async def _table(call: Call) -> dict[str, Any] | str | None:
     """The view asks by itself as the user types, so why there is no table goes there and not in a message."""
-
-    def work(context: FileContext, job: Job) -> dict[str, Any] | None:
-        from branchlight.pipeline.paths.table import decision_table
-
-        report, settings = context.report, context.settings
-        if not (method := _method(call, report)):
-            return None
-        table = decision_table(
-            context, method, Limits(settings.branch_budget_seconds, None, settings.seed), job
-        )
-        picture = picture_of(report, method)
-        return {
-            "columns": [decision.condition for decision in table.columns],
-            "rows": [
-                {
-                    "cells": row.cells,
-                    "inputs": row.inputs + (f" (through {row.through})" if row.through else ""),
-                    "outcome": row.outcome,
-                    "route": sorted(picture.route(row.path)),
-                }
-                for row in table.rows
-            ],
-            "gaps": [
-                f"{'Dead code' if answer.verdict == 'infeasible' else 'No row'}: "
-                f"{wording.event(goal, str)}: {answer.reason}"
-                for goal, answer in table.gaps
-            ],
-        }
-
     try:
-        return await call.on_workbench("Building a decision table", work)
+        found, _ = await call.ask("Building a decision table", QuickTable(call.choice()))
     except UserError as error:
         return str(error)
+    if not found:
+        return None
+    table, picture = found
+    return {
+        "columns": [decision.condition for decision in table.columns],
+        "rows": [
+            {
+                "cells": row.cells,
+                "inputs": row.inputs + (f" (through {row.through})" if row.through else ""),
+                "outcome": row.outcome,
+                "route": sorted(picture.route(row.path)),
+            }
+            for row in table.rows
+        ],
+        "gaps": [
+            f"{'Dead code' if answer.verdict == 'infeasible' else 'No row'}: "
+            f"{wording.event(goal, str)}: {answer.reason}"
+            for goal, answer in table.gaps
+        ],
+    }
 
 
 FEATURE = Feature(

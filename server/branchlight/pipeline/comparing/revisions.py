@@ -11,7 +11,7 @@ from branchlight.folders import unlimited
 from branchlight.job import Job
 from branchlight.jvm.build.incremental import Build
 from branchlight.jvm.build.old_revision import OldRevision
-from branchlight.jvm.build.state import Compiled, first_error
+from branchlight.jvm.build.state import Compiled, DoesNotCompile, does_not_compile, first_error
 from branchlight.jvm.build.store import digest
 from branchlight.jvm.javac.catalog import Catalog
 from branchlight.jvm.javac.compiler import Compiler
@@ -97,8 +97,10 @@ class _Reader:
         self._new = self._build.update([], job)
         try:
             self._old = Build(old.project, old.modules[module], compiler).update([], job)
+        except DoesNotCompile as error:
+            raise self._old_is_broken(f"{first_error(error.errors)}.") from None
         except UserError as error:
-            raise self._old_is_broken(error.cause.removeprefix("The code does not compile: ")) from None
+            raise self._old_is_broken(error.cause) from None
         self._catalog = Catalog(compiler, self._old)
 
     def read(self, edited: Sequence[Path], upstream: list[ChangedFile]) -> ChangedModule:
@@ -122,9 +124,7 @@ class _Reader:
     def _require_compiled(self, edited: Sequence[Path]) -> None:
         new, old = self._new.compiled[0], self._old.compiled[0]
         if set(edited) & set(new.left_out):
-            raise UserError(
-                f"The code does not compile: {first_error(new.errors)}.", self._module.compile_remedy
-            )
+            raise does_not_compile(new.errors, self._module)
         broken = [
             {self._revision.original_of(path) for compiled in snapshot.compiled for path in compiled.left_out}
             for snapshot in (self._old, self._new)

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from branchlight.pipeline.report import Goal, LineState, Report, State, Tally
+from branchlight.source.limits import MOST_BYTES
 from branchlight.source.lines import Moves, Original, with_plain_line_ends
 from branchlight.source.paths import frontier
 from branchlight.source.structure import Method, SourceFile
 from branchlight.source.text import Span, Text
+from branchlight.source.window import Typing
 
 _UNDECODED = re.compile("[\ufffd\udc80-\udcff]")
 
@@ -63,14 +65,20 @@ class View:
 class Tracker:
     """Carries one report's marks along through edits. A view costs little for a method that is as it was."""
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Report, earlier: "Tracker | None" = None) -> None:
+        """`earlier` has followed the text so far, which is no longer the report's."""
         self.report = report
         source = report.source
+        self._typing: Typing = earlier._typing if earlier else Typing(source)
         self._original = Original(source.text)
         self._carried: tuple[Moves, Mapping[int, LineState]] | None = None
         self._marks = frozenset(marked_goals(report))
         self._bodies = {method.key: source.text.slice(method.span) for method in source.methods}
         self._marked = {source.method_of(goal).key for goal in self._marks}
+
+    def follow(self, text: Text, outdated: bool) -> View | None:
+        """None for a text that is too long to parse."""
+        return self.view(self._typing.update(text), outdated) if len(text.content) <= MOST_BYTES else None
 
     def view(self, now: SourceFile, outdated: bool) -> View:
         old, content = self.report, now.text.content

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from branchlight.pipeline.marks import marked_goals
+from branchlight.api.display.marks import marked_goals
 from branchlight.pipeline.report import Goal, Report
 from branchlight.source.paths import guards
 from branchlight.source.structure import Branch, Method
