@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from branchlight.api.interactive.dropping import keeping
 from branchlight.api.interactive.saved import Saved
 from branchlight.errors import UserError
-from branchlight.lsp.documents import OpenDocument
+from branchlight.lsp.documents import OpenDocument, to_range
 from branchlight.lsp.editor import Editor
 from branchlight.lsp.edits import insert, insert_untitled, reveal, stamp, uri_beside
-from branchlight.lsp.preview import previewed
 from branchlight.lsp.project import OpenProject
 from branchlight.pipeline.generated import Generated
 
@@ -47,7 +47,7 @@ class Delivery:
         """Inserts the tests that the user keeps, shows the first, and says what was added."""
         if saved.report.broken_test:
             raise saved.report.broken_test
-        if not (generated := await previewed(self._editor, offered) if preview else offered):
+        if not (generated := await _previewed(self._editor, offered) if preview else offered):
             return None
         await saved.require_current(generated)
         if not generated.still_applies(project.session.open_texts()):
@@ -78,3 +78,17 @@ class Delivery:
         if unsaved and path not in self._documents and not generated.is_saved():
             self._unseen[path] = stamp(path)
         return uri, unsaved
+
+
+async def _previewed(editor: Editor, generated: Generated) -> Generated | None:
+    """Lets the user drop single tests, in a client that offers that. None if the user wants none of them."""
+    if not editor.has_preview:
+        return generated
+    tests = [
+        {"name": name, "range": to_range(generated.after, span, editor.encoding)}
+        for name, span in generated.added.items()
+    ]
+    request = {"file": generated.path.name, "text": generated.after.content, "tests": tests}
+    answer = await editor.server.protocol.send_request_async("branchlight/preview", request)
+    kept = [name for name in generated.added if name in (answer or ())]
+    return keeping(generated, kept) if kept else None
