@@ -64,6 +64,20 @@ public class Stock {
 }
 """
 
+HARD = """package shop;
+
+public class Lock {
+    public static boolean opens(String word) {
+        return java.util.UUID.nameUUIDFromBytes(word.getBytes()).getLeastSignificantBits() == -7L;
+    }
+
+    public static int size() {
+        return 1;
+    }
+}
+"""
+"""No solver opens it, so solving goes on until it is stopped."""
+
 
 def write_shop(root: Path, changes: Mapping[str, str | bytes | None] | None = None) -> Path:
     """`changes` add files or replace them; None leaves one out."""

@@ -1,7 +1,8 @@
 """Cancellation and progress for long work."""
 
+import contextlib
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 
 class Cancelled(Exception):
@@ -15,6 +16,7 @@ class Job:
         self._cancelled = threading.Event()
         self._finishing = threading.Event()
         self._on_progress = on_progress
+        self._has_tests_to_keep = False
 
     def cancel(self) -> None:
         self._cancelled.set()
@@ -22,6 +24,22 @@ class Job:
     def finish_early(self) -> None:
         """Ends the solving. What has been found by then is still confirmed, written and verified."""
         self._finishing.set()
+
+    @contextlib.contextmanager
+    def generating(self, *, with_model: bool) -> Iterator[None]:
+        """Within this, `stop` keeps what has been found. Not so with a model, which would go on spending."""
+        self._has_tests_to_keep = not with_model
+        try:
+            yield
+        finally:
+            self._has_tests_to_keep = False
+
+    def stop(self) -> None:
+        """For Ctrl-C or a cancel button. The first ends a generation early, and any other cancels."""
+        if self._has_tests_to_keep and not self.finishing:
+            self.finish_early()
+        else:
+            self.cancel()
 
     @property
     def finishing(self) -> bool:

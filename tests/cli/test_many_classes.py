@@ -1,16 +1,19 @@
 """Whole-repository runs: --shard, --jobs, and resuming."""
 
 import json
-import signal
+import os
 import sys
 from collections import Counter
 from contextlib import closing
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
+from branchlight.api.capacity import jobs_that_fit
 from branchlight.api.results import Extra, FileResult
 from branchlight.api.resume import Finished
 from branchlight.api.shards import family_of, shard_of
@@ -50,6 +53,27 @@ def test_shards_split_the_project(shell):
     assert files == [["Stock"], ["Tickets"]]
 
 
+@pytest.mark.parametrize(
+    ("cores", "gigabytes", "limits", "jobs"),
+    [
+        (1, 1, {}, 1),
+        (8, 64, {}, 4),
+        (8, 5, {}, 2),
+        (128, 512, {"cpu.max": "max 100000", "memory.max": "max"}, 8),
+        (128, 512, {"cpu.max": "600000 100000"}, 3),
+        (128, 512, {"memory.max": str(4 << 30)}, 2),
+        (128, 512, {"cpu/cpu.cfs_quota_us": "200000", "cpu/cpu.cfs_period_us": "50000"}, 2),
+        (128, 512, {"cpu/cpu.cfs_quota_us": "-1", "memory/memory.limit_in_bytes": str(7 << 30)}, 3),
+    ],
+)
+def test_the_default_jobs_fit_the_machine_or_container(tmp_path, monkeypatch, cores, gigabytes, limits, jobs):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(cores), raising=False)
+    monkeypatch.setattr(os, "cpu_count", lambda: cores)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=gigabytes << 30))
+    write_files(tmp_path, limits)
+    assert jobs_that_fit(tmp_path) == jobs
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 def test_an_interrupted_run_is_finished_by_two_jobs(shell):
     # The last two both write StockUnitTest, so they must take turns.
@@ -58,11 +82,11 @@ def test_an_interrupted_run_is_finished_by_two_jobs(shell):
         shell.root, {**more, f"{TEST}/StockTest.java": "package shop;\nabstract class StockTest {}\n"}
     )
     command = "generate", ".", "--evaluations", 300
-    process = shell.start(*command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    process = shell.start(*command, "--jobs", 1)
     assert b"Bin.java" in process.stdout.readline()
-    process.send_signal(signal.SIGINT)
+    process.terminate()
     process.communicate(timeout=120)
-    assert process.returncode == 130
+    assert process.returncode == 143
     first = contents(shell.root)[f"{TEST}/BinTest.java"]
 
     out, err = shell.run(*command, "--jobs", 2, "--format", "json")

@@ -10,11 +10,21 @@ import time
 import psutil
 import pytest
 
+from branchlight.job import Job
 from tests.lsp.editor import still_running
-from tests.shop import MAIN, STOCK, TEST, contents, with_test
+from tests.shop import HARD, MAIN, STOCK, TEST, contents, with_test
 from tests.support import write_files
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and pseudo-terminals")
+
+
+def rest_of(terminal: int) -> bytes:
+    output = b""
+    with contextlib.suppress(OSError):  # how Linux says that the other side has closed
+        while chunk := os.read(terminal, 4096):
+            output += chunk
+    os.close(terminal)
+    return output
 
 
 def on_terminal(shell, *arguments: str, **environment: str) -> bytes:
@@ -22,11 +32,7 @@ def on_terminal(shell, *arguments: str, **environment: str) -> bytes:
     environment = {"TERM": "xterm", "NO_COLOR": "", **environment}
     process = shell.start(*arguments, stdout=theirs, stderr=theirs, environment=environment)
     os.close(theirs)
-    output = b""
-    with contextlib.suppress(OSError):  # how Linux says that the other side has closed
-        while chunk := os.read(ours, 4096):
-            output += chunk
-    os.close(ours)
+    output = rest_of(ours)
     assert process.wait() == 0
     return output
 
@@ -63,6 +69,61 @@ def test_ctrl_c_leaves_no_process_and_no_file(shell, tmp_path):
     assert workers
     assert still_running(workers) == []
     assert contents(shell.root) == before
+
+
+def generate_without_end(shell, jobs: int, **how):
+    """Of the classes in their order, Bin is quick and Lock takes an hour."""
+    write_files(shell.root, {f"{MAIN}/Bin.java": STOCK.replace("Stock", "Bin"), f"{MAIN}/Lock.java": HARD})
+    files = (f"{MAIN}/{name}.java" for name in ("Bin", "Lock", "Stock"))
+    return shell.start(
+        *("generate", *files, "--budget", 3600, "--jobs", jobs),
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **how,
+    )
+
+
+@posix_only
+def test_ctrl_c_keeps_the_finished_classes_and_what_was_found_in_the_next(shell):
+    ours, theirs = os.openpty()
+    process = generate_without_end(shell, 1, stderr=theirs, environment={"TERM": "xterm", "COLUMNS": "200"})
+    os.close(theirs)
+    shown = b""
+    while not re.search(rb"Lock \(2 of 3\)[^\r\n]*Solved [1-9]", shown):
+        shown += os.read(ours, 4096)
+    assert b"Bin.java" in process.stdout.readline()
+    assert f"{TEST}/BinTest.java" in contents(shell.root)
+    process.send_signal(signal.SIGINT)
+    assert b"The run was stopped early." in rest_of(ours)
+    out, _ = process.communicate(timeout=600)
+    written = contents(shell.root)
+    assert process.returncode == 130
+    assert b"Lock.java" in out
+    assert b"@Test" in written[f"{TEST}/LockTest.java"]
+    assert f"{TEST}/StockTest.java" not in written
+
+
+@posix_only
+def test_ctrl_c_reaches_the_jobs_and_keeps_a_class_that_was_done_out_of_turn(shell):
+    process = generate_without_end(shell, 2)
+    while not (shell.root / TEST / "StockTest.java").exists():
+        assert process.poll() is None
+        time.sleep(0.05)
+    workers = psutil.Process(process.pid).children(recursive=True)
+    process.send_signal(signal.SIGINT)
+    out, _ = process.communicate(timeout=600)
+    assert process.returncode == 130
+    assert re.findall(rb"(\w+)\.java: ", out) == [b"Bin", b"Lock", b"Stock"]
+    assert still_running(workers) == []
+
+
+def test_only_the_first_stop_of_a_generation_without_a_model_keeps_its_tests():
+    def after(stops: int, with_model: bool) -> tuple[bool, bool]:
+        with (job := Job()).generating(with_model=with_model):
+            for _ in range(stops):
+                job.stop()
+        return job.finishing, job.cancelled
+
+    assert [after(1, False), after(2, False), after(1, True)] == [(True, False), (True, True), (False, True)]
 
 
 @pytest.mark.parametrize(

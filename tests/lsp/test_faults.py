@@ -57,7 +57,7 @@ async def test_killing_any_process_costs_at_most_the_request_under_way(folder, t
             with contextlib.suppress(psutil.NoSuchProcess):
                 process.kill()
         await editor.until(lambda: request.done() or workers(editor, "-javaagent"))
-        for token in list(editor.client.progress_reports):
+        for token in 2 * list(editor.client.progress_reports):  # the second time drops what was found
             editor.client.window_work_done_progress_cancel(lsp.WorkDoneProgressCancelParams(token=token))
         await request
 

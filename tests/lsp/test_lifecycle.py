@@ -1,6 +1,7 @@
 """Trust, cancellation, several projects, and the server's end."""
 
 import asyncio
+import re
 import time
 
 import pytest
@@ -8,21 +9,9 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcRequestCancelled
 
 from tests.lsp.editor import editor_at, still_running
-from tests.shop import MAIN, TEST, with_test, write_shop
+from tests.shop import HARD, MAIN, TEST, with_test, write_shop
 
 ENDLESS = 'java.nio.file.Files.writeString(java.nio.file.Path.of("started"), ""); Thread.sleep(3_600_000);'
-HARD = """package shop;
-
-public class Lock {
-    public static boolean opens(String word) {
-        return java.util.UUID.nameUUIDFromBytes(word.getBytes()).getLeastSignificantBits() == -7L;
-    }
-
-    public static int size() {
-        return 1;
-    }
-}
-"""
 
 
 async def test_nothing_runs_until_the_project_is_trusted_and_the_answer_is_remembered(folder):
@@ -150,12 +139,13 @@ async def test_solving_blocks_no_reply_and_gives_way(folder):
         assert "Looking for inputs" in await editor.hover(lock, "java.util.UUID")
         assert len((await editor.run((await editor.lenses(lock))["size"]))["tests"]) == 1
 
+        # The cancel button ends the solving, and what was found by then is still delivered.
+        editor.client.progress_reports.clear()
         request = asyncio.create_task(editor.command("generate", lock))
-        await editor.until(lambda: editor.statuses[-1] == "working")
-        await asyncio.sleep(1)
+        await editor.until(lambda: re.search("Solved [1-9]", str(editor.client.progress_reports)))
         assert "Path" in await editor.hover(lock, "java.util.UUID")
         _cancel_progress(editor)
-        assert await request is None
+        assert any(name.startswith("opens") for name in (await request)["tests"])
 
         arguments = [{"uri": lock.as_uri()}]
         params = lsp.ExecuteCommandParams(command="branchlight.generate", arguments=arguments)
@@ -163,7 +153,7 @@ async def test_solving_blocks_no_reply_and_gives_way(folder):
         await editor.until(lambda: editor.statuses[-1] == "working")
         editor.client.cancel_request(lsp.CancelParams(id="again"))
         await editor.until(lambda: editor.statuses[-1] == "idle")
-        assert len(editor.edits) == 1
+        assert len(editor.edits) == 2
 
 
 @pytest.mark.parametrize("end", ["terminate", "kill", "hang up"])

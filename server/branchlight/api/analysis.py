@@ -4,7 +4,7 @@ import re
 import time
 from collections import Counter, deque
 from collections.abc import Generator, Iterable
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -67,7 +67,11 @@ class _Analysis:
         for root, targets in self._projects.items():
             with self._call.isolated(), self._engines.use(root) as engine:
                 self._project(engine, targets)
-                complete.append(root)
+                complete += [] if self._call.job.finishing else [root]
+            if self._call.job.finishing:
+                remedy = "The tests found by then are kept, and the same command goes on from there."
+                self._problem("warning", UserError("The run was stopped early.", remedy))
+                break
         for root in filter(self._finished.__contains__, complete):  # the others can be resumed
             self._finished[root].forget()
         results = replace(self._places, files=tuple(self._files))
@@ -107,6 +111,10 @@ class _Analysis:
             engine.require_framework(lines)
         attempts: Counter[Path] = Counter()
         while overtaken := self._round(engine, lines, changes):
+            if self._call.job.finishing:
+                raise UserError(
+                    f"{names_of(overtaken.changed)} changed during the run.", "Run the command again."
+                )
             attempts[overtaken.path] += 1
             lines = self._left_after(overtaken, lines, attempts[overtaken.path])
             if finished := self._finished.pop(engine.root, None):
@@ -215,25 +223,40 @@ class _Analysis:
                 self._finish(ready.pop(unreported.popleft()))
 
         report_ready()
-        if self._request.jobs > 1 and len(todo) > 1:
+        request, job = self._request, self._call.job
+        jobs = min(request.jobs or self._default_jobs(engine), len(todo)) if todo[1:] else 1
+        if jobs > 1:
             from branchlight.api.jobs import in_parallel
 
             engine.close()
-            worked = in_parallel(self._request, engine.root, measured, todo, plan, self._call)
+            worked = in_parallel(jobs, request, engine.root, measured, todo, plan, self._call)
         else:
             worked = self._in_turn(engine, todo, plan)
-        with closing(worked):
+        generating = job.generating(with_model=bool(request.model))
+        overtaken = None
+        with closing(worked), generating if request.command == "generate" else nullcontext():
             for done in worked:
                 if changed := self._bases[done.path].changed(done.generated) if self._bases else []:
-                    for path in filter(ready.__contains__, unreported):
-                        self._finish(ready[path])
-                    return _Overtaken(done.path, changed, [each for each in unreported if each not in ready])
+                    overtaken = _Overtaken(
+                        done.path, changed, [each for each in unreported if each not in ready]
+                    )
+                    break
                 file = self._saved(done)
-                if finished and not file.failure and file not in todo:
+                if finished and not file.failure and file not in todo and not job.finishing:
                     finished.add(file)
                 ready[file.path] = file
                 report_ready()
-        return None
+        for path in filter(ready.__contains__, unreported):
+            self._finish(ready[path])
+        return overtaken
+
+    def _default_jobs(self, engine: Engine) -> int:
+        """One process keeps a model's cap, and mutants would have the user's own tests run side by side."""
+        from branchlight.api.capacity import jobs_that_fit
+
+        alone = self._request.model or engine.settings.criterion == "mutation"
+        folder = any(target.path.is_dir() for target in self._projects[engine.root])
+        return jobs_that_fit() if folder and not alone else 1
 
     def _in_turn(
         self, engine: Engine, files: list[FileResult], plan: Plan
@@ -244,6 +267,8 @@ class _Analysis:
             ) as job:
                 done = self._work.do(engine, file, plan, job)
             yield done
+            if job.finishing:
+                return
 
     def _saved(self, file: FileResult) -> FileResult:
         for warning in file.generated.warnings if file.generated else ():

@@ -43,7 +43,9 @@ def run(request: Request, projects: Projects, engines: Engines, call: Call) -> R
 def _compare(root: Path, targets: list[Target], request: Request, call: Call) -> comparing.Comparison:
     places = [(target.path, target.line) for target in targets]
     tests: Literal["new"] | None = "new" if request.write_tests else None
-    asked = comparing.Request(root, request.ref, places, request.budget, request.seed, request.jobs, tests)
+    asked = comparing.Request(
+        root, request.ref, places, request.budget, request.seed, request.jobs or 1, tests
+    )
     with call.step("Comparing") as job:
         comparison = compare(asked, job)
     for level, problem in comparison.problems:

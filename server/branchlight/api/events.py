@@ -60,22 +60,19 @@ Event = StepStarted | Progress | StepEnded | Notice | Problem | Measured | FileD
 
 
 class Call:
-    """One run of a request. Only `cancel` is for the front end, which may call it from any thread."""
+    """One run of a request. Only `job` is for the front end, which may stop or cancel it from any thread."""
 
     def __init__(self, on_event: Callable[[Event], None] = lambda _: None) -> None:
         self.emit = on_event
-        self._job = Job(lambda message, fraction: on_event(Progress(message, fraction)))
+        self.job = Job(lambda message, fraction: on_event(Progress(message, fraction)))
         self._problems: dict[str, tuple[Level, UserError]] = {}
-
-    def cancel(self) -> None:
-        self._job.cancel()
 
     @contextlib.contextmanager
     def step(self, title: str) -> Iterator[Job]:
-        self._job.check()
+        self.job.check()
         self.emit(StepStarted(title))
         try:
-            yield self._job
+            yield self.job
         finally:
             self.emit(StepEnded())
 
@@ -97,5 +94,5 @@ class Call:
         except BrokenPipeError:  # the front end's reader has gone
             raise
         except Exception as error:
-            self._job.check()
+            self.job.check()
             self.problem("error", as_message(error))

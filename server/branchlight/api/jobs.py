@@ -23,6 +23,8 @@ from branchlight.pipeline.engine import Engine
 from branchlight.pipeline.faults import as_message
 
 _GRACE_SECONDS = 20
+_POLL_SECONDS = 0.1
+_FINISH_EARLY = "finish early"
 _LOST = UserError(
     "The process that worked on it ended unexpectedly.", "If memory is short, use fewer --jobs."
 )
@@ -30,6 +32,7 @@ _CHANGED = UserError("It changed after it was measured.", "Run the command again
 
 
 def in_parallel(
+    count: int,
     request: Request,
     root: Path,
     measured: Sequence[Path],
@@ -40,9 +43,9 @@ def in_parallel(
     """Yields each file as it is done. The caller saves its tests before it asks for the next."""
     waiting = list(files)
     busy: dict[Connection, FileResult] = {}
-    with _started(min(request.jobs, len(files)), _Setup(request, root, measured, plan), call) as idle:
-        while busy or (waiting and idle):
-            for file in list(waiting):
+    with _started(count, _Setup(request, root, measured, plan), call) as idle:
+        while busy or (waiting and idle and not call.job.finishing):
+            for file in [] if call.job.finishing else list(waiting):
                 if idle and all(family_of(file.path) != family_of(other.path) for other in busy.values()):
                     waiting.remove(file)
                     busy[pipe := idle.pop()] = file
@@ -51,7 +54,7 @@ def in_parallel(
             done = len(files) - len(waiting) - len(busy)
             with call.step(f"{done} of {len(files)} classes done") as job:
                 job.report(", ".join(file.path.stem for file in busy.values()), done / len(files))
-                ready = wait(list(busy))
+                ready = _wait(list(busy), job)
             for pipe in [pipe for pipe in busy if pipe in ready]:
                 file = busy.pop(pipe)
                 try:
@@ -60,7 +63,19 @@ def in_parallel(
                 except (EOFError, OSError):
                     file = file.failing(_LOST)
                 yield file
-    yield from (file.failing(_LOST) for file in waiting)
+    yield from (file.failing(_LOST) for file in waiting if not call.job.finishing)
+
+
+def _wait(pipes: list[Connection], job: Job) -> list[Any]:
+    """For the pipes that have a result. Meanwhile it passes on that the user has stopped the run."""
+    while not job.finishing:
+        job.check()
+        if ready := wait(pipes, _POLL_SECONDS):
+            return ready
+    for pipe in pipes:
+        with contextlib.suppress(OSError):  # reading tells of it
+            pipe.send(_FINISH_EARLY)
+    return wait(pipes)
 
 
 @dataclass(frozen=True)
@@ -119,7 +134,8 @@ def _serve(pipe: Connection) -> None:
         try:
             with contextlib.suppress(EOFError, OSError):
                 while True:
-                    inbox.put(pipe.recv())
+                    message = pipe.recv()
+                    job.finish_early() if message == _FINISH_EARLY else inbox.put(message)
         finally:
             job.cancel()
             inbox.put(None)

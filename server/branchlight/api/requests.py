@@ -37,7 +37,8 @@ class Request:
     evaluations: int | None = None
     seed: int | None = None
     criterion: str | None = None
-    jobs: int = 1
+    jobs: int | None = 1
+    """None chooses by the machine. More than one needs the main thread."""
     shard: tuple[int, int] = (1, 1)
     without: frozenset[str] = frozenset()
     """As in `Limits`. It has no flag."""

@@ -146,7 +146,7 @@ def _compare(parser: Parser) -> None:
     parser.add_argument("--write-tests", action="store_true", help="write a test of each new behaviour")
     group = parser.add_argument_group("solving")
     _add_budget_and_seed(group)
-    _add_jobs(group)
+    _add_jobs(group, "1")
 
 
 def _check(parser: Parser) -> None:
@@ -202,7 +202,7 @@ def _add_solving(parser: Parser) -> None:
         help="inputs to try per class: a budget in work, for repeatable runs",
     )
     group = parser.add_argument_group("many classes")
-    _add_jobs(group)
+    _add_jobs(group, "for a folder, as many as fit the machine")
     group.add_argument(
         "--shard",
         type=_checked(_shard, "I/N with I from 1 to N, such as 2/4", lambda pair: 1 <= pair[0] <= pair[1]),
@@ -231,8 +231,10 @@ def _add_budget_and_seed(group: argparse._ArgumentGroup) -> None:
     )
 
 
-def _add_jobs(group: argparse._ArgumentGroup) -> None:
-    group.add_argument("--jobs", type=_whole(), default=1, metavar="N", help="classes to work on at once")
+def _add_jobs(group: argparse._ArgumentGroup, default: str) -> None:
+    group.add_argument(
+        "--jobs", type=_whole(), metavar="N", help=f"classes to work on at once (default: {default})"
+    )
 
 
 def _add_model(parser: Parser) -> argparse._ArgumentGroup:

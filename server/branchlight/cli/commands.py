@@ -1,14 +1,18 @@
 """The commands that a session runs: from flags to a request, and from its events and result to output."""
 
 import json
+import os
+import signal
 import sys
 from argparse import Namespace
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import fields
 from pathlib import Path
 
 from branchlight.api import events
 from branchlight.api.json_report import document_of
+from branchlight.api.process import ENDED_BY_SIGNAL
 from branchlight.api.requests import Request
 from branchlight.api.results import Results
 from branchlight.api.session import Session
@@ -21,6 +25,7 @@ from branchlight.cli.sarif import as_sarif
 from branchlight.cli.terminal import say
 from branchlight.cli.text_report import TextReport
 from branchlight.errors import UserError
+from branchlight.job import Job
 
 
 def run(options: Namespace) -> int:
@@ -31,8 +36,9 @@ def run(options: Namespace) -> int:
     stream = sys.stderr if request.dry_run else sys.stdout
     text = TextReport(request.command, request.dry_run, stream, request.replaces_solving)
     by_file = options.format == "text" and request.command not in ("compare", "check")
-    with closing(Session()) as session:
-        results = session.run(request, events.Call(Printer(text if by_file else None).hear))
+    call = events.Call(Printer(text if by_file else None).hear)
+    with closing(Session()) as session, _stopped_by_ctrl_c(call.job):
+        results = session.run(request, call)
     if options.format != "text":
         # As bytes: a pipe's own encoding and line ends vary with the system.
         sys.stdout.buffer.write(f"{_formatted(results, options.format)}\n".encode(errors="replace"))
@@ -44,11 +50,30 @@ def run(options: Namespace) -> int:
     elif results.comparisons and (not results.failed or comparisons.rows_of(results.comparisons)):
         for line in comparisons.as_text(results.comparisons, request.ref):
             say(*line)
+    if call.job.finishing:
+        return ENDED_BY_SIGNAL + signal.SIGINT
     if results.failed:
         return 2
     for message in results.shortfalls:
         say((message, "bold red"), stream=sys.stderr)
     return int(results.unmet)
+
+
+@contextmanager
+def _stopped_by_ctrl_c(job: Job) -> Iterator[None]:
+    def stop(*_: object) -> None:
+        job.stop()
+        if job.cancelled:
+            raise KeyboardInterrupt
+        # Not by `print`, which the signal may have interrupted.
+        os.write(2, b"\nStopping. The tests found so far are being verified; Ctrl-C again drops them.\n")
+
+    before = signal.getsignal(signal.SIGINT)
+    signal.signal(signal.SIGINT, before if before == signal.SIG_IGN else stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def request_of(options: Namespace) -> Request:

@@ -158,7 +158,7 @@ class Editor:
 
     def cancel(self, token: lsp.ProgressToken) -> None:
         if job := self._jobs.get(token):
-            job.cancel()
+            job.stop()
 
     def _send(self, document: OpenDocument, always: bool = False) -> None:
         self._unpublished.pop(document.uri, None)

@@ -37,7 +37,7 @@ class Calls:
             with _as_tool_error():
                 document = await asyncio.wrap_future(work)
         finally:
-            call.cancel()  # it has ended by now, unless the client has cancelled it or gone
+            call.job.cancel()  # it has ended by now, unless the client has cancelled it or gone
             reporting.cancel()
         errors = [each["message"] for each in document["problems"] if each["level"] == "error"]
         answered = any(document.get(name) for name in ("files", "changes", "tests"))

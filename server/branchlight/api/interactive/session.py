@@ -243,9 +243,10 @@ class ProjectSession:
             goals = report.goals_of(chosen) if chosen else list(report.states)
         limits = Limits(seconds_for(chosen, goals, report, settings), None, settings.seed, model=model)
         # The texts are read as late as can be: the user may have typed while earlier work had the lane.
-        solved, generated = await self._lane.run(
-            lambda: self._engine.generate(path, goals, limits, self.open_texts(), job), job
-        )
+        with job.generating(with_model=bool(model)):
+            solved, generated = await self._lane.run(
+                lambda: self._engine.generate(path, goals, limits, self.open_texts(), job), job
+            )
         self._report(solved, changes)
         saved.require_unedited()
         return Offer(replace(saved, report=solved), goals, generated)
