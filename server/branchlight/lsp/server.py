@@ -125,21 +125,12 @@ def _handle_documents(server: _Server) -> None:
 
     def opened(params: lsp.DidOpenTextDocumentParams) -> None:
         files.opened(params.text_document)
-        publish(params.text_document.uri)
-
-    def edited(params: lsp.DidChangeTextDocumentParams) -> None:
-        files.edited(params)
-        publish(params.text_document.uri)
-
-    def publish(uri: str) -> None:
-        if document := files.document(uri):  # a test file is never measured, and has diagnostics too
-            server.editor.publish([document])
 
     def closed(params: lsp.DidCloseTextDocumentParams) -> None:
         files.closed(params.text_document.uri)
 
     server.replace(lsp.TEXT_DOCUMENT_DID_OPEN, opened)
-    server.replace(lsp.TEXT_DOCUMENT_DID_CHANGE, edited)
+    server.replace(lsp.TEXT_DOCUMENT_DID_CHANGE, files.edited)
     server.replace(lsp.TEXT_DOCUMENT_DID_CLOSE, closed)
 
     @server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)

@@ -28,6 +28,9 @@ class Workspace:
         self.delivery = Delivery(editor, self.documents)
 
     def document(self, uri: str) -> OpenDocument | None:
+        # Finding a path takes dozens of system calls, and after each the search has the interpreter again.
+        if document := self._opened_as(uri):
+            return document
         path = path_of(uri)
         return self.documents.get(path) if path else None
 
@@ -55,12 +58,12 @@ class Workspace:
             self.documents[path] = OpenDocument(item, path, self._editor.encoding)
             self.delivery.seen(path)
             self._place(self.documents[path])
+            self._editor.publish([self.documents[path]])  # a test is never measured, and has diagnostics too
 
     def edited(self, params: lsp.DidChangeTextDocumentParams) -> None:
         if document := self._opened_as(params.text_document.uri):
             document.change(params.content_changes, params.text_document.version)
-            if document.measured:
-                self._editor.publish([document])
+            self._editor.publish([document])
 
     def closed(self, uri: str) -> None:
         if document := self._opened_as(uri):
@@ -78,8 +81,7 @@ class Workspace:
 
     def _opened_as(self, uri: str) -> OpenDocument | None:
         """Through a link, one file can be open twice, with two texts. Only the later is followed."""
-        document = self.document(uri)
-        return document if document and document.uri == uri else None
+        return next((each for each in self.documents.values() if each.uri == uri), None)
 
     def _changed(self, paths: Iterable[Path], saved: bool = False) -> None:
         """The editor, its file watcher and polling may all report one change. Only the first counts."""

@@ -136,6 +136,18 @@ def _moved(method: Method, offset: int, lines: int) -> Method:
     return moved
 
 
+def moved_decision(old: Decision, offset: int, lines: int) -> Decision:
+    new = Decision(
+        old.key, old.kind, old.span.shifted(offset), old.line + lines, old.condition, old.method_key, ()
+    )
+    branches = (
+        Branch(each.key, new, each.outcome, each.span.shifted(offset), each.line + lines)
+        for each in old.branches
+    )
+    object.__setattr__(new, "branches", tuple(branches))  # each refers to the other
+    return new
+
+
 class _Moved(Method):
     """Its branches are moved only when they are asked for: a keystroke moves thousands, and shows few."""
 
@@ -144,17 +156,7 @@ class _Moved(Method):
     @cached_property
     def decisions(self) -> tuple[Decision, ...]:
         offset, lines = self.span.start - self.origin.span.start, self.line - self.origin.line
-        decisions = []
-        for old in self.origin.decisions:
-            span = old.span.shifted(offset)
-            new = Decision(old.key, old.kind, span, old.line + lines, old.condition, old.method_key, ())
-            branches = (
-                Branch(each.key, new, each.outcome, each.span.shifted(offset), each.line + lines)
-                for each in old.branches
-            )
-            object.__setattr__(new, "branches", tuple(branches))  # each refers to the other
-            decisions.append(new)
-        return tuple(decisions)
+        return tuple(moved_decision(each, offset, lines) for each in self.origin.decisions)
 
     @cached_property
     def branches(self) -> tuple[Branch, ...]:

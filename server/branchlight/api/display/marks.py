@@ -10,7 +10,7 @@ from branchlight.source.lines import Moves, Original, with_plain_line_ends
 from branchlight.source.paths import frontier
 from branchlight.source.structure import Method, SourceFile
 from branchlight.source.text import Span, Text
-from branchlight.source.window import Typing
+from branchlight.source.window import Typing, moved_decision
 
 _UNDECODED = re.compile("[\ufffd\udc80-\udcff]")
 
@@ -72,9 +72,10 @@ class Tracker:
         self._typing: Typing = earlier._typing if earlier else Typing(source)
         self._original = Original(source.text)
         self._carried: tuple[Moves, Mapping[int, LineState]] | None = None
-        self._marks = frozenset(marked_goals(report))
+        self._marks: dict[str, list[Goal]] = {}
+        for goal in marked_goals(report):
+            self._marks.setdefault(source.method_of(goal).key, []).append(goal)
         self._bodies = {method.key: source.text.slice(method.span) for method in source.methods}
-        self._marked = {source.method_of(goal).key for goal in self._marks}
 
     def follow(self, text: Text, outdated: bool) -> View | None:
         """None for a text that is too long to parse."""
@@ -89,8 +90,11 @@ class Tracker:
             before, body = self._bodies.get(method.key, ""), content[method.span.start : method.span.end]
             if body != before and not same_text(before, body):
                 edited[method.key] = method
-            if method.key in self._marked:
-                marks += filter(self._marks.__contains__, _goals(method))
+            if its_marks := self._marks.get(method.key):
+                if body == before and not method.broken:  # moving all its branches would cost far more
+                    marks += (self._moved(goal, method) for goal in its_marks)
+                else:
+                    marks += filter(set(its_marks).__contains__, _goals(method))
         states = self._surviving(now, edited)
         changed = bool(edited) or not same_text(old.source.text.content, now.text.content)
         moves = self._original.moves_to(now.text) if changed else self._original.unmoved()
@@ -113,6 +117,14 @@ class Tracker:
         report = replace(old, source=now, states=states, lines=lines, answers=answers, findings=findings)
         shown = replace(report, states=_States(now, states))
         return View(shown, tuple(marks), report.tally(), changed, outdated, frozenset(edited.values()))
+
+    def _moved(self, goal: Goal, method: Method) -> Goal:
+        """`method` is the goal's own, with the same text in another place."""
+        if isinstance(goal, Method):
+            return method
+        old = self.report.source.method_of(goal)
+        decision = moved_decision(goal.decision, method.span.start - old.span.start, method.line - old.line)
+        return decision.branches[goal.decision.branches.index(goal)]
 
     def _surviving(self, now: SourceFile, edited: Mapping[str, Method]) -> dict[Goal, State]:
         states = dict(self.report.states)
