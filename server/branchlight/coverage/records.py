@@ -4,6 +4,7 @@ import contextlib
 import functools
 import logging
 import operator
+from bisect import bisect_right
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -63,12 +64,16 @@ class World:
         self._folders: dict[str, str] = {}
         self._layouts = {str(path): layout for path, layout in layouts.items()}
         self._owners = {name: path for path, layout in self._layouts.items() for name in layout.classes}
+        self._in_order = sorted((each for each in layouts.values() if each.probed.probes), key=_first_id)
 
     def record(self, test_class: str, results: Sequence[TestResult], touched: Collection[str]) -> Record:
         names = {name.strip("/") for name in touched}
         # A test can also load a class with a loader of its own, and then only the hits tell.
         hits = functools.reduce(operator.or_, (result.hits for result in results), 0)
-        names.update(*(layout.classes for layout in self._layouts.values() if layout.split(hits)))
+        while count := bisect_right(self._in_order, hits.bit_length() - 1, key=_first_id):
+            layout = self._in_order[count - 1]
+            names.update(layout.classes)
+            hits &= (1 << layout.probed.first_id) - 1
         files = {path: _file_hits(self._layouts[path], results) for path in self._probed_among(names)}
         bare = [replace(result, hits=0) for result in results]
         digests = {name: self._digest(name) for name in names}
@@ -109,6 +114,10 @@ class World:
             inside = sorted(item for item in contents.items() if item[0].startswith(prefix))
             self._folders[name] = digest(repr(inside))
         return self._folders[name]
+
+
+def _first_id(layout: Layout) -> int:
+    return layout.probed.first_id
 
 
 def _file_hits(layout: Layout, results: Sequence[TestResult]) -> FileHits:

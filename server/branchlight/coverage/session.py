@@ -83,11 +83,20 @@ class CoverageSession:
             module = snapshot.module
             found.append(problems.no_tests(module) if module.framework else problems.no_framework(module))
         missing = [test for test in broken if not leaves_out(self._settings.exclude_tests, test.path.stem)]
+        visitors: dict[str, list[Record]] = {}
+        for record in records:
+            for name in record.files:
+                visitors.setdefault(name, []).append(record)
         return Coverage(
             snapshot,
             {
                 path: file_coverage(
-                    snapshot, path, layouts.get(path), records, self._exclusions(file), missing
+                    snapshot,
+                    path,
+                    layouts.get(path),
+                    visitors.get(str(path), ()),
+                    self._exclusions(file),
+                    missing,
                 )
                 for path, file in snapshot.files.items()
             },
