@@ -64,19 +64,24 @@ public class Stock {
 }
 """
 
-HARD = """package shop;
+HARD = f"""package shop;
 
-public class Lock {
-    public static boolean opens(String word) {
+public class Lock {{
+    public static boolean opens(String word) {{
         return java.util.UUID.nameUUIDFromBytes(word.getBytes()).getLeastSignificantBits() == -7L;
-    }
+    }}
 
-    public static int size() {
+    public static boolean fits(String word) {{
+        long bits = java.util.UUID.nameUUIDFromBytes(word.getBytes()).getLeastSignificantBits();
+        return {" || ".join(f"bits == -{number}L" for number in range(1, 36))};
+    }}
+
+    public static int size() {{
         return 1;
-    }
-}
+    }}
+}}
 """
-"""No solver opens it, so solving goes on until it is stopped."""
+"""No solver opens it, and the search has patience for each condition, so it goes on until it is stopped."""
 
 
 def write_shop(root: Path, changes: Mapping[str, str | bytes | None] | None = None) -> Path:

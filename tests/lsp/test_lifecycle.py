@@ -145,7 +145,7 @@ async def test_solving_blocks_no_reply_and_gives_way(folder):
         await editor.until(lambda: re.search("Solved [1-9]", str(editor.client.progress_reports)))
         assert "Path" in await editor.hover(lock, "java.util.UUID")
         _cancel_progress(editor)
-        assert any(name.startswith("opens") for name in (await request)["tests"])
+        assert (await request)["tests"]
 
         arguments = [{"uri": lock.as_uri()}]
         params = lsp.ExecuteCommandParams(command="branchlight.generate", arguments=arguments)
