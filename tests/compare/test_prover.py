@@ -3,8 +3,6 @@
 from contextlib import closing
 from pathlib import Path
 
-import pytest
-
 from branchlight.job import Job
 from branchlight.jvm.build.old_revision import checked_out
 from branchlight.jvm.javac.compiler import Compiler
@@ -14,11 +12,6 @@ from branchlight.project.settings import load_settings
 from branchlight.solve.equivalence import prover
 from branchlight.solve.equivalence.answers import Answer, Counterexample, Proof
 from tests.compare.repositories import MAIN, PLAIN, edited, pairs
-
-
-@pytest.fixture(autouse=True)
-def _no_long_attempts(monkeypatch):
-    monkeypatch.setattr(prover, "_WORK", (prover._WORK[0], 1000))
 
 
 def answers_for(folder: Path, name: str) -> dict[str, Answer]:
@@ -34,12 +27,13 @@ def answers_for(folder: Path, name: str) -> dict[str, Answer]:
 def test_rewritten_loops_writes_and_floating_point_are_proved(tmp_path):
     answers = answers_for(tmp_path, "Provable")
     assert [name for name, answer in answers.items() if not isinstance(answer, Proof)] == []
-    assert len(answers) == 29
+    assert len(answers) == 32
 
 
-def test_aliases_endless_loops_and_rounding_spoil_a_proof(tmp_path):
+def test_aliases_endless_loops_and_rounding_spoil_a_proof(tmp_path, monkeypatch):
+    monkeypatch.setattr(prover, "_WORK", (prover._WORK[0], 1000))  # the long attempts would take minutes
     answers = answers_for(tmp_path, "Tempting")
     assert [name for name, answer in answers.items() if isinstance(answer, Proof)] == []
-    assert len(answers) == 39
+    assert len(answers) == 41
     assert answers["guardedEndless"] == Counterexample({0: 5})
     assert repr(answers["plusZero"]) == "Counterexample(arguments={0: -0.0})"

@@ -91,4 +91,10 @@ public class Routes {
         }
         return 2;
     }
+
+    // For Java 8, and since JDK 19, toString is called before the next operand is evaluated.
+    public String printed(Object other) {
+        level = 1;
+        return other + (level == 2 ? "changed" : "kept");
+    }
 }

@@ -15,8 +15,8 @@ from branchlight.solve.symbolic import inputs
 from branchlight.solve.symbolic.host import SubjectHost
 from branchlight.solve.symbolic.messages import Follow
 from branchlight.solve.symbolic.program import Program
+from branchlight.solve.symbolic.proof.flow import Flow
 from branchlight.solve.symbolic.proof.paths import PathFlow
-from branchlight.solve.symbolic.proof.statements import Flow
 from branchlight.solve.symbolic.queries import Oracle
 from branchlight.solve.symbolic.terms import Term, integer
 from branchlight.solve.symbolic.tracer import Tracer
@@ -96,6 +96,6 @@ def facts_of_call(program: Program, flow: Flow, candidate: Candidate) -> list[Te
         elif isinstance(argument, Items):
             value = flow.some_object()
             flow.assume(flow.length(value, "array").eq(len(argument.items)))
-        flow.state.locals[parameter.symbol] = value
+        flow.state.variables[parameter.symbol] = value
     flow.execute(method["body"])
     return [fact.variable.same(fact.meaning) for fact in flow.facts.values()]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Proof:
-    """The two bodies do the same, provided that what they call does. `proofs.settle` sees to that."""
+    """The two bodies do the same, provided that what they call does. `proofs.Proofs` sees to that."""
 
     followed: frozenset[str]
     """The keys of the callees that were taken in, each as it is in its revision."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from branchlight.solve.equivalence.abstraction import Abstraction
-from branchlight.solve.equivalence.machine import variable
+from branchlight.solve.equivalence.unknowns import variable
 from branchlight.solve.symbolic.arithmetic import WIDTHS
 from branchlight.solve.symbolic.queries import Changes, Failure, Oracle
 from branchlight.solve.symbolic.smt import Script

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from branchlight.solve.equivalence.machine import WORLD, default, function, not_negative, not_null
+from branchlight.solve.equivalence.unknowns import WORLD_SORT, function, not_negative
+from branchlight.solve.symbolic.formula.state import default, not_null
 from branchlight.solve.symbolic.terms import Term, all_of, choose
 
 
@@ -76,7 +77,7 @@ class Heap:
     def allocate(self, world: Term, kind: str, length: Term, items: Sequence[Term]) -> tuple[Term, Term]:
         """An array of primitives, and the world after making it."""
         array = not_null(function(f"a new array of {kind}", "int", world, length, *items))
-        after = function(f"world after a new array of {kind}", WORLD, world, length, *items)
+        after = function(f"world after a new array of {kind}", WORLD_SORT, world, length, *items)
         self._lengths[array] = length
         if self._remembers:
             self._origins[after] = _Allocation(world, kind, array, items)
@@ -84,7 +85,7 @@ class Heap:
 
     def _after(self, write: _Write) -> Term:
         after = function(
-            f"world after a write of {write.kind}", WORLD, write.before, *write.place, write.value
+            f"world after a write of {write.kind}", WORLD_SORT, write.before, *write.place, write.value
         )
         if self._remembers:
             self._origins[after] = write

@@ -1,15 +1,14 @@
 """What a proof knows of the JDK."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from branchlight.candidate.types import STRING, UNBOXED
-from branchlight.solve.equivalence.machine import function, not_negative
+from branchlight.candidate.types import STRING
+from branchlight.solve.equivalence.unknowns import function, not_negative
 from branchlight.solve.symbolic.arithmetic import FLOATS, SORTS
-from branchlight.solve.symbolic.terms import Term, choose, integer, make
-from branchlight.solve.symbolic.tree import Symbol
+from branchlight.solve.symbolic.terms import Term
+from branchlight.solve.symbolic.tree import IMMUTABLE, Symbol
 
-IMMUTABLE = frozenset({*SORTS, STRING.name, *UNBOXED})
 _MATH = ("java.lang.Math", "java.lang.StrictMath")
 _BUFFERS = ("java.lang.StringBuilder", "java.lang.StringBuffer")
 _SELF_CONTAINED = re.compile(
@@ -37,38 +36,11 @@ def is_self_contained(method: Symbol, argument_types: Sequence[str]) -> bool:
     return bool(known) and all(each.replace("[]", "") in (*IMMUTABLE, *_BUFFERS) for each in argument_types)
 
 
-def exact(method: Symbol, operands: Sequence[Term]) -> Term | None:
-    """The result of a pure method that never throws, where it is modelled. A receiver comes first."""
-    owner = "Math" if method.owner in _MATH else method.owner.removeprefix("java.lang.")
-    model = _MODELS.get(f"{owner}.{method.name}")
-    if not model or (operands[0].sort in FLOATS and method.name != "abs"):
-        total = owner == "Math" and method.type in FLOATS
-        return function(method.identity, method.type, *operands) if total else None
-    return model(*operands)
-
-
-def length_of(text: Term) -> Term:
-    return not_negative(function("length of a string", "int", text))
-
-
-def _absolute(number: Term) -> Term:
-    return (
-        make("abs", number.sort, abs, number)
-        if number.sort in FLOATS
-        else choose(number < 0, -number, number)
-    )
-
-
-def _compared(a: Term, b: Term) -> Term:
-    return choose(a < b, integer(-1), choose(a.eq(b), integer(0), integer(1)))
-
-
-_MODELS: dict[str, Callable[..., Term]] = {
-    "Math.abs": _absolute,
-    **{f"{owner}.min": lambda a, b: choose(a <= b, a, b) for owner in ("Math", "Integer", "Long")},
-    **{f"{owner}.max": lambda a, b: choose(a >= b, a, b) for owner in ("Math", "Integer", "Long")},
-    **{f"{owner}.compare": _compared for owner in ("Integer", "Long")},
-    **{f"{owner}.signum": lambda a: _compared(a, a - a) for owner in ("Integer", "Long")},
-    "String.length": length_of,
-    "String.isEmpty": lambda text: length_of(text).eq(0),
-}
+def total_result(method: Symbol, operands: Sequence[Term]) -> Term | None:
+    """Of a pure method that is known never to throw. A receiver comes first."""
+    if method.owner == STRING.name and method.name in ("length", "isEmpty"):
+        length = not_negative(function("length of a string", "int", operands[0]))
+        return length if method.name == "length" else length.eq(0)
+    if method.owner in _MATH and method.type in FLOATS:
+        return function(method.identity, method.type, *operands)
+    return None

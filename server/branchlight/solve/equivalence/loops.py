@@ -10,11 +10,10 @@ from dataclasses import dataclass, field
 from operator import ge, itemgetter, le
 
 from branchlight.solve.equivalence.decider import Decider
-from branchlight.solve.equivalence.machine import Name, variable
+from branchlight.solve.equivalence.unknowns import WORLD, variable
+from branchlight.solve.symbolic.formula.state import Name
 from branchlight.solve.symbolic.terms import FALSE, Term, Variable, choose, ordered
 
-WORLD_NAME = "the world"
-"""Here the world is one more variable."""
 _WHOLE = ("int", "long")
 
 Values = Mapping[Name, Term]
@@ -76,12 +75,12 @@ class Loops:
         """The last call of `go_round` is the one that counts."""
         self._made += 1
         name = f"{self._within}{self._made}."
-        for names in (assigned, [*assigned, WORLD_NAME]):
+        for names in (assigned, [*assigned, WORLD]):
             entry = {each: variables[each] for each in names}
             start = {each: variable(f"{name} {at}", entry[each].sort) for at, each in enumerate(names)}
             loop = _Loop(name, guard, entry, start)
             self._round(loop, start, loop.inner, go_round)
-            if loop.end[WORLD_NAME] is variables[WORLD_NAME]:
+            if loop.end[WORLD] is variables[WORLD]:
                 break
         for each, value in start.items():
             if (end := loop.end[each]).op == "add" and end.args[0] is value and end.args[1].fixed:
@@ -180,7 +179,7 @@ def _bounds(old: _Loop) -> Iterator[_Guess]:
 
 
 def _may_be_related(a: Name, b: Name, old: _Loop, new: _Loop) -> bool:
-    return old.entry[a].sort == new.entry[b].sort and (a == WORLD_NAME) == (b == WORLD_NAME)
+    return old.entry[a].sort == new.entry[b].sort and (a == WORLD) == (b == WORLD)
 
 
 def _label(name: Name) -> str:

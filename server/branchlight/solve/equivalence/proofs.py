@@ -13,7 +13,7 @@ from branchlight.solve.equivalence import library
 from branchlight.solve.equivalence.answers import Answer, Proof
 from branchlight.solve.revisions.changes import Change, ChangedFile
 from branchlight.solve.revisions.members import Member, key_of
-from branchlight.solve.symbolic.tree import Node, simple_name
+from branchlight.solve.symbolic.tree import IMMUTABLE, Node, simple_name
 
 _CALLS = ("METHOD_INVOCATION", "NEW_CLASS", "MEMBER_REFERENCE")
 
@@ -159,9 +159,9 @@ def _is_closed(node: Node, target: Member | None) -> bool:
 
 def _calls_implicitly(node: Node) -> bool:
     if node.kind in ("PLUS", "PLUS_ASSIGNMENT") and node.type == STRING.name:
-        return any(each.type not in library.IMMUTABLE for each in node.children)
+        return any(each.type not in IMMUTABLE for each in node.children)
     if node.kind == "ENHANCED_FOR_LOOP":
         return not node["expression"].type.endswith("[]")
     if node.kind == "ASSERT":
-        return bool((detail := node.get("detail")) and detail.type not in library.IMMUTABLE)
+        return bool((detail := node.get("detail")) and detail.type not in IMMUTABLE)
     return node.kind == "DECONSTRUCTION_PATTERN" or bool(node.all("resources"))

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from branchlight.solve.equivalence.abstraction import Abstraction, ranked
 from branchlight.solve.equivalence.answers import Answer, Counterexample, NoProof, Proof
 from branchlight.solve.equivalence.decider import Decider
+from branchlight.solve.equivalence.interpreter import Interpreter, Plan
 from branchlight.solve.equivalence.loops import Loops
-from branchlight.solve.equivalence.machine import sort_of, variable
-from branchlight.solve.equivalence.statements import Interpreter, Plan
+from branchlight.solve.equivalence.unknowns import variable
 from branchlight.solve.revisions.changes import ChangedFile
 from branchlight.solve.revisions.members import Member, annotations_in
 from branchlight.solve.symbolic.arithmetic import FLOATS, SORTS
+from branchlight.solve.symbolic.formula.state import sort_of
 from branchlight.solve.symbolic.queries import Failure, Oracle
 from branchlight.solve.symbolic.terms import any_of
 from branchlight.solve.symbolic.tree import Unsupported

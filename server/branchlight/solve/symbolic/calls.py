@@ -31,7 +31,6 @@ from branchlight.solve.symbolic.values import (
 )
 
 _DEEPEST_CALL = 48
-_ALIASES = {"java.lang.StrictMath": "java.lang.Math", "java.lang.StringBuffer": builder.OWNER}
 _OBJECT_METHODS = ("equals", "hashCode", "toString", "getClass")
 
 
@@ -120,7 +119,7 @@ class Calls(Trace):
 
     def create(self, symbol: Symbol, outer: Ref | None, arguments: list[Datum]) -> Ref:
         name = symbol.owner
-        if modelled := MODELS.get(f"{_ALIASES.get(name, name)}.{symbol.signature}"):
+        if modelled := MODELS.get(symbol.model_name):
             try:
                 made = self.present(modelled(self, *arguments))
             except NotModelled:
@@ -245,7 +244,7 @@ class Calls(Trace):
 
     def _library(self, symbol: Symbol, receiver: Ref | None, arguments: list[Datum]) -> Datum:
         if receiver is None:
-            if modelled := MODELS.get(f"{_ALIASES.get(symbol.owner, symbol.owner)}.{symbol.signature}"):
+            if modelled := MODELS.get(symbol.model_name):
                 return modelled(self, *arguments)
             return self._enum_method(symbol, arguments)
         for field in self._components(receiver):

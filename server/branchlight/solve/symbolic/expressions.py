@@ -25,13 +25,12 @@ from branchlight.solve.symbolic.values import (
     default,
 )
 
-_TYPES = ("CLASS", "INTERFACE", "ENUM", "RECORD", "PACKAGE")
 _ONE = integer(1)
 _SHARED_HANDLERS = {
-    **dict.fromkeys([*LITERALS, "STRING_LITERAL"], "_literal"),
+    **dict.fromkeys(LITERALS, "_literal"),
     **dict.fromkeys(operators.BINARY, "_binary"),
     **dict.fromkeys(operators.UNARY, "_unary"),
-    **dict.fromkeys([*operators.COMPOUND, *operators.STEPS], "_update"),
+    **dict.fromkeys(operators.UPDATES, "_update"),
 }
 
 Place = tuple[Callable[[], Datum], Callable[[Datum], None]]
@@ -128,7 +127,7 @@ class Expressions(Calls):
         qualifier = node.get("expression")
         if not qualifier:
             return None if node.symbol.static else self.enclosing(node.symbol.owner)
-        value = None if qualifier.symbol.kind in _TYPES else self.evaluate(qualifier)
+        value = None if qualifier.names_a_type else self.evaluate(qualifier)
         self.node = node
         return None if node.symbol.static or value is None else self.present(value)
 
@@ -166,7 +165,7 @@ class Expressions(Calls):
 
     def _update(self, node: Node) -> Datum:
         """A compound assignment, an increment or a decrement."""
-        step = operators.STEPS.get(node.kind)
+        step = node.kind in operators.STEPS
         target = node["expression" if step else "variable"]
         read, write = self._place(target)
         old = read()
@@ -174,7 +173,7 @@ class Expressions(Calls):
             self.primitive(old)
         operand = _ONE if step else self.evaluate(node["expression"])
         numeric = target.type in SORTS or target.type in UNBOXED
-        new = self._operate(node, step or node.kind.removesuffix("_ASSIGNMENT"), old, operand, numeric)
+        new = self._operate(node, operators.UPDATES[node.kind], old, operand, numeric)
         new = self.convert(new, target.type)
         write(new)
         return old if node.kind.startswith("POSTFIX") else new
@@ -265,7 +264,7 @@ class Expressions(Calls):
         if symbol.kind != "METHOD":
             raise Unsupported("holds code that does not compile")
         receiver: Datum | None = None
-        if qualifier and qualifier.symbol.kind not in _TYPES:
+        if qualifier and not qualifier.names_a_type:
             receiver = self.evaluate(qualifier)
         elif not symbol.static:
             receiver = self.enclosing(symbol.owner)
@@ -309,8 +308,7 @@ class Expressions(Calls):
 
     def _member_reference(self, node: Node) -> Datum:
         symbol, qualifier = node.symbol, node["qualifierExpression"]
-        unbound = qualifier.symbol.kind in _TYPES or qualifier.kind.endswith("_TYPE")
-        bound = [] if unbound else [self.present(self.evaluate(qualifier))]
+        bound = [] if qualifier.names_a_type else [self.present(self.evaluate(qualifier))]
 
         def call(given: list[Datum]) -> Datum:
             values = [*bound, *given]

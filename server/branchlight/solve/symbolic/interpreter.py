@@ -253,11 +253,11 @@ class Interpreter(Expressions):
 
     def _catch(self, node: Node, thrown: Thrown) -> None:
         for clause in node.all("catches"):
-            parameter = clause["parameter"]
-            types = [n.type for n in parameter["type"].all("typeAlternatives")] or [parameter.symbol.type]
-            if any(self.program.is_subtype(thrown.exception.class_, type_) for type_ in types):
+            if any(
+                self.program.is_subtype(thrown.exception.class_, type_) for type_ in clause.caught_types()
+            ):
                 self.hit(clause.fork.ways[0].key if clause.fork else None)
-                self.frame.locals[parameter.symbol] = thrown.exception
+                self.frame.locals[clause["parameter"].symbol] = thrown.exception
                 self.execute(clause["block"])
                 return
         raise thrown

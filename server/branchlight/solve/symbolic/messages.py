@@ -1,10 +1,9 @@
 """What the server and the Z3 process say to each other. A goal goes by its key."""
 
 import math
-import pickle
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import Any
 
 from branchlight.candidate.nodes import Candidate
 from branchlight.solve.results import Infeasible, Unknown
@@ -102,24 +101,3 @@ class Question:
 @dataclass(frozen=True)
 class Reply:
     value: Any
-
-
-@dataclass(frozen=True)
-class Fault:
-    """A fault of ours, for the log."""
-
-    trace: str
-
-
-def send(stream: IO[bytes], message: object) -> None:
-    stream.write(pickle.dumps(message))
-    stream.flush()
-
-
-def receive(stream: IO[bytes]) -> object | None:
-    """None once the other side has gone."""
-    try:
-        message: object = pickle.load(stream)
-    except (EOFError, OSError, ValueError, pickle.UnpicklingError):
-        return None
-    return message

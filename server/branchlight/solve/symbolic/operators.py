@@ -31,13 +31,16 @@ _UNARY: dict[str, Callable[[Term], Term]] = {
 
 BINARY = (*_SHIFTS, *_PROMOTING)
 UNARY = tuple(_UNARY)
-COMPOUND = tuple(f"{kind}_ASSIGNMENT" for kind in BINARY if "THAN" not in kind and "EQUAL" not in kind)
 STEPS = {
     "PREFIX_INCREMENT": "PLUS",
     "POSTFIX_INCREMENT": "PLUS",
     "PREFIX_DECREMENT": "MINUS",
     "POSTFIX_DECREMENT": "MINUS",
 }
+UPDATES = STEPS | {
+    f"{kind}_ASSIGNMENT": kind for kind in BINARY if "THAN" not in kind and "EQUAL" not in kind
+}
+"""The operator of each increment, decrement and compound assignment."""
 
 
 @functools.cache

@@ -1,42 +1,42 @@
 """The Z3 process: reads commands from standard input, and works on them until nothing is left."""
 
-import os
 import queue
-import sys
-import threading
-import traceback
 from collections.abc import Callable
-from typing import IO, Any, cast
+from typing import Any, cast
 
 from branchlight.solve.results import Unknown
 from branchlight.solve.symbolic import messages
+from branchlight.solve.symbolic.child import Parent
 from branchlight.solve.symbolic.entries import Entries
 from branchlight.solve.symbolic.program import Host, Program
 from branchlight.solve.symbolic.session import Session
 
-_RECURSION_LIMIT = 6000
-_STACK_BYTES = 128 << 20
-
 
 class _Server:
-    def __init__(self, output: IO[bytes]) -> None:
-        self.commands: queue.SimpleQueue[object] = queue.SimpleQueue()
-        self.replies: queue.SimpleQueue[messages.Reply] = queue.SimpleQueue()
-        self._output = output
+    def __init__(self, parent: Parent) -> None:
+        self._commands: queue.SimpleQueue[object] = queue.SimpleQueue()
+        self._replies: queue.SimpleQueue[messages.Reply] = queue.SimpleQueue()
+        self._parent = parent
         self._session: Session | None = None
         self._entries: Entries | None = None
         self._done = 0
 
+    def receive(self, message: object) -> None:
+        if isinstance(message, messages.Reply):
+            self._replies.put(message)
+        else:
+            self._commands.put(message)
+
     def ask(self, method: str, *arguments: object) -> Any:
-        messages.send(self._output, messages.Question(method, arguments))
-        return self.replies.get().value
+        self._parent.send(messages.Question(method, arguments))
+        return self._replies.get().value
 
     def serve(self) -> None:
         busy = resting = False
         while True:
             try:
-                while resting or not (busy and self.commands.empty()):
-                    command = self.commands.get()
+                while resting or not (busy and self._commands.empty()):
+                    command = self._commands.get()
                     if isinstance(command, messages.Rest):
                         resting = command.resting
                     else:
@@ -44,9 +44,9 @@ class _Server:
                         self._obey(command)
                 if not (self._session and self._session.step()):
                     busy = False
-                    messages.send(self._output, messages.Idle(self._done))
+                    self._parent.send(messages.Idle(self._done))
             except Exception:
-                messages.send(self._output, messages.Fault(traceback.format_exc()))
+                self._parent.report_fault()
 
     def _obey(self, command: object) -> None:
         self._done += not isinstance(command, messages.Settle)
@@ -66,10 +66,10 @@ class _Server:
         elif self._session and isinstance(command, messages.Flip):
             self._session.flip(command.candidate, command.goal)
         elif self._session and isinstance(command, messages.Follow):
-            messages.send(self._output, self._session.follow(command))
+            self._parent.send(self._session.follow(command))
 
     def _say(self, goal: str, result: messages.Result) -> None:
-        messages.send(self._output, messages.Found(goal, result))
+        self._parent.send(messages.Found(goal, result))
 
 
 class _RemoteHost:
@@ -81,20 +81,8 @@ class _RemoteHost:
 
 
 def main() -> None:
-    output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # nothing that Z3 prints may pass for a message
-    sys.setrecursionlimit(_RECURSION_LIMIT)
-    threading.stack_size(_STACK_BYTES)
-    server = _Server(output)
-    threading.Thread(target=server.serve, daemon=True).start()
-    try:
-        while (message := messages.receive(sys.stdin.buffer)) is not None:
-            if isinstance(message, messages.Reply):
-                server.replies.put(message)
-            else:
-                server.commands.put(message)
-    finally:
-        os._exit(0)  # at once, even from the middle of a query
+    server = _Server(parent := Parent())
+    parent.serve(server.serve, server.receive)
 
 
 if __name__ == "__main__":

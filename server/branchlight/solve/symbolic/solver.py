@@ -1,10 +1,6 @@
 """The symbolic solver as the portfolio sees it: a killable process, behind calls that seldom wait."""
 
-import contextlib
 import logging
-import os
-import subprocess
-import sys
 import threading
 import time
 import weakref
@@ -14,10 +10,10 @@ from dataclasses import dataclass
 from branchlight.candidate.nodes import Candidate
 from branchlight.job import Job
 from branchlight.jvm.sandbox.evaluator import Evaluator
-from branchlight.processes import APART
 from branchlight.solve.results import Goal, Infeasible, Unknown
 from branchlight.solve.subject import Subject
 from branchlight.solve.symbolic import messages
+from branchlight.solve.symbolic.child import Child
 from branchlight.solve.symbolic.host import SubjectHost
 
 log = logging.getLogger(__name__)
@@ -109,20 +105,9 @@ class SymbolicSolver:
 
 
 class _Process:
-    """It ends when its standard input closes, so it cannot outlive this process."""
-
     def __init__(self) -> None:
-        self._popen = subprocess.Popen(
-            # -P: the working folder is the user's project, whose files must not pass for our modules.
-            [sys.executable, "-P", "-m", "branchlight.solve.symbolic.process"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            **APART,
-        )
+        self._child = Child("branchlight.solve.symbolic.process")
         self._changed = threading.Condition()
-        self._sending = threading.Lock()
         self._host: SubjectHost | None = None
         self._goals: dict[str, Goal] = {}
         self._open: dict[str, Goal] = {}
@@ -151,12 +136,12 @@ class _Process:
         with self._changed:
             keys = tuple(goal.key for goal in goals if self._open.pop(goal.key, None))
         if keys:
-            self._send(messages.Settle(keys))
+            self._child.send(messages.Settle(keys))
 
     def rest(self, resting: bool) -> None:
         if resting != self._resting:
             self._resting = resting
-            self._send(messages.Rest(resting))
+            self._child.send(messages.Rest(resting))
 
     def flip(self, candidate: Candidate, goal: Goal) -> None:
         if goal.key in self._open:
@@ -181,32 +166,19 @@ class _Process:
 
     def kill(self) -> None:
         self.forget()
-        self._popen.kill()
-        self._popen.wait()
-        assert self._popen.stdin
-        with contextlib.suppress(OSError):
-            self._popen.stdin.close()
+        self._child.kill()
 
     def _command(self, command: messages.Command) -> None:
         self._sent += 1
-        self._send(command)
-
-    def _send(self, message: object) -> None:
-        assert self._popen.stdin
-        with self._sending, contextlib.suppress(OSError, ValueError):  # the listener sees it end
-            messages.send(self._popen.stdin, message)
+        self._child.send(command)
 
     def _listen(self) -> None:
-        assert self._popen.stdout
         try:
-            with self._popen.stdout as stream:
-                while (message := messages.receive(stream)) is not None:
-                    self._handle(message)
+            self._child.listen(self._handle)
         except Exception:
             if self._host:  # or else the subject was given up, and its folders may be gone
                 log.exception("The symbolic solver could not be given what it asked for.")
         finally:
-            self._popen.kill()
             with self._changed:
                 if self._done != self._sent:
                     reason = Unknown("the solver stopped unexpectedly")
@@ -216,9 +188,7 @@ class _Process:
 
     def _handle(self, message: object) -> None:
         if isinstance(message, messages.Question):
-            self._send(messages.Reply(getattr(self._host, message.method)(*message.arguments)))
-        elif isinstance(message, messages.Fault):
-            log.warning("A fault in the symbolic solver: %s", message.trace)
+            self._child.send(messages.Reply(getattr(self._host, message.method)(*message.arguments)))
         with self._changed:
             if isinstance(message, messages.Idle):
                 self._done = message.commands

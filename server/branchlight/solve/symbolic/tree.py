@@ -7,13 +7,22 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from branchlight.solve.symbolic.operators import COMPOUND, STEPS
+from branchlight.candidate.types import BOXES, STRING, UNBOXED
+from branchlight.solve.symbolic.operators import STEPS, UPDATES
 from branchlight.solve.symbolic.outline import Body, Fork
 from branchlight.source.text import Span
 
 CLASSES = ("CLASS", "INTERFACE", "ENUM", "RECORD", "ANNOTATION_TYPE")
 LOOPS = ("WHILE_LOOP", "DO_WHILE_LOOP", "FOR_LOOP", "ENHANCED_FOR_LOOP")
-LITERALS = {f"{sort.upper()}_LITERAL": sort for sort in ("boolean", "char", "int", "long", "float", "double")}
+LITERALS = tuple(
+    f"{kind}_LITERAL" for kind in ("BOOLEAN", "CHAR", "INT", "LONG", "FLOAT", "DOUBLE", "STRING")
+)
+IMMUTABLE = frozenset({*BOXES, *UNBOXED, STRING.name})
+"""The types whose values never change, and whose methods run no code of a project."""
+_SHARED_MODELS = {
+    "java.lang.StrictMath": "java.lang.Math",
+    "java.lang.StringBuffer": "java.lang.StringBuilder",
+}
 _LOCALS = ("LOCAL_VARIABLE", "PARAMETER", "EXCEPTION_PARAMETER", "RESOURCE_VARIABLE", "BINDING_VARIABLE")
 
 
@@ -52,6 +61,11 @@ class Symbol:
     def signature(self) -> str:
         """As in `indexOf(String,int)`."""
         return f"{self.name}({','.join(map(simple_name, self.parameters))})"
+
+    @cached_property
+    def model_name(self) -> str:
+        """Under which `models/` lists a static method or a constructor."""
+        return f"{_SHARED_MODELS.get(self.owner, self.owner)}.{self.signature}"
 
     @property
     def identity(self) -> str:
@@ -112,6 +126,33 @@ class Node:
         return self["expression"].bare if self.kind == "PARENTHESIZED" else self
 
     @property
+    def names_a_type(self) -> bool:
+        """Or a package: as a qualifier, it has no value."""
+        named = self.kind in ("IDENTIFIER", "MEMBER_SELECT")
+        return (named and self.symbol.kind in (*CLASSES, "TYPE_PARAMETER", "PACKAGE")) or self.kind.endswith(
+            "_TYPE"
+        )
+
+    @property
+    def target(self) -> Node | None:
+        """What an assignment, an increment or a decrement changes."""
+        if self.kind != "ASSIGNMENT" and self.kind not in UPDATES:
+            return None
+        return self["expression" if self.kind in STEPS else "variable"].bare
+
+    def argument_types(self) -> list[str] | None:
+        """What each argument of a call is converted to. None if javac adds some, as it does in an enum."""
+        types, count = list(self.symbol.parameters), len(self.all("arguments"))
+        if self.value:
+            types[-1:] = [types[-1].removesuffix("[]")] * (count - len(types) + 1)
+        return types if len(types) == count else None
+
+    def caught_types(self) -> list[str]:
+        """Of a catch clause."""
+        parameter = self["parameter"]
+        return [each.type for each in parameter["type"].all("typeAlternatives")] or [parameter.symbol.type]
+
+    @property
     def children(self) -> list[Node]:
         parts = [part if isinstance(part, list) else [part] for part in self.parts.values()]
         return [child for part in parts for child in part if isinstance(child, Node)]
@@ -125,11 +166,7 @@ class Node:
 
     def assigned(self) -> list[Symbol]:
         """The variables and fields that are assigned anywhere within."""
-        targets = [
-            node["expression" if node.kind in STEPS else "variable"].bare
-            for node in self.walk()
-            if node.kind == "ASSIGNMENT" or node.kind in COMPOUND or node.kind in STEPS
-        ]
+        targets = [node.target for node in self.walk() if node.target]
         return list(dict.fromkeys(target.symbol for target in targets if target.kind != "ARRAY_ACCESS"))
 
 

@@ -1,19 +1,18 @@
-"""What a proof may assume of fields and calls."""
+"""What a proof may assume of objects, fields, arrays and calls."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
 from branchlight.candidate.types import STRING, UNBOXED
-from branchlight.solve.symbolic.arithmetic import SORTS, Number
-from branchlight.solve.symbolic.models import EXACT, character
+from branchlight.solve.symbolic.arithmetic import SORTS
+from branchlight.solve.symbolic.formula.state import NULL, sort_of, unboxed
+from branchlight.solve.symbolic.models import character
 from branchlight.solve.symbolic.program import Program
-from branchlight.solve.symbolic.proof.state import Formulas, content, sort_of, unboxed
-from branchlight.solve.symbolic.terms import Term, choose, constant, integer, unknown_function
-from branchlight.solve.symbolic.tree import Node, Symbol, code_units
+from branchlight.solve.symbolic.proof.facts import Facts
+from branchlight.solve.symbolic.terms import Term, any_of, choose, unknown_function
+from branchlight.solve.symbolic.tree import Node, Symbol, Unsupported, code_units
 
-TYPES = ("CLASS", "INTERFACE", "ENUM", "RECORD", "ANNOTATION_TYPE", "PACKAGE")
 _DEEPEST_CALL = 3
 _LARGEST_CALLEE = 400
 
@@ -24,72 +23,111 @@ class Scope:
 
     class_: str
     this: Term
-    returns: str
-    """Empty where the result is of no interest."""
     method: Node | None = None
     outside: dict[Symbol, Term] = field(default_factory=dict)
-    """Captured variables, and the enclosing instance through which each inherited or outer field is read."""
+    """Captured variables, and the enclosing instance through which each inherited or outer member is used."""
 
 
-class Members(Formulas, ABC):
+class Members(Facts):
     def __init__(self, program: Program, class_: str, *, initialising: bool) -> None:
-        super().__init__(program)
-        self.scopes = [Scope(class_, self.some_object(), "")]
+        super().__init__()
+        self.program = program
+        self.scopes = [Scope(class_, self.some_object())]
         self._initialising = initialising
         """The code may assign final fields."""
 
-    @abstractmethod
-    def value(self, node: Node) -> Term: ...
+    def length(self, of: Term, kind: str) -> Term:
+        length = unknown_function(f"length of {kind}", "int", of)
+        self.assume(length >= 0)
+        return length
 
-    @abstractmethod
-    def inline(self, method: Node, scope: Scope, arguments: list[Term]) -> Term: ...
-
-    def converted(self, node: Node, type_: str) -> Term:
-        return self.convert(self.value(node), node.type, type_, node)
-
-    def constant(self, type_: str, value: Number) -> Term:
-        if type_ in SORTS:
-            return constant(type_, value)
-        literal = self.named_object(f'"{code_units(value)}')
-        self.assume(content(literal).eq(literal) & self.length(literal, "text").eq(len(code_units(value))))
+    def string_literal(self, text: str) -> Term:
+        literal = self.named_object(f'"{code_units(text)}')
+        self.assume(_content(literal).eq(literal) & self.length(literal, "text").eq(len(code_units(text))))
         return literal
 
-    def name(self, node: Node) -> Term:
-        """An identifier or a member select."""
-        symbol, scope, qualifier = node.symbol, self.scopes[-1], node.get("expression")
-        holder = (
-            self.value(qualifier)
-            if qualifier and qualifier.symbol.kind not in TYPES and symbol.name != "class"
-            else None
-        )
-        if symbol.constant is not None:
-            return self.constant(symbol.type, symbol.constant)
-        if symbol.local:
-            known = self.state.locals.get(symbol)
-            return scope.outside.setdefault(symbol, self.fresh(symbol.type)) if known is None else known
-        if symbol.name in ("this", "super"):
-            # A deserialiser makes an inner object with no enclosing one.
-            return self.fresh(node.type) if qualifier else scope.this
-        if symbol.name == "class":
-            return self.some_object()
-        if symbol.kind == "ENUM_CONSTANT":
-            return self._enum_constant(symbol)
-        if symbol.static:
-            return self._field(symbol, integer(0), node)
-        if qualifier and holder is not None:
-            self.dereference(holder, qualifier)
-            return (
-                self.length(holder, "array")
-                if qualifier.type.endswith("]")
-                else self._field(symbol, holder, node)
-            )
-        return self._field(symbol, self.implied_holder(symbol), node)
+    def equal_strings(self, one: Term, other: Term) -> Term:
+        return _content(one).eq(_content(other))
 
-    def implied_holder(self, field: Symbol) -> Term:
+    def call_to_string(self, _reference: Term) -> None:
+        self.call_unknown_code()
+
+    def concatenation(self, _operands: list[tuple[str, Term]], _node: Node) -> Term:
+        self.call_unknown_code()
+        return self.some_object()
+
+    def box(self, value: Term) -> Term:
+        self.assume(unboxed(box := self.some_object(), value.sort).same(value))
+        return box
+
+    def check_cast(self, _reference: Term, _type: str) -> None:
+        """Every run may pass it."""
+
+    def other_pattern(self, pattern: Node) -> Term:
+        self.call_unknown_code()  # a record's accessors
+        for variable in (
+            node["variable"].symbol for node in pattern.walk() if node.kind == "BINDING_PATTERN"
+        ):
+            self.state.variables[variable] = self.fresh(variable.type)
+        return self.fresh("boolean")
+
+    def other_expression(self, node: Node) -> Term:
+        """The body of a lambda or of an anonymous class is proved by itself."""
+        if node.kind not in ("NEW_CLASS", "MEMBER_REFERENCE", "LAMBDA_EXPRESSION"):
+            raise Unsupported("holds code that the solver cannot read")
+        for operand in [
+            node.get("qualifierExpression"),
+            node.get("enclosingExpression"),
+            *node.all("arguments"),
+        ]:
+            if operand and not operand.names_a_type:
+                self.value(operand)
+        if node.kind == "NEW_CLASS":
+            self.call_unknown_code()
+        return self.some_object()
+
+    def new_array(self, _type: str, lengths: list[Term], items: list[Term]) -> Term:
+        self.assume(self.array_length(made := self.some_object()).eq(lengths[0] if lengths else len(items)))
+        return made
+
+    def array_length(self, array: Term) -> Term:
+        return self.length(array, "array")
+
+    def read_item(self, type_: str, _array: Term, _index: Term) -> Term:
+        return self.fresh(type_)
+
+    def write_item(self, _type: str, _array: Term, _index: Term, _value: Term) -> None:
+        """It is lost: the next read may give anything."""
+
+    def load(self, variable: Symbol) -> Term:
+        known = self.state.variables.get(variable)
+        return (
+            self.scopes[-1].outside.setdefault(variable, self.fresh(variable.type))
+            if known is None
+            else known
+        )
+
+    def special_name(self, node: Node) -> Term:
+        if node.symbol.name == "class":
+            return self.some_object()
+        # A deserialiser makes an inner object with no enclosing one.
+        return self.fresh(node.type) if node.get("expression") else self.scopes[-1].this
+
+    def implied_receiver(self, member: Symbol) -> Term:
         scope = self.scopes[-1]
         return (
-            scope.this if field.owner == scope.class_ else scope.outside.setdefault(field, self.some_object())
+            scope.this
+            if member.owner == scope.class_
+            else scope.outside.setdefault(member, self.some_object())
         )
+
+    def read_field(self, node: Node, holder: Term | None) -> Term:
+        if node.symbol.kind == "ENUM_CONSTANT":
+            return self._enum_constant(node.symbol)
+        return self._field(node.symbol, NULL if holder is None else holder, node)
+
+    def write_field(self, _node: Node, _holder: Term | None, _value: Term) -> None:
+        """It is lost: the next read may give anything."""
 
     def _field(self, symbol: Symbol, holder: Term, node: Node) -> Term:
         """Any code, in any thread, may change a field that is not final between two reads.
@@ -103,7 +141,7 @@ class Members(Formulas, ABC):
             name = f"field {symbol.owner}.{symbol.name} after {0 if fixed else self.unknown_calls} calls"
             value = unknown_function(name, sort_of(node.type), holder)
             if (size := self._table_size(symbol)) is not None:
-                self.assume(value.eq(0) | self.length(value, "array").eq(size))
+                self.assume(value.eq(0) | self.array_length(value).eq(size))
             return value
         return self.fresh(node.type)
 
@@ -124,35 +162,37 @@ class Members(Formulas, ABC):
         runs_code |= not declaration and not symbol.owner.startswith("java.")
         made = self.named_object(f"{symbol.owner}.{symbol.name}")
         own = self._initialising and self.scopes[0].class_.startswith(symbol.owner)
-        return choose(self.fresh("boolean"), made, integer(0)) if runs_code or own else made
+        return choose(self.fresh("boolean"), made, NULL) if runs_code or own else made
 
-    def arguments(self, call: Node) -> list[Term]:
-        given, types = call.all("arguments"), call.symbol.parameters
-        if not call.value and len(given) == len(types):
-            return [self.converted(argument, type_) for argument, type_ in zip(given, types, strict=True)]
-        values = [self.value(argument) for argument in given]
-        pairs = zip(values, given, types[:-1], strict=False)
-        return [
-            *(self.convert(value, node.type, type_, node) for value, node, type_ in pairs),
-            self.some_object(),
-        ]
+    def is_constant(self, reference: Term, enum_constant: Symbol) -> Term:
+        return reference.eq(self.named_object(f"{enum_constant.owner}.{enum_constant.name}"))
 
-    def call(self, node: Node) -> Term:
-        symbol, qualifier = node.symbol, node["methodSelect"].get("expression")
-        receiver = self.value(qualifier) if qualifier and qualifier.symbol.kind not in TYPES else None
-        arguments = self.arguments(node)
-        if symbol.static or symbol.kind != "METHOD":
-            receiver = None
-        elif qualifier and receiver is not None:
-            self.dereference(receiver, qualifier)
-        else:
-            receiver = self.scopes[-1].this if symbol.owner == self.scopes[-1].class_ else self.some_object()
-        result = self._library(node, receiver, arguments)
+    def selector(self, node: Node) -> Term:
+        value = super().selector(node)
+        # A library's enum may have more constants when it runs than it had for the compiler.
+        if node.type not in SORTS and self.program.declaration(node.type):
+            constants = [
+                self.named_object(f"{node.type}.{n}") for n in self.program.enum_constants(node.type)
+            ]
+            if constants:
+                self.assume(any_of(map(value.eq, [*constants, NULL])))
+        return value
+
+    def invoke(self, call: Node, receiver: Term | None, arguments: list[Term]) -> Term:
+        if call.value:
+            arguments = [*arguments[: len(call.symbol.parameters) - 1], self.some_object()]
+        result = self._library(call, receiver, arguments)
         if result is None:
-            result = self._project(node, receiver, arguments)
+            result = self._project(call, receiver, arguments)
         if result is None:
             self.call_unknown_code()
-        return self.fresh(node.type) if result is None else result
+        return self.fresh(call.type) if result is None else result
+
+    def inline(self, method: Node, scope: Scope, arguments: list[Term]) -> Term:
+        self.scopes.append(scope)
+        result = self.follow_call(method, arguments, {})
+        self.scopes.pop()
+        return result
 
     def _project(self, node: Node, receiver: Term | None, arguments: list[Term]) -> Term | None:
         symbol = node.symbol
@@ -180,15 +220,13 @@ class Members(Formulas, ABC):
         if any(method.start <= error <= method.end for error in self.program.unit.errors):
             return None
         this = self.some_object() if receiver is None else receiver
-        return self.inline(method, Scope(symbol.owner, this, symbol.type, method), arguments)
+        return self.inline(method, Scope(symbol.owner, this, method), arguments)
 
     def _library(self, node: Node, receiver: Term | None, arguments: list[Term]) -> Term | None:
         symbol, given = node.symbol, node.all("arguments")
-        name = f"{symbol.owner.replace('StrictMath', 'Math')}.{symbol.signature}"
+        name = symbol.model_name
         if not symbol.owner.startswith("java."):
             return None
-        if name in EXACT:
-            return EXACT[name](*arguments)
         if name.startswith("java.util.Objects.requireNonNull("):
             self.dereference(arguments[0], given[0])
             return arguments[0]
@@ -203,7 +241,7 @@ class Members(Formulas, ABC):
         if not all(argument.type in SORTS or argument.type == STRING.name for argument in given):
             return None
         operands = [
-            a if t in SORTS else content(a) for a, t in zip(arguments, symbol.parameters, strict=True)
+            a if t in SORTS else _content(a) for a, t in zip(arguments, symbol.parameters, strict=True)
         ]
         if receiver is None:
             if not operands:
@@ -215,7 +253,7 @@ class Members(Formulas, ABC):
             t not in SORTS and n.type in SORTS for n, t in zip(given, symbol.parameters, strict=True)
         ):
             return None
-        return self._string_method(node, content(receiver), arguments, operands)
+        return self._string_method(node, _content(receiver), arguments, operands)
 
     def _string_method(self, node: Node, text: Term, arguments: list[Term], operands: list[Term]) -> Term:
         """Strings never change, so the same question gets the same answer."""
@@ -226,12 +264,17 @@ class Members(Formulas, ABC):
             return ~arguments[0].eq(0) & text.eq(operands[0])
         result = unknown_function(f"String.{symbol.signature}", symbol.type, text, *operands)
         if symbol.name == "charAt":
-            self.survive((operands[0] >= 0) & (operands[0] < length), "index", node)
+            self.require((operands[0] >= 0) & (operands[0] < length), "index", node)
         elif symbol.name in ("indexOf", "lastIndexOf"):
             self.assume(result.between(-1, length))
         elif symbol.name in ("startsWith", "endsWith", "contains"):
             self.assume(~result | (self.length(operands[0], "text") <= length))
         return result
+
+
+def _content(string: Term) -> Term:
+    """Equal for equal strings."""
+    return unknown_function("content", "int", string)
 
 
 def _runs_code(node: Node, enum: str) -> bool:

@@ -7,26 +7,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count, takewhile
 
-from branchlight.solve.symbolic.arithmetic import zero
+from branchlight.solve.symbolic.formula.state import NULL, State, default, sort_of
 from branchlight.solve.symbolic.program import Program
+from branchlight.solve.symbolic.proof.facts import Fact
+from branchlight.solve.symbolic.proof.flow import Flow
 from branchlight.solve.symbolic.proof.members import Scope
-from branchlight.solve.symbolic.proof.state import Fact, State, merge, sort_of
-from branchlight.solve.symbolic.proof.statements import Flow
 from branchlight.solve.symbolic.terms import (
     FALSE,
     Term,
     all_of,
     any_of,
     choose,
-    constant,
     integer,
     unknown_function,
 )
 from branchlight.solve.symbolic.tree import Node, Symbol
 
-_PLACE = Symbol({"kind": "LOCAL_VARIABLE", "name": "", "type": "int", "modifiers": ()})
+_PLACE = "place on the path"
 """A variable of our own: how many of the path's outcomes a run has taken."""
 
 
@@ -70,10 +70,9 @@ class PathFlow(Flow):
         super().__init__(program, class_, initialising=initialising)
         self.path = path
         self.arrivals = [Arrival() for _ in path]
-        self.state.locals[_PLACE] = integer(0)
+        self.state.variables[_PLACE] = integer(0)
         self._measured = measured
         self._counted: set[Fact] = set()
-        self._cells: dict[Node, _Cell] = {}
         self._writes: list[_Write] = []
         self._blind = False
         """Other code has run, or other threads' writes have come into view, at a moment that is not known."""
@@ -81,13 +80,13 @@ class PathFlow(Flow):
     def receive(self, parameter: Symbol) -> None:
         super().receive(parameter)
         if parameter.type.endswith("]"):  # so it is none of the arrays that are made later
-            self.assume(self.state.locals[parameter] >= 0)
+            self.assume(self.state.variables[parameter] >= 0)
 
     def reach(self, goal: str | None, state: State, decision: Node) -> None:
         """Keeps the runs for which this is the path's next outcome."""
-        if goal not in self._measured or len(self.scopes) > 1 or not _is_live(state):
+        if goal not in self._measured or len(self.scopes) > 1 or state.is_dead:
             return
-        at = state.locals[_PLACE]
+        at = state.variables[_PLACE]
         possible = range(at.value, min(at.value + 1, len(self.path))) if at.fixed else range(len(self.path))
         places = [place for place in possible if self.path[place] == goal]
         if places:
@@ -98,31 +97,33 @@ class PathFlow(Flow):
                 arrival.guard, arrival.decision = arrival.guard | state.guard & at.eq(place), decision
                 arrival.facts |= recent
         state.guard = state.guard & any_of(at.eq(place) for place in places)
-        state.locals[_PLACE] = integer(places[0] + 1) if len(places) == 1 else at + 1
+        state.variables[_PLACE] = integer(places[0] + 1) if len(places) == 1 else at + 1
 
     def forget(self, *code: Node | None) -> None:
         super().forget(*code)
         within = (way.key for root in code if root for n in root.walk() if n.fork for way in n.fork.ways)
-        if _PLACE in self.state.locals and not self._measured.isdisjoint(within):
+        if _PLACE in self.state.variables and not self._measured.isdisjoint(within):
             self._lose_count()
 
-    def all_rounds(self, node: Node, labels: tuple[str, ...], items: Term | None) -> State:
+    def all_rounds(self, loop: Node, labels: tuple[str, ...]) -> None:
         if len(self.scopes) > 1:
-            return super().all_rounds(node, labels, items)
-        ends = []
+            super().all_rounds(loop, labels)
+            return
+        items = NULL
+        if source := loop.get("expression"):
+            self.dereference(items := self.value(source), source)
         for index in count():
-            before = self.state.locals[_PLACE]
-            ends.append(self.one_round(node, labels, self._item(node, items, index)))
-            after = self.state.locals[_PLACE]
-            if not (_is_live(self.state) and before.fixed and after.fixed and after.value > before.value):
+            before = self.state.variables[_PLACE]
+            self.one_round(loop, labels, partial(self._take_item, loop, items, index))
+            after = self.state.variables[_PLACE]
+            if self.state.is_dead or not (before.fixed and after.fixed and after.value > before.value):
                 break
-        if _is_live(self.state):  # the path does not say how many rounds there are
+        if not self.state.is_dead:  # the path does not say how many rounds there are
             self._lose_count()
-            ends.append(super().all_rounds(node, labels, items))
-        return merge(*ends)
+            self.any_round(loop, labels)
 
     def execute(self, node: Node, labels: tuple[str, ...] = ()) -> None:
-        if _is_live(self.state):
+        if not self.state.is_dead:
             self._blind |= node.kind == "SYNCHRONIZED" or bool(node.all("resources"))
             super().execute(node, labels)
 
@@ -135,61 +136,54 @@ class PathFlow(Flow):
             self._disturb()
         return super().inline(method, scope, arguments)
 
-    def store(self, node: Node, target: Node, holder: Term | None, value: Term) -> None:
-        symbol = target.symbol
-        if target.kind != "ARRAY_ACCESS" and node.kind == "ASSIGNMENT":
-            self._field(
-                symbol,
-                integer(0) if symbol.static else self.implied_holder(symbol) if holder is None else holder,
-                target,
-            )
-        if cell := self._cells.get(target):
-            self._writes.append(_Write(self.state.guard, cell, self.fact(value, "assignment", node)))
-
-    def _compute(self, node: Node) -> Term:
-        value = super()._compute(node)
-        if node.kind == "ARRAY_ACCESS":
-            return self._load(self._cells[node])
+    def read_field(self, node: Node, holder: Term | None) -> Term:
         if node.symbol.kind == "ENUM_CONSTANT":
             self._disturb()
-        return value
-
-    def _index(self, node: Node, array: Term, index: Term) -> None:
-        super()._index(node, array, index)
-        self._cells[node] = _items(node.type, array, index)
+        return super().read_field(node, holder)
 
     def _field(self, symbol: Symbol, holder: Term, node: Node) -> Term:
+        cell = self._use_field(symbol, holder, node.type)
+        return self._load(cell) if cell else super()._field(symbol, holder, node)
+
+    def write_field(self, node: Node, holder: Term | None, value: Term) -> None:
+        if cell := self._use_field(node.symbol, NULL if holder is None else holder, node.type):
+            self._store(cell, value)
+
+    def _use_field(self, symbol: Symbol, holder: Term, type_: str) -> _Cell | None:
+        """Its cell, if what is stored there is remembered."""
         # Naming another class's static field may initialise that class.
         if "volatile" in symbol.modifiers or (symbol.static and symbol.owner != self.scopes[0].class_):
             self._disturb()
         if symbol.modifiers & {"final", "volatile"}:
-            return super()._field(symbol, holder, node)
-        self._cells[node] = _Cell(f"field {symbol.identity}", sort_of(node.type), (holder,))
-        return self._load(self._cells[node])
+            return None
+        return _Cell(f"field {symbol.identity}", sort_of(type_), (holder,))
 
-    def _creation(self, node: Node) -> Term:
-        if node.kind != "NEW_ARRAY" or len(node.all("dimensions")) > 1:
-            return super()._creation(node)
-        element = node.type.removesuffix("[]")
-        lengths = [self.converted(dimension, "int") for dimension in node.all("dimensions")]
-        items = [self.converted(item, element) for item in node.all("initializers")]
-        made = self.named_object(f"array {len(self._writes)}")
-        self.assume(self.length(made, "array").eq(lengths[0] if lengths else len(items)))
-        blank = constant(sort_of(element), zero(sort_of(element)))
-        self._writes.append(_Write(self.state.guard, _items(element, made), blank))
-        self._writes += (
-            _Write(self.state.guard, _items(element, made, integer(k)), item) for k, item in enumerate(items)
-        )
+    def read_item(self, type_: str, array: Term, index: Term) -> Term:
+        return self._load(_items(type_, array, index))
+
+    def write_item(self, type_: str, array: Term, index: Term, value: Term) -> None:
+        self._store(_items(type_, array, index), value)
+
+    def new_array(self, type_: str, lengths: list[Term], items: list[Term]) -> Term:
+        if len(lengths) > 1:
+            return super().new_array(type_, lengths, items)
+        element, made = type_.removesuffix("[]"), self.named_object(f"array {len(self._writes)}")
+        self.assume(self.array_length(made).eq(lengths[0] if lengths else len(items)))
+        self._store(_items(element, made), default(element))
+        for index, item in enumerate(items):
+            self.write_item(element, made, integer(index), item)
         return made
 
-    def _item(self, loop: Node, items: Term | None, index: int) -> tuple[Term, Term] | None:
-        if items is None:
-            return None
-        type_ = loop["expression"].type
-        if not type_.endswith("]"):
+    def _take_item(self, loop: Node, items: Term, index: int) -> None:
+        if (type_ := loop["expression"].type).endswith("[]"):
+            more = self.array_length(items) > index
+            self.next_item(loop, more, self.read_item(type_.removesuffix("[]"), items, integer(index)))
+        else:
             self.call_unknown_code()
-            return None
-        return self.length(items, "array") > index, self._load(_items(type_[:-2], items, integer(index)))
+            self.next_item(loop)
+
+    def _store(self, cell: _Cell, value: Term) -> None:
+        self._writes.append(_Write(self.state.guard, cell, value))
 
     def _load(self, cell: _Cell) -> Term:
         if self._blind:
@@ -206,17 +200,13 @@ class PathFlow(Flow):
         return value
 
     def _disturb(self) -> None:
-        if _is_live(self.state):
+        if not self.state.is_dead:
             self._writes.append(_Write(self.state.guard))
 
     def _lose_count(self) -> None:
-        before, self.state.locals[_PLACE] = self.state.locals[_PLACE], self.fresh("int")
-        self.assume(self.state.locals[_PLACE] >= before)
+        before, self.state.variables[_PLACE] = self.state.variables[_PLACE], self.fresh("int")
+        self.assume(self.state.variables[_PLACE] >= before)
 
 
 def _items(element: str, *keys: Term) -> _Cell:
     return _Cell("item", sort_of(element), keys)
-
-
-def _is_live(state: State) -> bool:
-    return not state.guard.fixed or bool(state.guard.value)

@@ -6,10 +6,10 @@ from typing import Literal
 
 from branchlight.solve.results import Infeasible
 from branchlight.solve.symbolic.program import Program
+from branchlight.solve.symbolic.proof.facts import Fact
+from branchlight.solve.symbolic.proof.flow import Flow
 from branchlight.solve.symbolic.proof.paths import PathFlow
 from branchlight.solve.symbolic.proof.reasons import explain, facts_of, grounds
-from branchlight.solve.symbolic.proof.state import Fact
-from branchlight.solve.symbolic.proof.statements import Flow
 from branchlight.solve.symbolic.queries import Oracle
 from branchlight.solve.symbolic.terms import Term, ordered
 from branchlight.solve.symbolic.tree import CLASSES, Node, Unsupported

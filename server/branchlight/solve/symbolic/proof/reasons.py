@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from branchlight.solve.results import Infeasible
-from branchlight.solve.symbolic.proof.state import Fact
+from branchlight.solve.symbolic.proof.facts import Fact
 from branchlight.solve.symbolic.tree import Node
 from branchlight.source.masking import one_line
 from branchlight.source.text import Span, Text

@@ -1,31 +1,32 @@
-"""Statements, and calls that are followed into their callee."""
+"""One revision of a method as a formula: the calls that are followed, exceptions and loops."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import partial
 
 from branchlight.candidate.types import OBJECT, UNBOXED
 from branchlight.solve.equivalence.decider import Decider
-from branchlight.solve.equivalence.expressions import Expressions
-from branchlight.solve.equivalence.loops import WORLD_NAME, Loops, Values
-from branchlight.solve.equivalence.machine import (
+from branchlight.solve.equivalence.effects import Effects
+from branchlight.solve.equivalence.loops import Loops, Values
+from branchlight.solve.equivalence.unknowns import THIS, WORLD, function, variable
+from branchlight.solve.revisions.members import Member, fingerprint, key_of
+from branchlight.solve.symbolic.arithmetic import SORTS
+from branchlight.solve.symbolic.formula.state import (
     NULL,
-    THIS,
     JumpKind,
     Name,
     State,
     default,
-    function,
+    is_instance,
     merge,
     not_null,
     select,
     sort_of,
-    variable,
 )
-from branchlight.solve.revisions.members import Member, fingerprint, key_of
-from branchlight.solve.symbolic.arithmetic import SORTS
-from branchlight.solve.symbolic.terms import FALSE, TRUE, Term, any_of, integer
+from branchlight.solve.symbolic.formula.statements import SWITCH_SORTS
+from branchlight.solve.symbolic.terms import Term, any_of, integer
 from branchlight.solve.symbolic.tree import CLASSES, LOOPS, Labels, Node, Symbol, Unsupported, simple_name
 
 _MOST_ROUNDS, _MOST_UNCOUNTED_ROUNDS = 64, 16
@@ -54,12 +55,11 @@ class Plan:
     """What is called or named as an unknown function."""
 
 
-class Interpreter(Expressions):
+class Interpreter(Effects):
     def __init__(self, method: Member, plan: Plan) -> None:
         super().__init__(method, plan.is_thorough)
         self._plan = plan
         self._stack = [method]
-        self._yielded: list[str] = []
 
     def outcome(self) -> list[Term]:
         """Whether the method runs on, what it throws, what it returns, and the world that it leaves."""
@@ -76,7 +76,7 @@ class Interpreter(Expressions):
             any_of(jump.state.guard for jump in self.jumps if jump.kind == "endless"),
             select([(state, thrown) for state, thrown, _ in ends]),
             select([(state, value) for state, _, value in ends]),
-            select([(state, state.world) for state, _, _ in ends]),
+            select([(state, state.variables[WORLD]) for state, _, _ in ends]),
         ]
 
     def inlined(self, callee: Symbol, receiver: Term | None, arguments: list[Term]) -> Term | None:
@@ -97,133 +97,49 @@ class Interpreter(Expressions):
         self._plan.followed.add(key)
         if member in self._stack and self._plan.decider.refutes(self.state.guard):
             self.leave()
-        caller, variables, since = self.method, self.state.variables, len(self.jumps)
+        caller = self.method
         self._stack.append(member)
         self.method = member
         result = self._enter(member, receiver, arguments)
         self.method = caller
         self._stack.pop()
-        self.state = replace(self.state, variables=dict(variables))
-        self.jumps[since:] = [
-            replace(jump, state=replace(jump.state, variables=dict(variables))) for jump in self.jumps[since:]
-        ]
         return result
 
     def _enter(self, method: Member, receiver: Term | None, arguments: list[Term]) -> Term:
-        variables: dict[Name, Term] = {} if receiver is None else {THIS: receiver}
-        variables.update(zip((each.symbol for each in method.node.all("parameters")), arguments, strict=True))
-        self.state, since = replace(self.state, variables=variables), len(self.jumps)
-        self.execute(method.node["body"])
-        return self.join_with_value(since, "return", method.symbol.type)
+        return self.follow_call(method.node, arguments, {} if receiver is None else {THIS: receiver})
 
-    def execute(self, node: Node, label: str = "") -> None:
-        self.count_node()
+    def execute(self, node: Node, labels: tuple[str, ...] = ()) -> None:
         if self.state.is_dead:
             return
-        match node.kind:
-            case "BLOCK":
-                self._execute_all(node.all("statements"))
-            case "EMPTY_STATEMENT":
-                pass
-            case "VARIABLE":
-                given, type_ = node.get("initializer"), node.symbol.type
-                value = self.converted(given, type_) if given else default(type_)
-                self.state.variables[node.symbol] = value
-            case "EXPRESSION_STATEMENT":
-                self.value(node["expression"])
-            case "IF":
-                self.state, no = self.split(node["condition"])
-                self.execute(node["thenStatement"])
-                yes, self.state = self.state, no
-                if otherwise := node.get("elseStatement"):
-                    self.execute(otherwise)
-                self.state = merge(yes, self.state)
-            case "RETURN":
-                given, type_ = node.get("expression"), self.method.symbol.type
-                self.jump("return", "", self.converted(given, type_) if given else default(type_))
-            case "YIELD":
-                self.jump("yield", "", self.converted(node["value"], self._yielded[-1]))
-            case "THROW":
-                thrown = self.converted(node["expression"], node["expression"].type)
-                self.dereference(thrown)
-                self.jump("throw", "", thrown)
-            case "BREAK" | "CONTINUE":
-                self.jump("break" if node.kind == "BREAK" else "continue", node.label)
-            case "LABELED_STATEMENT":
-                since = len(self.jumps)
-                self.execute(node["statement"], node.label)
-                self.join(since, "break", node.label)
-            case "SWITCH" if _is_plain_switch(node):
-                since = len(self.jumps)
-                self._switch(node)
-                self.join(since, "break", "")
-            case "TRY" if not (node.all("resources") or node.get("finallyBlock")):
-                self._try(node)
-            case kind if kind in LOOPS:
-                self._loop(node, label)
-            case kind if kind in CLASSES:
-                raise Unsupported("declares a class")
-            case _:
-                self._unknown_statement(node)
-
-    def _execute_all(self, statements: Sequence[Node]) -> None:
-        for statement in statements:
-            self.execute(statement)
+        if node.kind == "SWITCH" and not _is_plain_switch(node):
+            self._unknown_statement(node)
+        else:
+            super().execute(node, labels)
 
     def switch_value(self, node: Node) -> Term:
-        if not _is_plain_switch(node):
-            return self.unknown_value(node)
-        since = len(self.jumps)
-        self._yielded.append(node.type)
-        self._switch(node)
-        self._yielded.pop()
-        self.fail(TRUE, "no case matches")
-        return self.join_with_value(since, "yield", node.type)
+        return super().switch_value(node) if _is_plain_switch(node) else self.unknown_value(node)
 
-    def _switch(self, node: Node) -> None:
-        selector, cases = node["expression"], node.all("cases")
-        numeric = selector.type in SORTS or selector.type in UNBOXED
-        value = self.primitive(selector).to("int") if numeric else self.converted(selector, selector.type)
-        if not numeric:
-            self.dereference(value)
-
-        def matches(label: Node) -> Term:
-            if numeric:
-                return value.eq(self.primitive(label).to("int"))
-            if label.symbol.kind == "ENUM_CONSTANT":
-                return function(f"is {key_of(label.symbol)}", "boolean", value)
-            return function("equal strings", "boolean", value, self.value(label))
-
-        conditions = [any_of(map(matches, Labels.of(case).constants)) for case in cases]
-        rest, entries = self.leave(), []
-        for condition in conditions:
-            entries.append(rest.when(condition))
-            rest = rest.when(~condition)
-        for case, entry in zip(cases, entries, strict=True):
-            self.state = merge(entry, self.state)
-            if Labels.of(case).default:
-                self.state, rest = merge(self.state, rest), rest.when(FALSE)
-            body = case.get("body")
-            if not body:
-                self._execute_all(case.all("statements"))
-            elif node.kind == "SWITCH_EXPRESSION" and body.type:
-                self.jump("yield", "", self.converted(body, node.type))
-            else:
-                self.execute(body)
-                self.jump("break")
-        self.state = merge(self.state, rest)
+    def other_statement(self, node: Node) -> None:
+        if node.kind in CLASSES:
+            raise Unsupported("declares a class")
+        if node.kind == "THROW":
+            thrown = self.converted(node["expression"], node["expression"].type)
+            self.dereference(thrown, node)
+            self.jump("throw", "", thrown)
+        elif node.kind == "TRY" and not (node.all("resources") or node.get("finallyBlock")):
+            self._try(node)
+        else:
+            self._unknown_statement(node)
 
     def _try(self, node: Node) -> None:
         since = len(self.jumps)
         self.execute(node["block"])
         ends = [self.state]
-        if thrown := self.arrivals(since, lambda jump: jump.kind == "throw"):
+        if thrown := self.take_jumps(since, "throw", ""):
             exception = select([(jump.state, jump.value) for jump in thrown])
             rest = merge(*(jump.state for jump in thrown))
             for clause in node.all("catches"):
-                written = clause["parameter"]["type"]
-                types = [each.type for each in written.all("typeAlternatives") or [written]]
-                caught = any_of(self.is_instance(exception, type_) for type_ in types)
+                caught = any_of(is_instance(exception, type_) for type_ in clause.caught_types())
                 self.state, rest = rest.when(caught), rest.when(~caught)
                 self.state.variables[clause["parameter"].symbol] = exception
                 self.execute(clause["block"])
@@ -232,34 +148,21 @@ class Interpreter(Expressions):
             self.jump("throw", "", exception)
         self.state = merge(*ends)
 
-    def _loop(self, node: Node, label: str) -> None:
-        since, hidden = len(self.jumps), []
-        if node.kind == "ENHANCED_FOR_LOOP":
-            hidden = self._start_iterating(node)
-        self._execute_all(node.all("initializer"))
-        repeated = [*filter(None, map(node.get, ("variable", "condition", "statement"))), *node.all("update")]
+    def all_rounds(self, loop: Node, labels: tuple[str, ...]) -> None:
+        hidden = self._start_iterating(loop) if loop.kind == "ENHANCED_FOR_LOOP" else []
+        next_item = partial(self._next_item, loop, hidden)
 
         def go_round() -> None:
-            start = len(self.jumps)
-            if node.kind != "DO_WHILE_LOOP":
-                self._test(node, hidden)
-            self.execute(node["statement"])
-            self.join(start, "continue", "", label)
-            self._execute_all(node.all("update"))
-            if node.kind == "DO_WHILE_LOOP":
-                self._test(node, hidden)
+            self.one_round(loop, labels, next_item)
             if hidden[1:]:
                 self.state.variables[hidden[0]] = self.load(hidden[0]) + 1
-            if label:
-                start_again = self.arrivals(start, lambda jump: (jump.kind, jump.label) == ("break", label))
-                self.jumps += [replace(jump, label="") for jump in start_again]
 
         if not (self._plan.unrolls and self._unrolled(go_round)):
-            if self._plan.is_thorough and node.kind != "DO_WHILE_LOOP":
-                self._test_first(node, hidden)
+            if self._plan.is_thorough and loop.kind != "DO_WHILE_LOOP":
+                self._test_first(loop, next_item)
+            repeated = [*filter(None, map(loop.get, ("condition", "statement"))), *loop.all("update")]
             assigned = {symbol for each in repeated for symbol in each.assigned()}
             self._last_round(go_round, {*assigned, *hidden[:-1]})
-        self.join(since, "break", "")
 
     def _start_iterating(self, node: Node) -> list[Name]:
         """The variables that the source does not show: an index and its array, or an iterator."""
@@ -268,26 +171,23 @@ class Interpreter(Expressions):
         if source.type.endswith("[]"):
             hidden = {f"index {node.start}": integer(0), f"array {node.start}": value}
         else:
-            self.dereference(value)
+            self.dereference(value, source)
             iterator = self.effect("a call of iterator()Ljava/util/Iterator; False", OBJECT.name, value)
             hidden = {f"iterator {node.start}": iterator}
         self.state.variables.update(hidden.items())
         return list(hidden)
 
-    def _test(self, node: Node, hidden: list[Name]) -> None:
-        """Leaves the loop if it is over. A for-each then takes its next item."""
-        if not hidden:
-            if condition := node.get("condition"):
-                self.jump("break", condition=~self.converted(condition, "boolean"))
-            return
+    def _next_item(self, node: Node, hidden: list[Name]) -> None:
         item, values = node["variable"].symbol, [self.load(name) for name in hidden]
         if values[1:]:
             index, array = values
             type_ = node["expression"].type.removesuffix("[]")
-            self.jump("break", condition=~(index < self.length(array)))
-            value = self.convert(self.element(array, index, type_), type_, item.type)
+            self.dereference(array, node)
+            self.jump("break", condition=~(index < self.array_length(array)))
+            self.check_index(array, index, node)
+            value = self.convert(self.read_item(type_, array, index), type_, item.type, node)
         else:
-            self.dereference(values[0])
+            self.dereference(values[0], node)
             self.jump("break", condition=~self.effect("a call of hasNext()Z False", "boolean", values[0]))
             value = self.effect("a call of next()Ljava/lang/Object; False", OBJECT.name, values[0])
             if item.type in SORTS:
@@ -300,7 +200,7 @@ class Interpreter(Expressions):
 
     def _mark(self) -> Callable[[], None]:
         """The function undoes all that was run since."""
-        before, since, forget = self.state.when(TRUE), len(self.jumps), self._plan.loops.mark()
+        before, since, forget = self.state.copy(), len(self.jumps), self._plan.loops.mark()
 
         def undo() -> None:
             self.state, self.jumps[since:] = before, []
@@ -308,12 +208,11 @@ class Interpreter(Expressions):
 
         return undo
 
-    def _test_first(self, node: Node, hidden: list[Name]) -> None:
+    def _test_first(self, loop: Node, next_item: Callable[[], None]) -> None:
         """Shows that a loop which is not entered changes nothing. The first round repeats the test."""
-        before, undo = self.state.when(TRUE), self._mark()
-        self._test(node, hidden)
-        changed = any(self.state.variables[name] is not value for name, value in before.variables.items())
-        if changed or self.state.world is not before.world:
+        before, undo = self.state.copy(), self._mark()
+        self.test_loop(loop, next_item)
+        if any(self.state.variables[name] is not value for name, value in before.variables.items()):
             undo()
 
     def _unrolled(self, go_round: Callable[[], None]) -> bool:
@@ -336,26 +235,25 @@ class Interpreter(Expressions):
         return False
 
     def _last_round(self, go_round: Callable[[], None], assigned: set[Name]) -> None:
-        before, since = self.state.when(TRUE), len(self.jumps)
+        before, since = self.state.copy(), len(self.jumps)
 
         def run(start: Values) -> tuple[Term, Values]:
             variables = {name: start.get(name, value) for name, value in before.variables.items()}
-            self.state = State(before.guard, variables, start.get(WORLD_NAME, before.world))
+            self.state = State(before.guard, variables)
             del self.jumps[since:]
             go_round()
-            return self.state.guard, {**self.state.variables, WORLD_NAME: self.state.world}
+            return self.state.guard, dict(self.state.variables)
 
         if not before.is_dead:
             changing = [name for name in before.variables if name in assigned]
-            self._plan.loops.run(before.guard, {**before.variables, WORLD_NAME: before.world}, changing, run)
+            self._plan.loops.run(before.guard, before.variables, changing, run)
             self.jump("endless")
 
     def _apply(self, name: str, used: Sequence[Name], assigned: set[Name], exits: Sequence[_Exit]) -> None:
         """Runs an unknown function, which changes some of the variables and may take one of the exits."""
         operands = [self.load(each) for each in used]
-        given = [self.state.world, *operands]
+        given = [self.world, *operands]
         self.change_world(name, *operands)
-        self.state = self.state.when(TRUE)
         for at, each in enumerate(used):
             if each in assigned:
                 self.state.variables[each] = function(
@@ -405,12 +303,8 @@ def _may_use_this(node: Node) -> bool:
 def _is_plain_switch(node: Node) -> bool:
     labels = [Labels.of(case) for case in node.all("cases")]
     guarded = any(case.get("guard") for case in node.all("cases"))
-    wide = UNBOXED.get(node["expression"].type, node["expression"].type) in (
-        "long",
-        "float",
-        "double",
-        "boolean",
-    )
+    sort = UNBOXED.get(node["expression"].type, node["expression"].type)
+    wide = sort in SORTS and sort not in SWITCH_SORTS
     return not (guarded or wide) and all(
         not (each.patterns or each.null) and (each.constants or each.default) for each in labels
     )
