@@ -26,7 +26,8 @@ class Application:
             tree = "test" if source.stem.endswith(("Fixtures", "Test")) else "main"
             files[f"src/{tree}/java/{source.parent.name}/{source.name}"] = source.read_bytes()
         write_files(root, files)
-        self.report = Shell(root).json("generate", "src/main/java", "--evaluations", evaluations)
+        targets = [f"src/main/java/{package}" for package in packages if package != "entities"]
+        self.report = Shell(root).json("generate", *targets, "--evaluations", evaluations)
 
     def tests(self, name: str) -> str:
         """The code, without its comments and on one line."""

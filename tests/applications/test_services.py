@@ -26,7 +26,7 @@ FAULTS = [
 @pytest.fixture(scope="module")
 def application(tmp_path_factory):
     return Application(
-        tmp_path_factory.mktemp("application"), ["cases", "hinted"], LIBRARIES, evaluations=2500
+        tmp_path_factory.mktemp("application"), ["cases", "entities", "hinted"], LIBRARIES, evaluations=2500
     )
 
 
@@ -57,6 +57,10 @@ def test_every_branch_gets_a_test_unless_chance_or_static_state_decides_it(appli
         ("AccountController", ["new MockHttpServletRequest()", "new MapBindingResult(", ".block()"]),
         ("HandOver", ['getAttribute("desk")', '"refund"', '"inspect"', "mock(Priority.class)", '"express"']),
         ("AccountController", ["ResponseEntity<?> result = accountController.close(owner);"]),
+        ("SignUpService", ["assertTrue(account.isActive())", ".evict(", "thenReturn(Optional.empty())"]),
+        ("SignUpService", ['"subscription"', "Plan.TEAM", 'new Form("']),
+        ("SignUpService", ["when(accounts.findByKey(key))", '"123e4567-e89b-12d3-a456-426614174000"']),
+        ("Blocklist", ["blocklist.reset();", '"blocked"', '"known"', '"open"', '"guarded"']),
         ("LendingService", ['new Member("LIB-2024-0042")', "setFeeCents(501)", '"try again"']),
     ],
 )

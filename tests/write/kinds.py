@@ -77,4 +77,7 @@ MOCK_CASES: dict[str, Callable[[Desk], Call]] = {
     "a mock left alone": lambda d: d.call(None, "record", d.stub(STORE, mock=True), ""),
     "a mock given null": lambda d: d.call(None, "record", d.stub(STORE, mock=True), None),
     "a verified mock": lambda d: d.call(None, "record", d.stub(STORE, mock=True), "k"),
+    "a captured argument": lambda d: d.call(
+        None, "pinNote", d.stub(JType("kinds.Kinds$Board"), mock=True), "abc"
+    ),
 }

@@ -93,9 +93,9 @@ def test_a_new_class_makes_its_mocks_and_its_subject_before_each_test(
         "stock = mock(Stock.class); mail = mock(Mail.class); orders = new Orders(stock, mail); }"
     ) in flat(written)
     assert code_of(written.tests[1].source).startswith(
-        'when(stock.count("tea")).thenReturn(5);\nString item = "tea";\nboolean result = orders.place(item);'
+        'String item = "tea";\nwhen(stock.count(item)).thenReturn(5);\nboolean result = orders.place(item);'
     )
-    assert 'Input: stock.count("tea") returns 5, item = "tea"\n' in written.tests[1].source
+    assert 'Input: item = "tea", stock.count(item) returns 5\n' in written.tests[1].source
 
 
 def test_what_differs_between_tests_is_a_parameter_of_a_factory_method(desk):
@@ -129,13 +129,13 @@ def test_a_later_test_uses_the_set_up_that_an_earlier_one_got(desk):
 def test_the_classs_own_fields_are_used_by_their_names(desk):
     (test,) = write(desk, placing(desk, 5), into=BY_HAND % "").tests
     assert code_of(test.source).splitlines() == [
-        'when(shelf.count("tea")).thenReturn(5);',
         'String item = "tea";',
+        "when(shelf.count(item)).thenReturn(5);",
         "boolean result = subject.place(item);",
         "assertTrue(result);",
         'verify(post).send("tea");',
     ]
-    assert 'shelf.count("tea") returns 5' in test.source
+    assert "shelf.count(item) returns 5" in test.source
     assert 'calls post.send("tea")' in test.source
 
 

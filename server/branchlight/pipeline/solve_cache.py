@@ -55,7 +55,7 @@ class SolveCache:
             message += "" if inputs == "none" else f". Inputs: {inputs}"
             self.find(Finding(found.kind, found.line, message))
         for extra in solution.extras:
-            self._extras.setdefault((extra.goals, extra.wording), extra)
+            self._extras.setdefault((extra.goals, extra.wording or extra.candidate), extra)
         self.nearest.update(solution.nearest)
         self.turns += 1
         self.progressing = len(self.unsettled(goals)) < len(goals)

@@ -14,6 +14,7 @@ _CHANGED = re.compile(
     r"|\.(?:add|put|push|pop|set|remove|clear|append|offer|poll)\w*\()|(?:\+\+|--)\s*(?:this\.)?([\w$]+)"
 )
 _RESETS = re.compile(r"\w\s*=(?!=)|\.(clear|set)\(")
+_RESET_NAME = re.compile(r"(reset|clear)(All|State|ForTest(s|ing)?)?")
 _TYPE_ARGUMENTS = re.compile(r"<.*>")
 
 
@@ -101,6 +102,21 @@ class CallGraph:
         for method, member in self.members.items():
             usable = not member.parameters and self._catalog.accessible(member, self._file.package)
             if usable and member in self.static_setters and _RESETS.search(self._texts[method]):
+                return member
+        return None
+
+    @cached_property
+    def singleton_resetter(self) -> Member | None:
+        """`reset()` or the like, of a class that keeps an object of its own in a static field."""
+        singletons = {
+            info.name
+            for info in self.classes
+            if any(m.kind == "field" and m.static and m.type.name == info.name for m in info.members)
+        }
+        for member in self.members.values():
+            plain = not (member.static or member.parameters) and member.type.name == "void"
+            named = plain and member.owner in singletons and _RESET_NAME.fullmatch(member.name)
+            if named and self._catalog.accessible(member, self._file.package):
                 return member
         return None
 

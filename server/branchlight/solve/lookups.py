@@ -1,14 +1,14 @@
 """Witnesses for lookups that find nothing.
 
-`repository.findById(id).orElseThrow(...)` holds no branch, and yet its author would test both outcomes.
+`findById(id).orElseThrow(...)` or `.map(...)` holds no branch, and yet its author would test both outcomes.
 """
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from branchlight.candidate.nodes import Answer, Candidate, Stub
 from branchlight.candidate.tree import places, put
+from branchlight.jvm.outcome import Observation, Run
 from branchlight.solve.confirm import flaw_of
 from branchlight.solve.goals import GoalTable
 from branchlight.solve.minimize.simplicity import price
@@ -20,27 +20,34 @@ from branchlight.solve.search.feedback import without_idle_answers
 from branchlight.solve.values.replies import with_replies
 from branchlight.source.structure import Method
 
+_GOES_ON = r"\([^;]*\.(?:orElseThrow|map|flatMap|ifPresent|ifPresentOrElse)\("
+
 
 def failed_lookups(
     witnesses: Sequence[Witness], factory: CandidateFactory, table: GoalTable, runner: Runner
 ) -> list[Witness]:
-    """One for each place that then throws, unless one of the witnesses throws there."""
-    tries = [each for witness in witnesses for each in _variants(witness.candidate, factory)]
+    """One for each place that then throws, or lambda that is then skipped, unless a witness shows that."""
+    tries = [(*each, witness) for witness in witnesses for each in _variants(witness.candidate, factory)]
     tries.sort(key=lambda each: price(each[0]))
-    sites = {each.observation.thrown.site for each in witnesses if each.observation.thrown}
+
+    def course(candidate: Candidate, run: Run | Observation) -> object:
+        return run.thrown.site if run.thrown else (candidate.act.member, run.hits & table.statements)
+
+    shown = {course(each.candidate, each.observation) for each in witnesses}
     chosen = []
-    for (candidate, lookup), run in zip(tries, runner.run([each for each, _ in tries]), strict=True):
-        thrown = run.thrown if run.ending == "threw" else None
-        if thrown and thrown.deliberate and thrown.site not in sites:
-            sites.add(thrown.site)
+    for (candidate, lookup, origin), run in zip(tries, runner.run([each[0] for each in tries]), strict=True):
+        throws = run.ending == "threw" and run.thrown and run.thrown.deliberate
+        skips = run.ending == "returned" and origin.observation.hits & table.statements & ~run.hits
+        if (throws or skips) and course(candidate, run) not in shown:
+            shown.add(course(candidate, run))
             chosen.append((without_idle_answers(candidate, run), lookup))
     found = []
     for (candidate, lookup), seen in zip(chosen, runner.observe([each for each, _ in chosen]), strict=True):
         entered = [goal for goal in table.goals(seen.hits) if isinstance(goal, Method)]
         called = tuple(method for method in entered if method.name == candidate.act.member.name)[:1]
-        if called and seen.thrown and not flaw_of(seen):
-            thrown_name = re.split(r"[.$]", seen.thrown.type)[-1]
-            wording = Wording("", f"throws {thrown_name}", f"{lookup} finds nothing")
+        if called and not flaw_of(seen):
+            behaviour = f"throws {re.split(r'[.$]', seen.thrown.type)[-1]}" if seen.thrown else ""
+            wording = Wording("", behaviour, f"{lookup} finds nothing")
             found.append(Witness(candidate, seen, table.path(seen.trace), called, wording=wording))
     return found
 
@@ -50,7 +57,8 @@ def _variants(candidate: Candidate, factory: CandidateFactory) -> Iterator[tuple
     for place in places(candidate):
         for answer in place.value.answers if isinstance(place.value, Stub) else ():
             name = answer.method.name
-            if isinstance(answer, Answer) and re.search(rf"\.{re.escape(name)}\([^;]*\.orElseThrow\(", code):
+            looks_up = isinstance(answer, Answer) and answer.method.type.name == "java.util.Optional"
+            if looks_up and re.search(rf"\.{re.escape(name)}{_GOES_ON}", code):
                 assert isinstance(place.value, Stub)
-                nothing = replace(answer, value=PlainValues(factory).default(answer.method.type))
+                nothing = Answer(answer.method, PlainValues(factory).default(answer.method.type))
                 yield put(candidate, place.route, with_replies(place.value, [nothing])), name

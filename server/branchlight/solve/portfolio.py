@@ -119,8 +119,8 @@ class _Portfolio:
         self._z3_waits = _search_goes_first(goals, budget)
         self._symbolic = solvers.symbolic
         self._budget, self._clock, self._job = budget, clock, job
-        self._table = table = GoalTable(subject)
-        self._wanted = table.mask(goals)
+        self._table = table = GoalTable(subject, statements=subject.snapshot.module.has_mockito)
+        self._wanted = table.mask(goals) | table.statements_of(goals)
         rng = Random(budget.seed)
         outline = CallGraph(subject.file, subject.catalog)
         self._factory = factory = CandidateFactory(subject, outline, rng)
@@ -183,7 +183,7 @@ class _Portfolio:
         nearest = {
             self._table.goal_of[p.probe]: p.nearest().parent.candidate for p in populations if p.members
         }
-        return replace(solution, nearest=nearest, extras=tuple(extras))
+        return replace(solution, nearest=nearest, extras=(*solution.extras, *extras))
 
     def _enrich(self) -> None:
         witnesses = self._confirmer.witnesses
@@ -269,7 +269,7 @@ class _Portfolio:
         search, limit = self._search, self._budget.evaluations
         if self._budget.solvers == "z3" or (limit is not None and search.evaluations >= limit):
             return False
-        untaken = (missing & ~self._archive.usable).bit_count()
+        untaken = (missing & ~self._archive.usable & ~self._table.statements).bit_count()
         if untaken and self._clock.timed and not self._symbolic.idle:  # giving up would save no time
             return True
         patience = (

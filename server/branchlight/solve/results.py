@@ -20,7 +20,7 @@ class Wording:
     intent: str
     """Of the whole method, as a sentence."""
     behaviour: str
-    """`rejects the order`"""
+    """`rejects the order`, or nothing where the outcome says it."""
     circumstance: str
     """`the basket is empty`"""
 

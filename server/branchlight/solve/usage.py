@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from branchlight.candidate.types import JType, Member
+from branchlight.jvm.javac.callees import Callee
 from branchlight.jvm.javac.catalog import Catalog
 from branchlight.jvm.outcome import Site
 from branchlight.solve.call_graph import CallGraph
 from branchlight.solve.subject import Subject
+from branchlight.solve.values.formats import samples_parsed_by
 from branchlight.source.masking import skeleton
 from branchlight.source.structure import Branch, Method, SourceFile
 
@@ -28,7 +30,11 @@ _LOOKUP = re.compile(
 )
 _DEFINITION = re.compile(r"\b([a-z]\w*)\s*(?:=(?!=)|:(?!:))([^;{]{1,300})")
 _NAME = re.compile(r"\b[a-z]\w*")
+_RECEIVER = re.compile(r"(?<![.\w])([a-z]\w*)\.\w+\(")
+_TESTED = re.compile(r"(\w+)\s*[!=]=\s*null|null\s*[!=]=\s*(\w+)|(?:Null|Empty|Blank|Text|able)\w*\((\w+)")
+_RETURNED = re.compile(r"\breturn\b([^;]{1,300})")
 _DEFINITIONS_FOLLOWED = 2
+_MOST_CALLEE_KEYS = 6
 _DISCARDED = re.compile(r"^\s*[\w.]+\.\w+(?=\()", re.MULTILINE)
 
 
@@ -52,11 +58,28 @@ class Code:
     keys: tuple[str, ...] = ()
     """Its strings that are one word, such as a role or a header's name, and those of its constants."""
     lookups: tuple[Lookup, ...] = ()
+    callees: tuple[Callee, ...] = ()
+    """The methods of other classes that it runs."""
+
+    @cached_property
+    def read(self) -> frozenset[str]:
+        """The names that it selects, and those that its callees read."""
+        return self.selected.union(*(callee.names for callee in self.callees))
+
+    @cached_property
+    def parsed(self) -> tuple[str, ...]:
+        """Texts that the parsers which it calls would accept."""
+        return tuple(samples_parsed_by(self.text))
 
     @cached_property
     def selected(self) -> frozenset[str]:
         """The names that follow a dot."""
         return frozenset(_SELECTED.findall(self.text))
+
+    @cached_property
+    def trusted(self) -> frozenset[str]:
+        """The variables that it calls methods on, and never tests for null."""
+        return frozenset(_RECEIVER.findall(self.text)).difference(*_TESTED.findall(self.text))
 
     def mentions(self, name: str) -> bool:
         return name in self._words
@@ -64,6 +87,16 @@ class Code:
     @cached_property
     def _words(self) -> frozenset[str]:
         return frozenset(re.findall(r"\w+", self.text))
+
+
+@dataclass(frozen=True)
+class Reads:
+    """What a condition depends on."""
+
+    names: tuple[frozenset[str], ...]
+    """Of methods, fields and variables: its own, then also those that give them their values, and so on."""
+    keys: tuple[str, ...]
+    """The strings that it may be looking for."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +111,10 @@ class Executed:
 
 
 class Usage:
-    def __init__(self, file: SourceFile, outline: CallGraph, catalog: Catalog) -> None:
+    def __init__(
+        self, file: SourceFile, outline: CallGraph, catalog: Catalog, callees: Sequence[Callee] = ()
+    ) -> None:
+        self._callees = callees
         self._outline = outline
         self._catalog = catalog
         self._file = file
@@ -100,7 +136,11 @@ class Usage:
             keys += filter(None, map(self._constant, _CONSTANT.finditer(text)))
             lookups = (lookup for method in methods for lookup in self._lookups(method))
             self._reached[member] = Code(
-                text, tuple(dict.fromkeys(caught)), tuple(dict.fromkeys(keys)), tuple(dict.fromkeys(lookups))
+                text,
+                tuple(dict.fromkeys(caught)),
+                tuple(dict.fromkeys(keys)),
+                tuple(dict.fromkeys(lookups)),
+                self._callees_named(set(_NAME.findall(_LOGGING.sub("", text)))),
             )
         return self._reached[member]
 
@@ -112,21 +152,43 @@ class Usage:
         span = text.line_span(site.line)
         return Code(self._code[span.start : span.end]).selected
 
-    def read_by(self, branch: Branch) -> frozenset[str]:
+    def read_by(self, branch: Branch) -> Reads:
         """The names in its condition, in the stream that feeds it, and in what their variables hold."""
         method, span = self._file.method_of(branch), branch.decision.span
         statement = self._code[method.span.start : span.start].rpartition(";")[2]
         names = set(_NAME.findall(branch.decision.condition + " " + statement * ("->" in statement)))
+        circles = [set(names)]
         for _ in range(_DEFINITIONS_FOLLOWED):
             own = [each for each in _DEFINITION.findall(self._text(method)) if each[0] in names]
             fields = names.difference(name for name, _ in own)
-            own += (each for each in self._field_definitions if each[0] in fields)
+            own += (each for each in self._member_definitions if each[0] in fields)
             names.update(name for _, value in own for name in _NAME.findall(value))
-        return frozenset(names)
+            circles.append(set(names))
+        widened = (
+            frozenset(circle).union(*(callee.names for callee in self._callees_named(circle)))
+            for circle in circles
+        )
+        return Reads(tuple(dict.fromkeys(widened)), self._keys_of(branch.decision.condition, circles[0]))
+
+    def _keys_of(self, condition: str, names: Collection[str]) -> tuple[str, ...]:
+        """An object that equals the constant NONE is often made from "none"."""
+        keys = _KEY.findall(condition)
+        keys += (self._constant(use) or use[2].lower() for use in _CONSTANT.finditer(condition))
+        inner = (text for callee in self._callees_named(names) for text in callee.strings)
+        keys += [text for text in inner if _KEY.fullmatch(f'"{text}"')][:_MOST_CALLEE_KEYS]
+        return tuple(dict.fromkeys(keys))
+
+    def _callees_named(self, names: Collection[str]) -> tuple[Callee, ...]:
+        return tuple(callee for callee in self._callees if callee.name in names)
 
     @cached_property
-    def _field_definitions(self) -> list[tuple[str, str]]:
-        return re.findall(r"\bthis\.(\w+)\s*=(?!=)([^;{]{1,300})", self._code)
+    def _member_definitions(self) -> list[tuple[str, str]]:
+        """What each field is given, and what each method returns."""
+        fields = re.findall(r"\bthis\.(\w+)\s*=(?!=)([^;{]{1,300})", self._code)
+        methods = self._file.methods
+        return fields + [
+            (each.name, value) for each in methods for value in _RETURNED.findall(self._text(each))
+        ]
 
     def _lookups(self, method: Method) -> Iterator[Lookup]:
         for cast, name, argument, tested in _LOOKUP.findall(self._outline.text(method)):

@@ -60,7 +60,9 @@ def conclude(
         if attempt.run.hits & entered
     ]
     witnesses = sorted(confirmer.witnesses, key=lambda witness: witness.goals[0].span.start)
-    return Solution(verdicts, tuple(witnesses), tuple(found))
+    needed = set(map(id, reached.values()))
+    for_statements = tuple(witness for witness in witnesses if id(witness) not in needed)
+    return Solution(verdicts, tuple(witnesses), tuple(found), extras=for_statements)
 
 
 def _why_broken(failure: Thrown | None) -> str | None:

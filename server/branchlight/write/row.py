@@ -58,7 +58,7 @@ def row_for(subject: Subject, witness: Witness, expectation: Expectation | None 
     causes, others = why.causes, why.others
     purpose = ""
     if (said := witness.wording) and not expectation.crash:
-        purpose, outcome = said.intent, plain(said.behaviour)
+        purpose, outcome = said.intent, plain(said.behaviour) if said.behaviour else outcome
         causes, others = (plain(said.circumstance),), (*causes, *others)
     actor = f"new {simple_name(act.type)}" if act.member.kind == "constructor" else act.member.name
     when = " and ".join(cause.prose for cause in causes if cause.prose)

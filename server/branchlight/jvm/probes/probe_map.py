@@ -65,8 +65,8 @@ class ProbeMap:
         self.count = max(self._targets, default=-1) + 1
         """What `P.reset` needs: one more than the highest id."""
 
-    def id_of(self, path: Path, goal: Branch | Method) -> int | None:
-        """None for a constant, and for what could not be probed."""
+    def id_of(self, path: Path, goal: Branch | Method | int) -> int | None:
+        """A number is a line. None for a constant, and for what could not be probed."""
         return self._ids.get(path, {}).get(goal)
 
     def target(self, probe_id: int) -> tuple[Path, Branch | Method] | None:

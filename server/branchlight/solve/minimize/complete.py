@@ -105,6 +105,8 @@ class Completer:
     def _changes(self, draft: Draft) -> Iterator[Options]:
         """Each is worked out from the draft as the last has left it."""
         yield self._wired(draft.candidate)
+        if (fresh := self._factory.with_fresh_singleton(draft.candidate)) != draft.candidate:
+            yield [fresh]
         if not draft.candidate.act.then:
             act = driven(draft.candidate.act, self._factory.values, self._factory.generics)
             acts = dict.fromkeys([replace(act, then=tuple(map(self._plain.told, act.then))), act])
@@ -240,7 +242,10 @@ class Completer:
                 yield (place.route, "empty"), partial(self._with_item, candidate, place)
             if not isinstance(value, Call | Prepared) or len(place.route) > _DEEPEST_FILLED:
                 continue
-            for setter in values.properties.unset(value, usage.read_from(value.type, executed.computed)):
+            getters = usage.read_from(value.type, executed.computed)
+            if isinstance(value, Call) and (fuller := values.fuller_constructor(value, getters)):
+                yield (place.route, fuller), partial(self._constructed, candidate, place, fuller)
+            for setter in values.properties.unset(value, getters):
                 yield (place.route, setter), partial(self._with_property, candidate, place, setter)
 
     def _answers(self, candidate: Candidate, call: StubCall) -> Options:
@@ -278,6 +283,11 @@ class Completer:
         items = self._plain.of(item_slots(empty.type)[0], place.name, place.member)
         return [put(candidate, place.route, replace(empty, items=(item,))) for item in items]
 
+    def _constructed(self, candidate: Candidate, place: Place, constructor: Member) -> Options:
+        columns = (self._plain.of(each.type, each.name, constructor) for each in constructor.parameters)
+        made = (Call(constructor.type, constructor, None, row) for row in zip(*columns, strict=False))
+        return [put(candidate, place.route, each) for each in made]
+
     def _with_property(self, candidate: Candidate, place: Place, setter: Member) -> Options:
         if len(setter.parameters) > 1:
             return []
@@ -287,14 +297,22 @@ class Completer:
 
     def _unrealistic(self, draft: Draft) -> Iterator[tuple[object, Callable[[], Options]]]:
         """Zero and one hide what is added to them or multiplied by them, and 1970 is nobody's today."""
+        samples = self._factory.usage.reached_from(draft.candidate.act.member).parsed
         for place in places(draft.candidate):
             value = place.value
-            if value.type == DECIMAL and isinstance(value, Constant):
+            if wholes := [sample for sample in samples if _is_cut_from(value, sample)]:
+                yield place.route, partial(self._restored, draft.candidate, place, wholes)
+            elif value.type == DECIMAL and isinstance(value, Constant):
                 yield place.route, partial(self._replacements, draft.candidate, place)
             elif isinstance(value, Call) and value.type.name == "java.time.Clock":
                 yield place.route, partial(self._today, draft.candidate, place)
             elif isinstance(value, Call) and (value.member.owner, value.member.name) == _DATE:
                 yield place.route, partial(self._far_from_today, draft, place, value)
+
+    def _restored(self, candidate: Candidate, place: Place, samples: Sequence[str]) -> Options:
+        """Shrinking leaves the least that a parser takes, such as "7-e-1-6-4" for a UUID."""
+        plain = self._replacements(candidate, place)
+        return [*plain, *(put(candidate, place.route, Literal(place.value.type, each)) for each in samples)]
 
     def _far_from_today(self, draft: Draft, place: Place, date: Call) -> Options:
         """A date that is compared with the machine's own must stay on its side of it."""
@@ -309,6 +327,11 @@ class Completer:
 
 def _replying(candidate: Candidate, call: StubCall, reply: Reply) -> Candidate:
     return put(candidate, call.place.route, with_replies(call.stub, [reply]))
+
+
+def _is_cut_from(value: Value, sample: str) -> bool:
+    text, rest = value.value if isinstance(value, Literal) else None, iter(sample)
+    return isinstance(text, str) and 2 < len(text) < len(sample) and all(unit in rest for unit in text)
 
 
 def _has_errors(binding: Value) -> bool:

@@ -18,6 +18,7 @@ from branchlight.source.structure import Method
 _MOST_CALLERS = 36
 _CALLER_DEPTH = 3
 _DRAWS_BETWEEN_WEIGHINGS = 100
+_IN_FULL = 0.6
 
 
 @dataclass(slots=True)
@@ -55,7 +56,8 @@ class Entries:
     def call(self, entry: Entry) -> Call | None:
         assert entry.producer.member
         self._values.enter(entry.producer.member)
-        act = self._undriven(entry)
+        with self._values.in_full(self._producers.mockito and self._rng.random() < _IN_FULL):
+            act = self._undriven(entry)
         return act and driven(act, self._values, self._generics)
 
     def _undriven(self, entry: Entry) -> Call | None:

@@ -3,9 +3,10 @@
 import re
 from random import Random
 
-from branchlight.candidate.nodes import Call, Candidate, Injected, Prepared, Step
-from branchlight.candidate.tree import places
-from branchlight.candidate.types import Member
+from branchlight.candidate.nodes import Call, Candidate, Constant, Injected, Prepared, Step
+from branchlight.candidate.tree import places, put
+from branchlight.candidate.types import JType, Member
+from branchlight.jvm.javac.callees import Callee, callees_of
 from branchlight.solve.call_graph import CallGraph
 from branchlight.solve.results import Goal
 from branchlight.solve.search.entries import Entries
@@ -15,6 +16,7 @@ from branchlight.solve.search.mutation import Focus, Mutator
 from branchlight.solve.subject import Subject
 from branchlight.solve.usage import Usage
 from branchlight.solve.values import formats, seeds
+from branchlight.solve.values.beans import Beans
 from branchlight.solve.values.driving import driven
 from branchlight.solve.values.generics import Generics
 from branchlight.solve.values.literals import Literals
@@ -55,7 +57,7 @@ class CandidateFactory:
         self.producers = producers = Producers(catalog, package, outline.owns, mockito=self.mockito)
         literals = Literals(self.seeds, rng)
         round_trip = RoundTrip(catalog, subject.file.path.stem, package, rng)
-        self.usage = Usage(subject.file, outline, catalog)
+        self.usage = Usage(subject.file, outline, catalog, _callees(subject, outline) if self.mockito else ())
         self.values = Values(
             catalog,
             package,
@@ -102,6 +104,17 @@ class CandidateFactory:
                 steps.append(Step(setter, (value,), undo=clear))
         return tuple(steps)
 
+    def with_fresh_singleton(self, candidate: Candidate) -> Candidate:
+        """If the receiver is a shared object that can reset itself, it does so first."""
+        reset, receiver = self._outline.singleton_resetter, candidate.act.receiver
+        if not reset or not receiver or reset == candidate.act.member:
+            return candidate
+        root, steps = (receiver.value, receiver.steps) if isinstance(receiver, Prepared) else (receiver, ())
+        shared = isinstance(root, Constant) or (isinstance(root, Call) and root.member.static)
+        if not shared or root.type.name != reset.owner or (steps and steps[0].member == reset):
+            return candidate
+        return put(candidate, (0, 0), Prepared(root, (Step(reset, ()), *steps)))
+
     def focus(self, goal: Goal) -> Focus:
         method = self._file.method_of(goal)
         text = self._outline.text(method)
@@ -124,8 +137,16 @@ class CandidateFactory:
                 seeds.tested_types(condition, self._known_types) if _TESTS_TYPE.search(condition) else ()
             ),
             hidden=method.local or "->" in text or ("." in method.owner and method not in self.entries.own),
-            reads=self.usage.read_by(goal) if self.mockito and isinstance(goal, Branch) else frozenset(),
+            reads=self.usage.read_by(goal) if self.mockito and isinstance(goal, Branch) else None,
         )
+
+
+def _callees(subject: Subject, outline: CallGraph) -> list[Callee]:
+    """Less those of collaborators, whose code never runs."""
+    found = callees_of((info.name for info in outline.classes), subject.compiler, subject.snapshot)
+    subject.catalog.prefetch(callee.owner for callee in found)
+    beans = Beans(subject.catalog, subject.file.package, mockito=True)
+    return [callee for callee in found if not beans.is_collaborator(JType(callee.owner))]
 
 
 def _with_definitions(condition: str, method: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import cast
 
-from branchlight.candidate.nodes import Candidate, Null, Stub, Value
+from branchlight.candidate.nodes import Candidate, Literal, Null, Stub, Value
 from branchlight.candidate.tree import Node, Place, children, is_inner, node_at, places, put, with_children
 from branchlight.candidate.types import Member
 from branchlight.jvm.outcome import Run, Thrown
@@ -16,7 +16,9 @@ from branchlight.solve.values.members import Members
 from branchlight.solve.values.random_values import Values
 from branchlight.solve.values.replies import with_replies
 
-_NULL_RESULT = re.compile(r'return value of "(?!branchlight\.)(?:[\w.$]+\.)?(\w+)\(')
+_NULL_RESULT = re.compile(
+    r'return value of "(?!branchlight\.)(?:[\w.$]+\.)?(\w+)\(|because "\w+\.(\w+)" is null'
+)
 """A probe around an operand hides the getter's name."""
 _TRIES = 2
 _LATEST = 3
@@ -65,6 +67,10 @@ def without_idle_answers(candidate: Candidate, run: Run) -> Candidate:
     return cast("Candidate", trimmed(candidate))
 
 
+def _quotes(message: str, text: str) -> bool:
+    return f'"{text}"' in message or f"'{text}'" in message or message.endswith(f": {text}")
+
+
 class Feedback:
     def __init__(self, values: Values, usage: Usage, rng: Random, *, mockito: bool) -> None:
         self._values = values
@@ -76,7 +82,7 @@ class Feedback:
     def follow_ups(self, candidate: Candidate, run: Run) -> list[Candidate]:
         """Nearly always none for a run that went like earlier ones."""
         crashed = run.thrown is not None and run.thrown.type == "java.lang.NullPointerException"
-        if not (run.hits and self._mockito and (run.asked or crashed)):
+        if not (run.hits and self._mockito and (run.asked or run.thrown)):
             return []
         course = candidate.act.member, run.thrown and run.thrown.site, *(each.signature for each in run.asked)
         self._met[course] += 1
@@ -85,10 +91,22 @@ class Feedback:
         if met > _TRIES and self._rng.random() > (min(0.15, 4 / met) if crashed else min(0.02, 1 / met)):
             return []
         self._values.enter(candidate.act.member)
-        found = list(self._with_answers(candidate, stub_calls(candidate, run, self._values.members)))
-        if crashed and run.thrown:
-            found += self._without_null(candidate, run.thrown)
+        with self._values.in_full(self._rng.random() < 0.8):
+            found = list(self._with_answers(candidate, stub_calls(candidate, run, self._values.members)))
+            if run.thrown:
+                found += (self._without_null if crashed else self._parsable)(candidate, run.thrown)
         return found
+
+    def _parsable(self, candidate: Candidate, thrown: Thrown) -> Iterator[Candidate]:
+        """A parser's message quotes the text that it refused."""
+        for sample in self._values.code.parsed:
+            changed = candidate
+            for place in places(candidate):
+                text = place.value.value if isinstance(place.value, Literal) else None
+                if isinstance(text, str) and _quotes(thrown.message or "", text):
+                    changed = put(changed, place.route, Literal(place.value.type, sample))
+            if changed != candidate:
+                yield changed
 
     def _with_answers(self, candidate: Candidate, calls: list[StubCall]) -> Iterator[Candidate]:
         replies = self._values.replies
@@ -109,10 +127,10 @@ class Feedback:
         """The JVM's message names the getter that gave the null, where one did."""
         values, spots = self._values, places(candidate)
         found = _NULL_RESULT.search(thrown.message or "")
-        named = [found[1]] if found else sorted(self._usage.selected_at(thrown.site))
+        named = [found[1] or found[2]] if found else sorted(self._usage.selected_at(thrown.site))
         if filled := self._all_filled(candidate, spots, named):
             yield filled
-        getters = named if found or filled else values.code.selected
+        getters = named if found or filled else values.code.read
         lacking = [
             place
             for place in spots

@@ -89,7 +89,9 @@ class Frontier:
         self._wanted = wanted
         self._guards: dict[int, int] = {}
         methods = {table.method_of[probe] for probe in bits(wanted)}
-        whole = {method: table.mask([method]) | table.mask(method.branches) for method in file.methods}
+        whole = {
+            each: table.mask([each, *each.branches]) | table.statements_of([each]) for each in file.methods
+        }
         self._leading = {
             method: sum(map(whole.__getitem__, outline.leading_to(method))) for method in methods
         }
@@ -173,7 +175,7 @@ class Frontier:
 def _guards_in(method: Method, table: GoalTable) -> dict[int, int]:
     """For each probe of the method. A guard brings its own guards along, so a long chain is walked once."""
     required, entry = method.cfg.required, table.mask([method])
-    guards = dict.fromkeys(bits(entry), 0)
+    guards = dict.fromkeys(bits(entry), 0) | dict.fromkeys(bits(table.statements_of([method])), entry)
     through: dict[int, int] = {}
     for place, branch in enumerate(method.branches):
         mask, left = entry, required.get(place, 0)

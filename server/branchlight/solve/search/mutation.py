@@ -23,6 +23,7 @@ from branchlight.candidate.nodes import (
 from branchlight.candidate.tree import Place, has_mocks, item_slots, places, prepare, put, without_aliases
 from branchlight.candidate.types import STRING, JType
 from branchlight.solve.search.aimed import Aim
+from branchlight.solve.usage import Reads
 from branchlight.solve.values.driving import driven
 from branchlight.solve.values.generics import Generics
 from branchlight.solve.values.literals import Literals
@@ -50,8 +51,8 @@ class Focus:
     """Those that its condition tests for."""
     hidden: bool
     """It may lie in an object or a lambda that a method hands out, and that must then be used."""
-    reads: frozenset[str] = frozenset()
-    """With Mockito: the names of the methods and variables that its condition depends on."""
+    reads: Reads | None = None
+    """With Mockito: what its condition depends on."""
 
 
 class Mutator:
@@ -72,6 +73,8 @@ class Mutator:
     def redirect(self, candidate: Candidate, focus: Focus) -> Candidate | None:
         """Keeps the object that the candidate has built, and calls something on it that leads to the goal."""
         act = candidate.act
+        if self._values.lacks_injection(act):
+            return None
         if (
             act.member.kind == "constructor"
             or act.receiver is None
@@ -174,7 +177,7 @@ class Mutator:
         roll = rng.random()
         if isinstance(value, Stub) and (place.injected or roll > 0.35):
             return self._values.replies.varied(value)
-        if roll < 0.035 and place.nullable:
+        if roll < 0.035 and place.nullable and not self._values.is_needed(place.name):
             return Null(place.slot)
         if roll < 0.12 and (twin := self._twin(candidate, place, spots)):
             return twin
@@ -190,7 +193,7 @@ class Mutator:
             at = rng.randrange(len(value.steps))
             again = value.steps[at : at + 1] * (0 if rng.random() < 0.6 else rng.randint(2, 3))
             return prepare(value.value, (*value.steps[:at], *again, *value.steps[at + 1 :])[:_MOST_STEPS])
-        if roll < 0.4 and (unset := self._values.properties.unset(value, self._values.code.selected)):
+        if roll < 0.4 and (unset := self._values.properties.unset(value, self._values.code.read)):
             setter = rng.choice([each for each in unset if each.name in self._values.preferred] or unset)
             return with_property(value, self._values.setting(setter, 1))
         if (

@@ -1,5 +1,7 @@
 """Text in formats that everyone knows, for code that parses them. Hosts and paths lead nowhere."""
 
+import re
+
 from branchlight.source.identifiers import words
 
 # By a word in a parameter's or a class's name.
@@ -59,7 +61,28 @@ _BY_WORD: dict[str, tuple[str, ...]] = {
 }
 _TABLE = {word: samples for words, samples in _BY_WORD.items() for word in words.split("|")}
 
+_UNSIGNED_JWT = "eyJhbGciOiJub25lIn0.eyJzdWIiOiJhbm4iLCJhdWQiOiJhcHAifQ."
+"""For the subject "ann" and the audience "app"."""
+_BY_PARSER = {
+    r"\.parse(Int|Long|Double)\(|\b(Integer|Long)(\.|::)(valueOf|parse)|new BigDecimal\(\s*[a-z]": "42",
+    r"\bUUID(\.|::)fromString": _TABLE["uuid"][0],
+    r"\bLocalDate(\.|::)parse": "2024-03-15",
+    r"\bLocalDateTime(\.|::)parse": "2024-03-15T10:30:45",
+    r"\b(Instant|OffsetDateTime|ZonedDateTime)(\.|::)parse": "2024-03-15T10:30:45Z",
+    r"\bDuration(\.|::)parse": "PT1H30M",
+    r"\bZoneId(\.|::)of\b": "Europe/Paris",
+    r"\bnew UR[IL]\(|\bURI(\.|::)create|\.from(Http)?Ur[il](String)?\(": "https://example.invalid/a",
+    r"\b\w*JWT\w*(\.|::)(parse|decode)": _UNSIGNED_JWT,
+    r"\.(readTree|readValue|fromJson)\(|\bJsonParser\b|new JSONObject\(\w": '{"a":1}',
+    r"Decoder\(\)\s*\.decode\(|\.decodeBase64\(": "YW5uOmFiYw==",
+}
+
 EVERY_SAMPLE = tuple(text for samples in _BY_WORD.values() for text in samples)
+
+
+def samples_parsed_by(java: str) -> list[str]:
+    """A valid input for each well-known parser that the code calls."""
+    return [sample for call, sample in _BY_PARSER.items() if re.search(call, java)]
 
 
 def samples_for(name: str) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ class Maker(Protocol):
     members: Members
     preferred: frozenset[str]
     code: Code
+    full: bool
 
     def make(self, slot: JType, name: str = "", depth: int = 0) -> Value: ...
 

@@ -66,12 +66,20 @@ class Members:
         return self._preferred_actions[type_, names]
 
     def constants_named(self, type_: JType, names: frozenset[str]) -> list[Member]:
-        """There are none unless the type is an enum that the test can see."""
+        """There are none unless the test can see the type."""
         if type_ not in self._constants:
             plain = is_simple(type_) or type_.variable or type_.dimensions
             info = None if plain else self._catalog.describe(type_.name)
-            ways = self._producers.of(type_.name) if info and info.kind == "enum" else ()
-            self._constants[type_] = [way.member for way in ways if way.member]
+            visible = info and self._catalog.accessible(info, self._package)
+            self._constants[type_] = [
+                member
+                for member in (info.members if info and visible else ())
+                if member.kind == "field"
+                and member.static
+                and member.final
+                and member.type == type_
+                and self._catalog.accessible(member, self._package)
+            ]
         return [constant for constant in self._constants[type_] if constant.name in names]
 
     def stubbable(self, type_: JType, *, mock: bool) -> list[Member]:

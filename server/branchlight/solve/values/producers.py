@@ -102,7 +102,10 @@ class Producers:
         """Whether a stand-in is a Mockito mock. A lambda reads better where one will do."""
         if info.kind == "annotation":
             return self.mockito
-        if not self.mockito or not self.may_override(info.name):
+        has_code = info.kind != "interface" or any(
+            m.kind == "method" and not m.abstract for m in info.members
+        )
+        if not self.mockito or (has_code and not self.may_override(info.name)):
             return False
         return info.kind == "class" or len(self.abstract_methods(JType(info.name))) != 1
 

@@ -1,7 +1,8 @@
 """Making a random value of any type, the way that a person would build it."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from random import Random
 
 from branchlight.candidate.nodes import (
@@ -17,7 +18,7 @@ from branchlight.candidate.nodes import (
     TempPath,
     Value,
 )
-from branchlight.candidate.tree import item_slots, prepare
+from branchlight.candidate.tree import children, item_slots, prepare
 from branchlight.candidate.types import BOXES, OBJECT, STRING, JType, Member
 from branchlight.jvm.javac.catalog import Catalog
 from branchlight.solve.minimize.simplicity import price
@@ -27,7 +28,7 @@ from branchlight.solve.values.literals import Literals
 from branchlight.solve.values.members import Members
 from branchlight.solve.values.producers import Producer, Producers, generic_type, pick
 from branchlight.solve.values.properties import Properties, setter_names, with_property
-from branchlight.solve.values.recipes import is_jdk, jdk
+from branchlight.solve.values.recipes import RECIPES, is_jdk, jdk
 from branchlight.solve.values.recipes.model import Sample
 from branchlight.solve.values.reflection import CLASS, Reflection
 from branchlight.solve.values.replies import Replies
@@ -36,7 +37,10 @@ from branchlight.solve.values.sizes import common_side, fit_to_size, grid, holds
 
 _DEEPEST = 5
 _POOL_SIZE = 24
-_MOST_PROPERTIES = 10
+_MOST_PROPERTIES = 16
+_DEEPEST_IN_FULL = 3
+_HOLDS_NOTHING = frozenset({"empty", "error", "failedFuture"})
+_VOID = JType("java.lang.Void")
 _LIST, _SET, _MAP = "java.util.List", "java.util.Set", "java.util.Map"
 _CONTAINERS = {
     _LIST: (_LIST,),
@@ -101,6 +105,7 @@ class Values:
         self._usage = usage
         self.code = Code("")
         """What the call in hand runs."""
+        self.full = False
         self._rng = rng
         self._pool: dict[JType, list[Value]] = {}
         self._plainest: dict[JType, list[Value]] = {}
@@ -113,8 +118,30 @@ class Values:
     def enter(self, member: Member) -> None:
         """The values made from now on are for a call of this member."""
         self.code = self._usage.reached_from(member)
-        plants = self._producers.mockito and self.code.keys and self._rng.random() < 0.3
-        self._literals.key = self._rng.choice(self.code.keys) if plants else None
+        parses = self._producers.mockito and self.code.parsed and self._rng.random() < 0.4
+        keys = self.code.parsed if parses else self.code.keys
+        plants = self._producers.mockito and keys and self._rng.random() < 0.4
+        self._literals.key = self._rng.choice(keys) if plants else None
+
+    def plant(self, key: str) -> None:
+        """Most strings are this one, until the next call is entered."""
+        self._literals.key = key
+
+    @contextmanager
+    def in_full(self, wanted: bool = True) -> Iterator[None]:
+        """With Mockito, the values made meanwhile suit a happy path: all that the code reads is there."""
+        before, self.full = self.full, wanted and self._producers.mockito
+        try:
+            yield
+        finally:
+            self.full = before
+
+    def empty(self, slot: JType) -> Value | None:
+        """A collection, an Optional or a publisher that holds nothing."""
+        if slot.name in _CONTAINERS and not slot.dimensions:
+            return Items(JType(_CONTAINERS[slot.name][0], self._generics.concrete(slot).arguments), ())
+        ways = self._producers.of(slot.name) if slot.name in RECIPES and not slot.dimensions else ()
+        return next((self.produce(p, slot) for p in ways if p.member and p.member.name == "empty"), None)
 
     def leave(self) -> None:
         """The values made from now on are for no call in particular, and so hold no more than they must."""
@@ -122,9 +149,14 @@ class Values:
 
     def make(self, slot: JType, name: str = "", depth: int = 0) -> Value:
         """Now and then null, which is also what is left when nothing can be built."""
-        if not slot.is_primitive and self._rng.random() < (0.04 if depth == 0 else 0.015):
+        chance = 0.04 if depth == 0 else 0.015
+        if not (slot.is_primitive or self.full or self.is_needed(name)) and self._rng.random() < chance:
             return Null(slot)
         return self.build(slot, name, depth) or Null(slot)
+
+    def is_needed(self, name: str) -> bool:
+        """Whether a null for that parameter could only give a crash of which no test is made."""
+        return self._producers.mockito and name in self.code.trusted
 
     def build(self, slot: JType, name: str = "", depth: int = 0) -> Value | None:
         rng = self._rng
@@ -133,7 +165,7 @@ class Values:
         if (named := self.members.constants_named(slot, self.preferred)) and rng.random() < 0.6:
             return Constant(slot, rng.choice(named))
         proven = self._pool.get(slot)
-        if proven and rng.random() < 0.25 + 0.15 * depth:
+        if proven and rng.random() < (0.15 if self.full else 0.25 + 0.15 * depth):
             return rng.choice(proven)
         if depth > _DEEPEST:
             return None
@@ -168,8 +200,15 @@ class Values:
             actual = wanted if self._generics.fits(wanted, slot) else None
         return self.build(actual, name, depth) if actual else None
 
+    def lacks_injection(self, made: Call) -> bool:
+        """Whether it is a bare constructor of a class whose fields a container then fills."""
+        built = made.member.kind == "constructor" and self._producers.mockito
+        return built and any(mock for way in self._producers.of(made.type.name) for _, mock in way.injected)
+
     def remember(self, slot: JType, value: Value) -> None:
         """Keeps a value that was built without an error, to be used again."""
+        if isinstance(value, Call) and self.lacks_injection(value):
+            return
         proven = self._pool.setdefault(slot, [])
         if len(proven) < _POOL_SIZE:
             proven.append(value)
@@ -183,9 +222,7 @@ class Values:
             if slot.dimensions:
                 found.append(Items(slot, ()))
             elif slot.name in _CONTAINERS:
-                found.append(
-                    Items(JType(_CONTAINERS[slot.name][0], self._generics.concrete(slot).arguments), ())
-                )
+                found += filter(None, [self.empty(slot)])
             elif slot.name not in _WIDE and not slot.primitive and slot != STRING:
                 bare = [
                     p for p in self._producers.of(slot.name) if p.member and not p.needs and p.weight >= 1
@@ -248,7 +285,8 @@ class Values:
 
     def filled(self, value: Value, getters: Collection[str], depth: int, chance: float) -> Value:
         """With values for the properties that the getters read, each by that chance."""
-        for setter in self.properties.unset(value, getters)[:_MOST_PROPERTIES]:
+        unset = self.properties.unset(value, getters)
+        for setter in unset if len(unset) <= _MOST_PROPERTIES else self._rng.sample(unset, _MOST_PROPERTIES):
             if self._rng.random() < chance:
                 value = with_property(value, self.setting(setter, depth + 1))
                 keyed = [each for each in self.code.lookups if setter.name in setter_names(each.method)]
@@ -256,6 +294,21 @@ class Values:
                     if self._rng.random() < chance:
                         value = with_property(value, self.setting(setter, depth + 1, [lookup]))
         return value
+
+    def fuller_constructor(self, made: Call, getters: Collection[str]) -> Member | None:
+        """In place of one without parameters: the shortest that gives all it can of what no setter does."""
+        if made.member.kind != "constructor" or made.arguments or is_jdk(made.type.name):
+            return None
+        lacking = {
+            name for each in getters if not self.properties.unset(made, [each]) for name in setter_names(each)
+        }
+        ways = (way.member for way in self._producers.of(made.type.name) if way.member and not way.owner)
+        ranked = [
+            (-given, len(way.parameters), at, way)
+            for at, way in enumerate(ways)
+            if way.kind == "constructor" and (given := sum(each.name in lacking for each in way.parameters))
+        ]
+        return self._generics.fit(min(ranked)[-1], made.type) if ranked else None
 
     def setting(self, setter: Member, depth: int, lookups: Sequence[Lookup] = ()) -> Step:
         """One that takes a key and a value is mostly given a key that the code looks up."""
@@ -310,16 +363,22 @@ class Values:
 
     def _object(self, slot: JType, name: str, depth: int) -> Value | None:
         producers = self._producers.of(slot.name)
+        if self.full and slot.arguments != (_VOID,):
+            producers = [
+                p for p in producers if not (p.member and p.member.name in _HOLDS_NOTHING)
+            ] or producers
         for _ in range(3 if producers else 0):
             producer = pick(producers, depth, self._rng)
             value = self._through(producer, slot, name, depth)
-            if value is None:
+            if value is None or _wraps_null(value):
                 producer.tried += 1
                 continue
             self.used.append(producer)
+            if self.full and depth <= _DEEPEST_IN_FULL and self._rng.random() < 0.9:
+                return self.filled(value, self.code.read, depth, chance=0.9)
             fills = producer.kind == "builder" or (self._producers.mockito and self._rng.random() < 0.6)
             if fills and depth < _DEEPEST:
-                value = self.filled(value, self.code.selected, depth, chance=0.75)
+                value = self.filled(value, self.code.read, depth, chance=0.75)
             chance = 0.45 if depth == 0 else 0.2 if depth == 1 else 0.08
             if self.members.actions_named(value.type, self.preferred):
                 chance = 0.5
@@ -350,6 +409,8 @@ class Values:
         return self.replies.stub(self._generics.concrete(slot), depth, mock=self._producers.mocks(info))
 
     def _length(self, depth: int) -> int:
+        if self.full:
+            return self._rng.choice((1, 1, 1, 2)) if depth <= _DEEPEST_IN_FULL + 1 else 0
         return self._rng.choice((0, 1, 1, 2, 2, 3, 4) if depth < 2 else (0, 1, 1, 2))
 
     def _items(self, type_: JType, name: str, depth: int) -> Items:
@@ -401,6 +462,12 @@ class Values:
             constructor = self._producers.resolve(jdk.NEW_OBJECT)
             return Call(OBJECT, constructor, None, ()) if constructor else None
         return self.build(chosen, name, depth + 1)
+
+
+def _wraps_null(value: Value) -> bool:
+    """`Optional.of(null)` and `Mono.just(null)` only throw."""
+    wraps = isinstance(value, Call) and value.member.name in ("of", "just") and value.type.name in RECIPES
+    return wraps and any(isinstance(part, Null) for part in children(value))
 
 
 def _from_sample(member: Member, sample: Sample) -> tuple[Value, ...]:

@@ -14,7 +14,7 @@ from branchlight.solve.values.maker import Maker
 _UNCHECKED = JType("java.lang.RuntimeException")
 _STORES = re.compile(r"(save|store|persist|insert|create|update|merge|add|put|register|archive)(?![a-z])")
 _ITERATES = re.compile(r"next|hasNext|hasMore\w*")
-_MOST_AT_FIRST = 4
+_MOST_AT_FIRST, _MOST_IN_FULL = 4, 10
 _LONGEST_SEQUENCE = 3
 
 
@@ -47,8 +47,9 @@ class Replies:
         rng, members = self._rng, self._maker.members
         stub = Stub(type_, (), mock)
         if mock:
-            called = [m for m in members.answerable(type_, mock=True) if m.name in self._maker.code.selected]
-            chosen = [m for m in rng.sample(called, min(len(called), _MOST_AT_FIRST)) if rng.random() < 0.6]
+            called = [m for m in members.answerable(type_, mock=True) if m.name in self._maker.code.read]
+            most, chance = (_MOST_IN_FULL, 1) if self._maker.full else (_MOST_AT_FIRST, 0.6)
+            chosen = [m for m in rng.sample(called, min(len(called), most)) if rng.random() < chance]
         else:
             chosen = [method for _ in range(rng.randint(1, 3)) if (method := self._any_method(stub))]
             chosen += (m for m in members.stubbable(type_, mock=False) if self._runs_task(m))
@@ -110,7 +111,10 @@ class Replies:
         """Of an exception that the code catches, and that the method may throw."""
         is_subtype = self._catalog.is_subtype
         allowed = [_UNCHECKED, *(each for each in declared.throws if not each.variable)]
-        caught = (self._by_simple_name.get(name, _UNCHECKED) for name in self._maker.code.caught)
+        code = self._maker.code
+        caught = [self._by_simple_name.get(name, _UNCHECKED) for name in code.caught]
+        tested = dict.fromkeys(name for callee in code.callees for name in callee.tested)
+        caught += [JType(name) for name in tested if any(is_subtype(name, each.name) for each in caught)]
         kinds = [
             kind if is_subtype(kind.name, limit.name) else limit
             for kind in caught
@@ -129,7 +133,7 @@ class Replies:
     def _any_method(self, stub: Stub) -> Member | None:
         giving = self._maker.members.answerable(stub.type, mock=stub.mock)
         if stub.mock:
-            giving = [member for member in giving if member.name in self._maker.code.selected] or giving
+            giving = [member for member in giving if member.name in self._maker.code.read] or giving
         if self._rng.random() < 0.7:
             giving = [member for member in giving if member.name in self._maker.preferred] or giving
         return self._rng.choice(giving) if giving else None

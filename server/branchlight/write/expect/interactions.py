@@ -15,7 +15,7 @@ from branchlight.source.identifiers import words
 from branchlight.write.english.outcome_text import simple_name
 from branchlight.write.english.words import is_verb
 from branchlight.write.expect.checks import Checks
-from branchlight.write.expect.expectation import CAPTOR, Called, Capture, Check, Expectation, Place
+from branchlight.write.expect.expectation import CAPTOR, RESULT, Called, Capture, Check, Expectation, Place
 from branchlight.write.render.arranging import Arguments, Watched
 from branchlight.write.render.mocks import MOCKITO
 from branchlight.write.render.static_types import StaticTypes, bound, erased, erased_parameters
@@ -52,6 +52,8 @@ def _named(seen: Seen) -> Value | None:
     """The argument, if an answer can name it in a few characters."""
     if isinstance(seen, Literal):
         return seen if len(str(seen.value)) <= _LONGEST_ARGUMENT else None
+    if isinstance(seen, SeenSame):
+        return Same(OBJECT, seen.index) if seen.index != RESULT else None
     is_enum = isinstance(seen, Constant) and seen.field.owner == seen.type.name
     return seen if isinstance(seen, Constant) and is_enum and not seen.type.name.startswith("java.") else None
 

@@ -113,7 +113,7 @@ class Assertions:
         if capture.type.arguments:
             block.warnings.add("unchecked")
         name = block.reserve(captor_variable(called.method, capture.at, capture.type))
-        return block.declare(
+        return block.declare_generic(
             type_, name, call(block.static(_CAPTOR, "forClass"), block.class_literal(capture.type))
         )
 

@@ -1,7 +1,7 @@
 """Writes a candidate's values as Java: nested where that reads well, in variables where it must."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import assert_never
 
@@ -28,7 +28,7 @@ from branchlight.jvm.outcome import FIRST_ANSWERED, FIRST_SINK, SINKS
 from branchlight.write.english.inputs import summarise, without_wiring
 from branchlight.write.english.words import name_after, name_for
 from branchlight.write.render import containers, injection, mocks, set_up, stubs, temp_files
-from branchlight.write.render.arranging import Watched
+from branchlight.write.render.arranging import Arguments, Watched
 from branchlight.write.render.block import Block, Explicitness, Expression
 from branchlight.write.render.layout import JOINT, assignment, call, flat
 from branchlight.write.render.static_types import ANY, bound, erased, erased_parameters
@@ -55,7 +55,7 @@ class Arrangement:
 def arrange(block: Block, candidate: Candidate, watched: Watched = _NOTHING) -> Arrangement:
     """Adds the Arrange statements to the block. Each argument gets a variable, named after its parameter."""
     act = candidate.act
-    arranger = Arranger(block, watched)
+    arranger = Arranger(block, watched, act.arguments)
     names = [block.reserve(name_for(act.member, at, value.type)) for at, value in enumerate(act.arguments)]
     for value, name in zip(act.arguments, names, strict=True):
         if isinstance(value, TempPath) and not value.name:
@@ -73,6 +73,7 @@ def arrange(block: Block, candidate: Candidate, watched: Watched = _NOTHING) -> 
             variables[at] = arranger.variable(
                 value, name, _as_parameter(block, value, act.member.parameters[at].type)
             )
+    arranger.finish_stubbing()
     driving = [[_driving(arranger, step, at) for at in range(len(step.arguments))] for step in act.then]
     inputs = summarise(block.summary, names)
     arguments = [variables[at] for at in range(len(names))]
@@ -141,10 +142,15 @@ def _starts_builder(call: Call) -> bool:
 class Arranger:
     """Visits values in building order, each once, because that is how an observation counts stubs."""
 
-    def __init__(self, block: Block, watched: Watched = _NOTHING) -> None:
+    def __init__(
+        self, block: Block, watched: Watched = _NOTHING, passed: Sequence[Value] | None = None
+    ) -> None:
+        """`passed` are the final call's arguments, if they will have variables."""
         self.block = block
         self.variables: dict[int, Expression] = {}
         self.stubs: dict[int, Expression] = {}
+        self._passed = passed
+        self._waiting: list[Callable[[], None]] = []
         self._watched = watched.indexes
         self._calls = watched.calls
         self._next_answered = FIRST_ANSWERED
@@ -198,6 +204,39 @@ class Arranger:
         place, self._stub_count = self._stub_count, self._stub_count + 1
         self.stubs[place] = field
         mocks.give_answers(self, mock, field, self._calls.get(place, {}))
+
+    def stubbing(
+        self, arguments: Arguments, write: Callable[[Sequence[Expression | None]], None], *, may_wait: bool
+    ) -> None:
+        """Names each argument by its variable, if it has one. The stubbing waits until that is declared."""
+        named = [each and (self._as_passed(each) or each) for each in arguments]
+
+        def known(value: Value | None) -> bool:
+            return not isinstance(value, Same) or value.index in self.variables
+
+        def finish() -> None:
+            write([self.nested(each, "expected") if each and known(each) else None for each in named])
+
+        if self._passed is None or not may_wait or (all(map(known, named)) and not self._waiting):
+            finish()
+        else:
+            self._waiting.append(finish)
+
+    def finish_stubbing(self) -> None:
+        for finish in self._waiting:
+            finish()
+
+    def _as_passed(self, value: Value) -> Same | None:
+        """A flag, a 0 or a 1 is too often equal by chance."""
+        if not isinstance(value, Literal) or value.value in ("", 0, 1):
+            return None
+        alike = [
+            at
+            for at, each in enumerate(self._passed or ())
+            if isinstance(each, Literal)
+            and (each.value, each.type.primitive) == (value.value, value.type.primitive)
+        ]
+        return Same(value.type, alike[0]) if len(alike) == 1 else None
 
     def answered(self, value: Value) -> Value:
         """Gives the object that a mock's answer is about a variable, which the answer then refers to."""

@@ -1,6 +1,6 @@
 """What the writers of containers, stubs and injected objects need of the one that writes any value."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -25,6 +25,10 @@ class Watched:
 
 class Arranging(Protocol):
     block: Block
+
+    def stubbing(
+        self, arguments: Arguments, write: Callable[[Sequence[Expression | None]], None], *, may_wait: bool
+    ) -> None: ...
 
     def within(self, block: Block) -> "Arranging": ...
 

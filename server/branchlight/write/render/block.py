@@ -139,6 +139,12 @@ class Block:
         self.summary.append(f"{name} = {summary or flat(code)}")
         return Expression(name, erased(type_) if self.explicitness == Explicitness.RAW else type_)
 
+    def declare_generic(self, type_: JType, name: str, code: str) -> Expression:
+        """With its type arguments even in a raw test, for a variable that is of no use without them."""
+        self.type(type_)  # for its warnings
+        self.lines.append(Line(assignment(f"{self.scope.type(type_)} {name}", code)))
+        return Expression(name, type_)
+
     def run(self, code: str, summary: str | None = None) -> None:
         self.lines.append(Line(code + ";"))
         self.summary.append(summary or flat(code))

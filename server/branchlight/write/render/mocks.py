@@ -1,12 +1,13 @@
 """Mockito mocks, and what they are told to answer."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import chain
 from typing import assert_never
 
 from branchlight.candidate.nodes import Answer, Callback, Constant, Echo, Reply, Stub, Throw, Value
 from branchlight.candidate.tree import stubs_of
-from branchlight.candidate.types import VOID, JType, Member
+from branchlight.candidate.types import VOID, JType, Member, has_variable
 from branchlight.write.english.words import answer_variable, name_for
 from branchlight.write.render.arranging import Arguments, Arranging
 from branchlight.write.render.block import Block, Explicitness, Expression
@@ -49,7 +50,7 @@ def give_answers(arranger: Arranging, stub: Stub, mock: Expression, calls: Calls
         if at == last[signature]:
             seen = calls.get(signature, ()) if block.explicitness == Explicitness.NATURAL else ()
             for arguments, replies in _cases(block, reply.method, by_method[signature], seen).items():
-                _stub(arranger, mock, arguments, replies)
+                arranger.stubbing(arguments, partial(_stub, block, mock, replies), may_wait=bool(seen))
 
 
 def _cases(
@@ -105,13 +106,18 @@ def _value(arranger: Arranging, value: Value, name: str) -> str:
 
 
 def _stub(
-    arranger: Arranging, mock: Expression, arguments: Arguments, replies: Sequence[tuple[Reply, str]]
+    block: Block,
+    mock: Expression,
+    replies: Sequence[tuple[Reply, str]],
+    arguments: Sequence[Expression | None],
 ) -> None:
-    block = arranger.block
     assert mock.type
     method = block.types.find(mock.type, replies[0][0].method) or replies[0][0].method
     block.thrown += method.throws
-    given = [None if each is None else arranger.nested(each, "expected") for each in arguments]
+    given = [
+        each if each and _can_pass(block, each, parameter.type) else None
+        for each, parameter in zip(arguments, method.parameters, strict=True)
+    ]
     matchers = matching(block, mock.type, method, given)
     verbs = [(_verb(reply), code) for reply, code in replies]
     said = ", then ".join(_said(reply, code) for reply, code in replies)
@@ -130,6 +136,13 @@ def _stub(
     else:
         code = call(block.scope.static_method(MOCKITO, "when"), call(f"{mock.code}.{method.name}", *matchers))
         block.run(code + "".join(call(f"{JOINT}.then{verb}", operand) for verb, operand in verbs), summary)
+
+
+def _can_pass(block: Block, argument: Expression, parameter: JType) -> bool:
+    """The code may have cast what the test knows by a wider type."""
+    if not argument.type or argument.type.primitive or has_variable(parameter):
+        return True
+    return block.types.is_subtype(argument.type, parameter)
 
 
 def _verb(reply: Reply) -> str:

@@ -258,4 +258,20 @@ public class Kinds {
     public int hashCode() {
         return 1;
     }
+
+    public static class Note {
+        public final int length;
+
+        Note(int length) {
+            this.length = length;
+        }
+    }
+
+    public interface Board {
+        void pin(Note note);
+    }
+
+    public static void pinNote(Board board, String text) {
+        board.pin(new Note(text.length()));
+    }
 }

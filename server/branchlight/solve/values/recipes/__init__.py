@@ -1,9 +1,19 @@
 """How to build and drive the types of libraries, one file for each."""
 
 from branchlight.candidate.types import Member
-from branchlight.solve.values.recipes import jdk, reactor, servlet, spring_data, spring_security, spring_web
+from branchlight.solve.values.recipes import (
+    jdk,
+    reactor,
+    servlet,
+    spring_data,
+    spring_retry,
+    spring_security,
+    spring_web,
+)
 
-_LIBRARIES = [each.LIBRARY for each in (jdk, reactor, servlet, spring_data, spring_security, spring_web)]
+_LIBRARIES = [
+    each.LIBRARY for each in (jdk, reactor, servlet, spring_data, spring_retry, spring_security, spring_web)
+]
 
 RECIPES = {name: recipes for library in _LIBRARIES for name, recipes in library.values.items()}
 DRIVERS = {name: methods for library in _LIBRARIES for name, methods in library.drivers.items()}

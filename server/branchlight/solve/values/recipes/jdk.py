@@ -21,6 +21,7 @@ _INSTANT = recipe(
     "2024-03-15T10:30:00Z",
     "2024-03-16T22:00:00Z",
     "1999-12-31T23:59:59Z",
+    "2999-01-01T00:00:00Z",
 )
 _OFFSETS = [recipe("java.time.ZoneOffset.UTC"), recipe("java.time.ZoneOffset.ofHours(int)", (2,), (-5,))]
 _DATE_FORMAT = recipe("java.text.SimpleDateFormat(String)", "yyyy-MM-dd")
@@ -155,7 +156,7 @@ _VALUES: dict[str, list[Recipe]] = {
         recipe("java.util.Comparator.reverseOrder()"),
     ],
     "java.util.Currency": [recipe("java.util.Currency.getInstance(String)", "USD", "EUR", "JPY")],
-    "java.util.Date": [recipe("java.util.Date(long)")],
+    "java.util.Date": [recipe("java.util.Date(long)"), recipe("java.util.Date.from(Instant)")],
     "java.util.Deque": [recipe("java.util.ArrayDeque(Collection)")],
     "java.util.Dictionary": [recipe("java.util.Hashtable(Map)")],
     "java.util.EnumSet": [recipe("java.util.EnumSet.of(Enum)"), recipe("java.util.EnumSet.noneOf(Class)")],

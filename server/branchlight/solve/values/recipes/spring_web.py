@@ -3,6 +3,7 @@
 from branchlight.solve.values.recipes.model import Holder, Library, recipe
 
 _WEB = "org.springframework.web"
+_MEDIA_TYPE = "org.springframework.http.MediaType"
 _HOLDER = f"{_WEB}.context.request.RequestContextHolder"
 # It takes any field's name, where one over a bean would throw for a property that the bean lacks.
 _BINDING_RESULT = [recipe("org.springframework.validation.MapBindingResult(Map,String)")]
@@ -13,6 +14,11 @@ LIBRARY = Library(
             recipe("org.springframework.http.ResponseEntity.ok(Object)"),
             recipe("org.springframework.http.ResponseEntity(Object,HttpStatus)"),
             recipe("org.springframework.http.ResponseEntity(Object,HttpStatusCode)"),
+        ],
+        _MEDIA_TYPE: [
+            recipe(f"{_MEDIA_TYPE}.APPLICATION_JSON"),
+            recipe(f"{_MEDIA_TYPE}.TEXT_PLAIN"),
+            recipe(f"{_MEDIA_TYPE}.parseMediaType(String)"),
         ],
         "org.springframework.ui.Model": [recipe("org.springframework.ui.ExtendedModelMap()")],
         "org.springframework.ui.ModelMap": [recipe("org.springframework.ui.ModelMap()")],

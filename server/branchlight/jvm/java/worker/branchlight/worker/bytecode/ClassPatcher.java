@@ -2,6 +2,8 @@ package branchlight.worker.bytecode;
 
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -41,6 +43,20 @@ public final class ClassPatcher {
         }
         pool.writeTo(out);
         return out.add(body.toByteArray()).add(Bytes.take(in, in.remaining())).toByteArray();
+    }
+
+    /** The code of its methods, to be read. */
+    public static List<MethodCode> methods(byte[] file) {
+        List<MethodCode> methods = new ArrayList<>();
+        patch(file, method -> true, methods::add);
+        return methods;
+    }
+
+    /** Of any class but Object. */
+    public static String superclass(byte[] file) {
+        ByteBuffer in = ByteBuffer.wrap(file).position(8);
+        Pool pool = new Pool(in);
+        return pool.classAt(in.getChar(in.position() + 4));
     }
 
     private static byte[] patchedOr(byte[] original, MethodCode code) {

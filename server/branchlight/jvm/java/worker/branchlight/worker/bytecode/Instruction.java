@@ -1,6 +1,7 @@
 package branchlight.worker.bytecode;
 
 import java.nio.ByteBuffer;
+import java.util.Optional;
 
 /** One instruction of a method that is being patched. */
 public final class Instruction {
@@ -45,6 +46,19 @@ public final class Instruction {
             reference = pool.referenceAt(code.getChar(offset + 1));
         }
         return reference;
+    }
+
+    /** The string constant that it loads. */
+    public Optional<String> string() {
+        return switch (opcode) {
+            case Opcodes.LDC -> pool.stringAt(code.get(offset + 1) & 0xff);
+            case Opcodes.LDC_W -> pool.stringAt(code.getChar(offset + 1));
+            default -> Optional.empty();
+        };
+    }
+
+    public Optional<String> testedClass() {
+        return opcode == Opcodes.INSTANCEOF ? Optional.of(pool.classAt(code.getChar(offset + 1))) : Optional.empty();
     }
 
     /** Turns a static or virtual call into a call of this static method. */

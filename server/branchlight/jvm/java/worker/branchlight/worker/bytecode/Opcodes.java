@@ -5,6 +5,7 @@ public final class Opcodes {
     public static final int NOP = 0;
     public static final int ACONST_NULL = 1;
     public static final int SIPUSH = 17;
+    public static final int LDC = 18;
     public static final int LDC_W = 19;
     public static final int ILOAD = 21;
     public static final int ALOAD_0 = 42;
@@ -31,6 +32,7 @@ public final class Opcodes {
     public static final int ANEWARRAY = 189;
     public static final int ATHROW = 191;
     public static final int CHECKCAST = 192;
+    public static final int INSTANCEOF = 193;
     public static final int WIDE = 196;
     public static final int MULTIANEWARRAY = 197;
     public static final int IFNULL = 198;
@@ -43,8 +45,8 @@ public final class Opcodes {
     /** Of any instruction but the switches and {@code wide}, whose lengths vary. */
     static int length(int opcode) {
         return switch (opcode) {
-            case 16, 18, ILOAD, 22, 23, 24, 25, 54, 55, 56, 57, 58, 169, NEWARRAY -> 2;
-            case SIPUSH, LDC_W, 20, IINC, 187, ANEWARRAY, CHECKCAST, 193 -> 3;
+            case 16, LDC, ILOAD, 22, 23, 24, 25, 54, 55, 56, 57, 58, 169, NEWARRAY -> 2;
+            case SIPUSH, LDC_W, 20, IINC, 187, ANEWARRAY, CHECKCAST, INSTANCEOF -> 3;
             case MULTIANEWARRAY -> 4;
             case INVOKEINTERFACE, 186, GOTO_W, JSR_W -> 5;
             default -> isShortJump(opcode) || opcode >= GETSTATIC && opcode <= INVOKESTATIC ? 3 : 1;

@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A constant pool: the entries that a class came with, and those added after them. */
 final class Pool {
@@ -68,6 +69,11 @@ final class Pool {
 
     String classAt(int index) {
         return textAt(part(index, 0));
+    }
+
+    /** Empty for a constant of another kind. */
+    Optional<String> stringAt(int index) {
+        return file.get(offsets[index] - 1) == STRING ? Optional.of(textAt(part(index, 0))) : Optional.empty();
     }
 
     Reference referenceAt(int index) {

@@ -1,0 +1,84 @@
+package cases;
+
+import entities.Account;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+
+public class SignUpService {
+    public interface Accounts {
+        Optional<Account> findByKey(String key);
+
+        Account load(UUID id);
+
+        void store(String login, String city);
+    }
+
+    public interface Caches {
+        Cache named(String name);
+
+        void reset();
+    }
+
+    public interface Cache {
+        void evict(String key);
+
+        void clear();
+    }
+
+    private final Accounts accounts;
+    private final Caches caches;
+
+    public SignUpService(Accounts accounts, Caches caches) {
+        this.accounts = accounts;
+        this.caches = caches;
+    }
+
+    public Optional<Account> activate(String key) {
+        return accounts.findByKey(key)
+                .filter(Account::isInvited)
+                .map(account -> {
+                    account.setActive(true);
+                    Objects.requireNonNull(caches.named("accounts")).evict(account.getLogin().trim());
+                    return account;
+                });
+    }
+
+    public void register(Form form) {
+        accounts.store(form.getLogin(), form.getCity());
+    }
+
+    public String offer(String reference) {
+        Account account;
+        try {
+            account = accounts.load(UUID.fromString(reference));
+        } catch (IllegalArgumentException e) {
+            return "unknown";
+        }
+        if (account.isSponsored()) {
+            return "free";
+        }
+        return account.getPlan().equals(Account.Plan.TEAM) ? "per seat" : "flat";
+    }
+
+    public static class Form {
+        private String login;
+        private String city;
+
+        public Form() {
+        }
+
+        public Form(String login, String city) {
+            this.login = login;
+            this.city = city;
+        }
+
+        public String getLogin() {
+            return login;
+        }
+
+        public String getCity() {
+            return city;
+        }
+    }
+}
