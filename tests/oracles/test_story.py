@@ -12,7 +12,7 @@ from benchmarks import maven
 from branchlight.api.expectations import confirm, observed_in
 from branchlight.errors import UserError
 from branchlight.job import Job
-from branchlight.pipeline import contradictions
+from branchlight.pipeline import contradictions, writing
 from branchlight.pipeline.engine import Engine, Limits
 from branchlight.pipeline.generated import generated_from
 from branchlight.pipeline.review import expectations
@@ -70,7 +70,7 @@ def written(office, solved):
     witnesses = solved.cache.witnesses(solved.measured.missed())
     for parameterized in (False, True):
         chosen = [each for each in witnesses if (each.candidate.act.member.name == "zone") == parameterized]
-        tests = contradictions.write(solved, chosen, {}, Job(), parameterized=parameterized)
+        tests = writing.write(solved, chosen, {}, Job(), parameterized=parameterized)
         assert tests.rejected == ()
         generated_from(tests, "UTF-8").save()
     return office.tests()

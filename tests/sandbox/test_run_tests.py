@@ -16,7 +16,7 @@ def classes(lab: Lab, tmp_path_factory: pytest.TempPathFactory) -> Path:
 
 def run(lab: Lab, classes: Path, *methods: str, perturbed: bool = False) -> list[TestResult]:
     selectors = [Selector("lab.GuardedTest", method) for method in methods]
-    results = lab.sandbox.run_tests([classes], selectors, not perturbed, Job(), perturbed=perturbed)
+    results = lab.sandbox.tests.run([classes], selectors, not perturbed, Job(), perturbed=perturbed)
     assert not [result for result in results if result.setup and result.failed]
     return [result for result in results if not result.setup]
 
@@ -48,7 +48,7 @@ def test_a_stop_inside_junit_itself_is_laid_on_its_test_and_the_next_one_runs(
     lab: Lab, classes: Path
 ) -> None:
     selectors = [Selector("lab.GuardedTest", method) for method in ("hangsInsideJUnit", "ownFolder")]
-    results = lab.sandbox.run_tests([classes], selectors, False, Job())
+    results = lab.sandbox.tests.run([classes], selectors, False, Job())
     tests = [(each.method, each.status) for each in results if not each.setup]
     assert tests == [("hangsInsideJUnit", "timeout"), ("ownFolder", "passed")]
     assert [each.status for each in run(lab, classes, "ownFolder")] == ["passed"]

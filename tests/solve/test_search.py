@@ -10,6 +10,7 @@ from branchlight.job import Job
 from branchlight.jvm.build.incremental import Build
 from branchlight.jvm.javac.catalog import Catalog
 from branchlight.jvm.javac.compiler import Compiler
+from branchlight.jvm.sandbox.sandbox import Sandbox
 from branchlight.solve.portfolio import Budget, Solvers, solve
 from branchlight.solve.results import Infeasible, Reachable, Unknown
 from branchlight.solve.subject import Subject
@@ -210,7 +211,7 @@ def solved(make_project, jdk):
 @contextmanager
 def solver_of(project, jdk):
     folder = project.modules[0].main_sources[0] / "demo"
-    compiler, solvers = Compiler(jdk), Solvers(jdk)
+    compiler, solvers = Compiler(jdk), Solvers(Sandbox(jdk))
     snapshot = Build(project, project.modules[0], compiler).update(sorted(folder.iterdir()), Job())
     catalog = Catalog(compiler, snapshot)
 

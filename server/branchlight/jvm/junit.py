@@ -18,9 +18,9 @@ Status = Literal["passed", "skipped", "failed", "exited", "timeout", "memory", "
 """The last four end the JVM: System.exit, no end in time, a full heap, and Runtime.halt or a real crash."""
 
 EVERYTHING = "*"
+ALL = Selection()
 
 _NOBODY: Message = {"class": None, "method": None, "test": False}
-_ALL = Selection()
 _SHORTEST_SECRET = 6
 _PATIENCE_SECONDS = 1
 _SLACK_SECONDS = 60
@@ -74,7 +74,7 @@ def run_tests(
     *,
     timeout: float = 30,
     in_order: bool = False,
-    selection: Selection = _ALL,
+    selection: Selection = ALL,
     touched: set[str] | None = None,
     operation: str = "junit.RunTests",
     arguments: Mapping[str, Any] | None = None,

@@ -11,7 +11,6 @@ from branchlight.pipeline.generated import Generated, generated_from
 from branchlight.pipeline.report import Finding, Goal
 from branchlight.project.conventions import conventions_for
 from branchlight.solve.budget import Budget
-from branchlight.solve.results import Witness
 from branchlight.solve.spec import check as documentation
 from branchlight.solve.subject import Subject
 from branchlight.source.structure import Method
@@ -26,18 +25,11 @@ from branchlight.write.review.doubts import confirmation
 from branchlight.write.row import Row, row_for
 from branchlight.write.writer import Written, write_tests
 
-_SHARE = 0.15
-_SECONDS_FOR_ANY, _SECONDS_FOR_ONE, _SECONDS_FOR_Z3 = 0.4, 0.03, 1.0
 
-
-def seconds_needed(context: FileContext, goals: Iterable[Goal] | None, budget: float | None) -> float:
-    """What to keep back for `check`. It reads the documentation, so take the time left only afterwards."""
-    if not budget or not (
-        methods := documentation.with_contracts(context.subject, _unchecked(context, goals))
-    ):
-        return 0
-    solving = _SECONDS_FOR_Z3 * documentation.asks_z3(context.subject, methods)
-    return min(_SHARE * budget, _SECONDS_FOR_ANY + _SECONDS_FOR_ONE * len(methods) + solving)
+def workload(context: FileContext, goals: Iterable[Goal] | None) -> tuple[int, bool]:
+    """How many methods `check` would try, and whether it would ask Z3."""
+    methods = documentation.with_contracts(context.subject, _unchecked(context, goals))
+    return len(methods), bool(methods) and documentation.asks_z3(context.subject, methods)
 
 
 def check(context: FileContext, goals: Iterable[Goal] | None, budget: Budget, job: Job) -> None:
@@ -81,51 +73,6 @@ def report(context: FileContext, contradictions: Sequence[Contradiction]) -> lis
         if key not in oracles.reported:
             oracles.reported[key] = each, _finding(subject, key, each)
     return standing
-
-
-def write(
-    context: FileContext,
-    witnesses: Sequence[Witness],
-    open_texts: Mapping[Path, Text],
-    job: Job,
-    *,
-    parameterized: bool = False,
-    offered: Path | None = None,
-) -> Written:
-    """`write_tests`, with all that the cache's oracles know."""
-    subject, oracles = context.subject, context.cache.oracles
-    noted: list[Witness] = []
-    extras: list[Witness] = []
-    for witness in witnesses:
-        against = oracles.contradictions.get(witness.candidate)
-        noted.append(
-            replace(witness, note=f"{against.pinning_note} {witness.note}".rstrip()) if against else witness
-        )
-        own = [
-            each
-            for goal in witness.goals
-            if isinstance(goal, Method)
-            for each in oracles.extras.get(goal, ())
-        ]
-        noted += own
-        extras += own
-
-    def revised(row: Row) -> Row:
-        expectation = oracles.expectations.get(row.witness.candidate)
-        return row_for(subject, row.witness, expectation) if expectation else row
-
-    written = write_tests(
-        subject,
-        noted,
-        context.solvers.sandbox,
-        open_texts,
-        job,
-        others=context.other_tests(offered),
-        revise=revised,
-        parameterized=parameterized,
-    )
-    # No goal depends on an extra.
-    return replace(written, rejected=tuple(each for each in written.rejected if each.witness not in extras))
 
 
 def failing_tests(

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +21,7 @@ from branchlight.pipeline.limits import Limits as Limits
 from branchlight.pipeline.measuring import Measurement, measure_module, report_of
 from branchlight.pipeline.mutation.states import Mutants
 from branchlight.pipeline.report import Goal, Report
+from branchlight.pipeline.schedule import Schedule
 from branchlight.project.discover import load_project, require_framework
 from branchlight.project.jdk import Jdk
 from branchlight.project.modules import Module, Project
@@ -30,6 +30,7 @@ from branchlight.source.text import Text
 
 # The solvers and the writer are imported on first use: they are slow to load, and coverage needs neither.
 if TYPE_CHECKING:
+    from branchlight.jvm.sandbox.sandbox import Sandbox
     from branchlight.pipeline.file_context import FileContext
     from branchlight.pipeline.solve_cache import SolveCache
     from branchlight.solve.portfolio import Solvers
@@ -44,6 +45,7 @@ class _File:
     report: Report
     snapshot: Snapshot
     cache: SolveCache | None = None
+    solved_on: Snapshot | None = None
 
 
 class Engine:
@@ -59,6 +61,7 @@ class Engine:
         self._workers = ExitStack()
         self._compiler: Compiler | None = None
         self._solvers: dict[Jdk, Solvers] = {}
+        self._sandboxes: dict[Jdk, Sandbox] = {}
         self._sessions: dict[Module, CoverageSession] = {}
         self._files: dict[Path, _File] = {}
         self._too_slow: dict[CoverageSession, set[tuple[str, str]]] = {}
@@ -78,7 +81,7 @@ class Engine:
     def close(self) -> None:
         """Ends the workers."""
         self._compiler, self._solvers, self._sessions, self._files = None, {}, {}, {}
-        self._too_slow = {}
+        self._sandboxes, self._too_slow = {}, {}
         self._workers.close()
 
     def sources_in(self, target: Path) -> list[Path]:
@@ -138,7 +141,9 @@ class Engine:
                 if cache and coverage.rerun:
                     cache.mutants.outdated = True
                 report = report_of(file)
-                files[path] = _File(report, coverage.snapshot, cache)
+                files[path] = _File(
+                    report, coverage.snapshot, cache, cache.subject.snapshot if cache else None
+                )
                 measured.reports[path] = cache.over(report) if cache else report
         self._files = files
         return measured
@@ -158,25 +163,52 @@ class Engine:
 
     def solve(self, path: Path, goals: Sequence[Goal] | None, limits: Limits, job: Job) -> Report:
         """Solves the missed ones among the goals, or among all the file's. What is settled is not redone."""
-        start = time.monotonic()
+        schedule = Schedule(limits, self.settings)
+        if not limits.proofs_only:
+            self._start_workers(path, goals, job, for_tests=False)
         from branchlight.pipeline.solving import solve
 
-        return solve(self.file_context(path, job), goals, limits.less(time.monotonic() - start), job)
+        return solve(self.file_context(path, job), goals, schedule, job)
 
     def generate(
-        self, path: Path, goals: Sequence[Goal], limits: Limits, open_texts: Mapping[Path, Text], job: Job
+        self,
+        path: Path,
+        goals: Sequence[Goal],
+        limits: Limits,
+        open_texts: Mapping[Path, Text],
+        job: Job,
+        on_preview: Callable[[Generated], None] | None = None,
     ) -> tuple[Report, Generated | None]:
-        """Solves, then writes and verifies tests, all within the limits. Changes no file."""
-        start = time.monotonic()
-        from branchlight.pipeline.solving import generate
+        """Solves, then writes and verifies tests, all within the limits. Changes no file.
 
+        `on_preview` gets the tests that are verified before the end, from another thread.
+        """
         report = self._files[path].report
         if report.broken_test:
             raise report.broken_test
         goals = [goal for goal in goals if report.states.get(goal) != "missed" or goal not in report.failing]
+        schedule = Schedule(limits, self.settings, goals)
+        self._start_workers(path, goals, job, for_tests=True)
+        from branchlight.pipeline.solving import generate
+
         context = self.file_context(path, job)
-        generated = generate(context, goals, limits.less(time.monotonic() - start), open_texts, job)
+        generated = generate(context, goals, schedule, open_texts, job, on_preview)
         return context.report, generated
+
+    def _start_workers(self, path: Path, goals: Sequence[Goal] | None, job: Job, *, for_tests: bool) -> None:
+        """They get ready while the solvers' code is imported."""
+        from branchlight.jvm.javac.catalog import Catalog
+
+        file = self._files[path]
+        if not file.report.missed(goals):
+            return
+        snapshot = self._own_snapshot(file, job)
+        if not file.cache:
+            Catalog(self._sessions[snapshot.module].build.compiler, snapshot).warm_up()
+        sandbox = self._sandbox(snapshot.jdk)
+        sandbox.start(snapshot)
+        if for_tests:
+            sandbox.tests.start(job)
 
     def file_context(self, path: Path, job: Job) -> FileContext:
         from branchlight.pipeline.file_context import FileContext
@@ -189,7 +221,7 @@ class Engine:
 
     def release(self, path: Path) -> None:
         """Frees what was solved of a file."""
-        self._files[path].cache = None
+        self._files[path].cache = self._files[path].solved_on = None
 
     def _main_module(self, path: Path) -> Module | None:
         # By its folder: a file that is a link is compiled where the link is.
@@ -213,21 +245,34 @@ class Engine:
         from branchlight.solve.portfolio import Solvers
 
         if jdk not in self._solvers:
-            self._solvers[jdk] = Solvers(jdk)
-            self._workers.callback(self._solvers[jdk].close)
+            self._solvers[jdk] = Solvers(self._sandbox(jdk))
+            self._workers.callback(self._solvers[jdk].symbolic.close)
         return self._solvers[jdk]
+
+    def _sandbox(self, jdk: Jdk) -> Sandbox:
+        from branchlight.jvm.sandbox.sandbox import Sandbox
+
+        if jdk not in self._sandboxes:
+            self._sandboxes[jdk] = Sandbox(jdk)
+            self._workers.callback(self._sandboxes[jdk].close)
+        return self._sandboxes[jdk]
 
     def _cache(self, file: _File, job: Job) -> SolveCache:
         from branchlight.pipeline.solve_cache import SolveCache
 
         if not file.cache:
-            snapshot, source = file.snapshot, file.report.source
-            build = self._sessions[snapshot.module].build
-            if len(snapshot.files) > 1 and snapshot.probes.count > _MOST_SHARED_PROBES:
-                own = build.update([source.path], job)
-                snapshot = own if own.compiled == snapshot.compiled else snapshot
-            file.cache = SolveCache(source.path, snapshot, build.compiler)
+            compiler = self._sessions[file.snapshot.module].build.compiler
+            file.cache = SolveCache(file.report.source.path, self._own_snapshot(file, job), compiler)
         return file.cache
+
+    def _own_snapshot(self, file: _File, job: Job) -> Snapshot:
+        if not file.solved_on:
+            snapshot = file.snapshot
+            if len(snapshot.files) > 1 and snapshot.probes.count > _MOST_SHARED_PROBES:
+                own = self._sessions[snapshot.module].build.update([file.report.source.path], job)
+                snapshot = own if own.compiled == snapshot.compiled else snapshot
+            file.solved_on = snapshot
+        return file.solved_on
 
 
 def is_main_source(module: Module, path: Path) -> bool:

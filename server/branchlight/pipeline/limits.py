@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from branchlight.solve.tuning import Tuning
 
 if TYPE_CHECKING:
     from branchlight.pipeline.model.lane import ModelLane
@@ -26,7 +28,4 @@ class Limits:
     """A folder in which the classes of one command tell each other of their new tests."""
     model: ModelLane | None = None
     """Only a command that the user gave sets it, so that hovering and saving never spend money."""
-
-    def less(self, spent: float) -> Limits:
-        """A quarter is left in any case, or a slow start would leave nothing to solve in."""
-        return replace(self, seconds=self.seconds and max(self.seconds - spent, self.seconds / 4))
+    tuning: Tuning = field(default_factory=Tuning)

@@ -12,6 +12,7 @@ from branchlight.pipeline.free_tests import add_free_tests
 from branchlight.pipeline.generated import Generated
 from branchlight.pipeline.limits import Limits
 from branchlight.pipeline.report import Answer, Goal, Report
+from branchlight.pipeline.schedule import Schedule
 from branchlight.project.conventions import conventions_for
 from branchlight.solve import portfolio
 from branchlight.solve.budget import Budget
@@ -156,7 +157,11 @@ def _search_from(
         solution = portfolio.solve(context.subject, unsettled, context.solvers, budget, job, tried.seeds)
         cache.add([goal for goal in unsettled if not isinstance(solution.verdicts[goal], Unknown)], solution)
     reached = [goal for goal in goals if isinstance(cache.verdict(goal), Reachable)]
-    return solving.generate(context, reached, limits, {}, job) if reached else None
+    return (
+        solving.generate(context, reached, Schedule(limits, context.settings, reached), {}, job)
+        if reached
+        else None
+    )
 
 
 def _departure(trial: Trial, goal: Goal, tried: Tried) -> Departure | None:

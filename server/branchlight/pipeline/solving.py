@@ -1,47 +1,27 @@
-"""The order in which solvers, oracles, mutants and the writer work on a file, and their time."""
+"""The order in which solvers, oracles, mutants and the writer work on a file."""
 
-import math
-import time
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from branchlight.job import Job
-from branchlight.pipeline import contradictions
+from branchlight.pipeline import contradictions, writing
+from branchlight.pipeline.early_writing import EarlyWriter
 from branchlight.pipeline.file_context import FileContext
 from branchlight.pipeline.generated import Generated, generated_from
-from branchlight.pipeline.limits import Limits
 from branchlight.pipeline.mutation.criterion import Adequacy, survey
 from branchlight.pipeline.report import Goal, Report
+from branchlight.pipeline.schedule import Schedule
 from branchlight.solve import portfolio
-from branchlight.solve.budget import Budget, SolverChoice
 from branchlight.source.text import Text
 from branchlight.write.order import in_reading_order
 
 
-def solve(
-    context: FileContext, goals: Sequence[Goal] | None, limits: Limits, job: Job, enough: float = math.inf
-) -> Report:
+def solve(context: FileContext, goals: Sequence[Goal] | None, schedule: Schedule, job: Job) -> Report:
     """Without `goals` it is the editor's turn at a whole file, which also keeps the mutants' marks fresh."""
-    start = time.monotonic()
-    cache, settings = context.cache, context.settings
+    cache, settings, limits = context.cache, context.settings, schedule.limits
     missed = context.measured.missed(goals)
-    documenting = 0 if limits.proofs_only else contradictions.seconds_needed(context, goals, limits.seconds)
-    solvers: SolverChoice = (
-        "z3"
-        if limits.proofs_only or "search" in limits.without
-        else "search"
-        if "z3" in limits.without
-        else "both"
-    )
-    if wanted := cache.unsettled(missed):
-        seconds = limits.less(documenting + time.monotonic() - start).seconds
-        seed = limits.seed + cache.turns  # the same seed would only walk into the same dead ends
-        budget = Budget(seconds, limits.evaluations, seed, solvers, enough)
-        cache.add(wanted, portfolio.solve(context.subject, wanted, context.solvers, budget, job))
-    if not limits.proofs_only:
-        budget = Budget(limits.seconds and documenting, None, limits.seed, solvers)
-        contradictions.check(context, goals, budget, job)
+    _run_solvers(context, goals, schedule, job, portfolio.Listener())
     if limits.model:
         limits.model.solve(context, missed, limits, job)
     if goals is None and (due := cache.mutants.due(settings)):
@@ -50,20 +30,21 @@ def solve(
 
 
 def generate(
-    context: FileContext, goals: Sequence[Goal], limits: Limits, open_texts: Mapping[Path, Text], job: Job
+    context: FileContext,
+    goals: Sequence[Goal],
+    schedule: Schedule,
+    open_texts: Mapping[Path, Text],
+    job: Job,
+    on_preview: Callable[[Generated], None] | None = None,
 ) -> Generated | None:
+    """`on_preview` gets the tests that are verified before the end, from another thread."""
+    limits = schedule.limits
     cache, model, missed = context.cache, limits.model, context.measured.missed(goals)
-    share = limits.seconds and limits.seconds - _writing_seconds(limits.seconds, len(missed))
-    adequacy = Adequacy(context, goals, share, limits.evaluations, limits.seed, job)
-    solve(
-        context,
-        goals,
-        replace(limits, seconds=adequacy.solving_seconds, model=None),
-        job,
-        adequacy.solving_enough,
-    )
+    with closing(EarlyWriter(context, open_texts, on_preview, schedule.previewing(), job)) as early:
+        _run_solvers(context, goals, schedule, job, early)
+    adequacy = Adequacy(context, goals, schedule, job)
     witnesses = adequacy.suite(cache.witnesses(missed))
-    if model:  # last, as its minutes are no part of the others' time
+    if model and not job.finishing:  # last, as its minutes are no part of the others' time
         left = cache.unsettled(missed)
         model.solve(context, missed, limits, job)
         witnesses = model.advise(context, [*witnesses, *cache.witnesses(left)], open_texts, job)
@@ -71,7 +52,7 @@ def generate(
     if witnesses:
         witnesses = in_reading_order(context.subject, witnesses)
         for_mutants = {witness.candidate for witness in witnesses if witness.note}
-        written = contradictions.write(
+        written = writing.write(
             context, witnesses, open_texts, job, parameterized=limits.parameterized, offered=limits.offered
         )
         for rejected in written.rejected:
@@ -79,9 +60,26 @@ def generate(
                 cache.reject(rejected.witness.goals, rejected.reason)
         adequacy.credit(written)
         generated = generated_from(written, context.subject.snapshot.module.encoding)
-    return model.add_free_form(context, generated, open_texts, limits, job) if model else generated
+    return (
+        model.add_free_form(context, generated, open_texts, limits, job)
+        if model and not job.finishing
+        else generated
+    )
 
 
-def _writing_seconds(seconds: float, goals: int) -> float:
-    """What is kept back for compiling the tests and running them in two JVMs."""
-    return min(seconds * (0.4 if goals < 1000 else 0.6), 4 + goals * 0.01)
+def _run_solvers(
+    context: FileContext,
+    goals: Sequence[Goal] | None,
+    schedule: Schedule,
+    job: Job,
+    listener: portfolio.Listener,
+) -> None:
+    cache, proofs_only = context.cache, schedule.limits.proofs_only
+    documenting = 0 if proofs_only else schedule.documenting_seconds(*contradictions.workload(context, goals))
+    if wanted := cache.unsettled(context.measured.missed(goals)):
+        budget = schedule.solving(documenting, cache.turns)
+        cache.add(
+            wanted, portfolio.solve(context.subject, wanted, context.solvers, budget, job, (), listener)
+        )
+    if not proofs_only:
+        contradictions.check(context, goals, schedule.documenting(documenting), job)

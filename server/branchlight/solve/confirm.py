@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from branchlight.candidate.nodes import Candidate
 from branchlight.jvm.outcome import Observation
@@ -19,6 +20,7 @@ from branchlight.source.structure import Branch
 
 _CHANCES = 3
 _SAMPLE = 8
+_ONLY_AFTER_OTHERS = "it is taken only when other calls have run before"
 
 
 class Confirmer:
@@ -39,20 +41,12 @@ class Confirmer:
         self._factory = factory
         self._completer = Completer(factory, table, runner)
         self._failures: Counter[int] = Counter()
+        self._stale = 0
         self.witnesses: list[Witness] = []
         self.doubts: dict[int, Withheld] = {}
         """For goals whose candidate did not hold up."""
         self.settled = 0
         """The goals that have a witness, or have had all their chances."""
-
-    def rehearse(self, wanted: int, clock: Clock) -> None:
-        """Observes a sample twice: once to warm both JVMs, and once to tell the clock what it costs."""
-        candidates = [attempt.candidate for attempt, _ in self._archive.cover(wanted)]
-        sample = candidates[:: max(1, len(candidates) // _SAMPLE)][:_SAMPLE]
-        self.runner.observe(sample[::2])
-        started = clock.spent
-        self.runner.observe(sample[1::2])
-        clock.note_confirming(clock.spent - started, len(sample[1::2]))
 
     def confirm(self, wanted: int, clock: Clock) -> None:
         """As many as there is time for, those with the most goals first. Some are confirmed in any case."""
@@ -68,20 +62,39 @@ class Confirmer:
         self._completer.complete(drafts, clock)
         polish(drafts, self.runner, self._factory)
         self._completer.make_valid(drafts)
-        if not self.witnesses:
-            clock.allow_confirming(len(drafts))
         done = 0
-        while done < len(cover) and (count := max(clock.confirmable(), 0 if self.witnesses else _SAMPLE)):
+        while done < len(cover) and (
+            count := clock.confirmable(overrun=True) or _SAMPLE * (not self.witnesses)
+        ):
             started = clock.spent
             self._observe(
                 cover[done : done + count], [draft.candidate for draft in drafts[done : done + count]]
             )
-            if min(count, len(cover) - done) >= _SAMPLE:
-                clock.note_confirming(clock.spent - started, min(count, len(cover) - done))
+            clock.note_confirming(clock.spent - started, min(count, len(cover) - done))
             done += count
 
+    @property
+    def stale(self) -> list[Witness]:
+        """Those confirmed before a later call was seen to change static state, which they might read."""
+        return self.witnesses[: self._stale]
+
+    def confirm_again(self) -> None:
+        """Tries the stale witnesses after those calls too."""
+        stale, fresh = self.stale, self.witnesses[self._stale :]
+        kept = []
+        for witness, seen in zip(stale, self.runner.observe([each.candidate for each in stale]), strict=True):
+            goals = self._table.mask(witness.goals)
+            if reason := flaw_of(seen) or (goals & ~seen.hits and _ONLY_AFTER_OTHERS):
+                self.doubts |= dict.fromkeys(bits(goals), Withheld(witness.candidate, reason))
+            else:
+                kept.append(replace(witness, observation=seen))
+        self.witnesses[:], self._stale = [*kept, *fresh], 0
+
     def _observe(self, cover: Sequence[tuple[Attempt, int]], candidates: Sequence[Candidate]) -> None:
+        polluters = self.runner.polluters
         observations = self.runner.observe(candidates)
+        if self.runner.polluters > polluters:
+            self._stale = len(self.witnesses)
         for (attempt, needed), candidate, seen in zip(cover, candidates, observations, strict=True):
             flaw = flaw_of(seen)
             held = 0 if flaw else seen.hits
@@ -92,7 +105,7 @@ class Confirmer:
                 )
                 self.settled |= held & needed
             self._archive.withdraw(attempt, attempt.hits & ~held)
-            reason = flaw or seen.unsteady or "it is taken only when other calls have run before"
+            reason = flaw or seen.unsteady or _ONLY_AFTER_OTHERS
             self._doubt(needed & ~held, Withheld(candidate, reason))
 
     def _withhold_leak(self, attempt: Attempt, goals: int) -> bool:

@@ -8,11 +8,11 @@ from dataclasses import replace
 from random import Random
 
 from branchlight.candidate.nodes import Call, Candidate, Injected, Written
-from branchlight.candidate.tree import walk
+from branchlight.candidate.tree import has_mocks, walk
 from branchlight.job import Job
 from branchlight.jvm.outcome import Run
+from branchlight.jvm.sandbox.fuzzing import Fuzzing
 from branchlight.jvm.sandbox.sandbox import Sandbox
-from branchlight.project.jdk import Jdk
 from branchlight.solve.archive import Archive
 from branchlight.solve.budget import Budget, Clock
 from branchlight.solve.call_graph import CallGraph
@@ -24,8 +24,9 @@ from branchlight.solve.minimize import enrich
 from branchlight.solve.minimize.shrink import Shrinker
 from branchlight.solve.objectives.branches import BranchObjective
 from branchlight.solve.progress import Progress
-from branchlight.solve.results import Goal, Infeasible, Solution, Unknown, Verdict
+from branchlight.solve.results import Goal, Infeasible, Solution, Unknown, Verdict, Witness
 from branchlight.solve.runner import Runner
+from branchlight.solve.search.constants import fuzzing_for
 from branchlight.solve.search.factory import CandidateFactory
 from branchlight.solve.search.loop import Search, Trial
 from branchlight.solve.subject import Subject
@@ -48,14 +49,30 @@ _FLIP_AFTER = 80
 _PATIENCE_PER_GOAL = 6000
 """The search gives up after this many runs without progress for each goal left, or as many as it has made."""
 _PATIENCE_FOR_CRASHES = 1000
-_FEW_GOALS = 80
+_FEW_GOALS, _GOALS_A_SECOND = 80, 3
+_COLD_BATCHES = 2
+_SLOWEST_BATCH_SECONDS = 1.5
+_REHEARSED = 4
+
+
+class Listener:
+    """Hears how a timed run is getting on, while the search is still at work."""
+
+    def first_found(self, candidates: Sequence[Candidate]) -> None:
+        """Some that take goals. They are neither shrunk nor confirmed."""
+
+    def confirmed(self, witnesses: Sequence[Witness]) -> None:
+        """All so far."""
+
+
+_NOBODY = Listener()
 
 
 class Solvers:
     """The processes that stay warm from one subject to the next. One `solve` uses them at a time."""
 
-    def __init__(self, jdk: Jdk) -> None:
-        self.sandbox = Sandbox(jdk)
+    def __init__(self, sandbox: Sandbox) -> None:
+        self.sandbox = sandbox
         self.symbolic = SymbolicSolver()
 
     def close(self) -> None:
@@ -70,17 +87,18 @@ def solve(
     budget: Budget,
     job: Job,
     seeds: Sequence[Candidate] = (),
+    listener: Listener = _NOBODY,
 ) -> Solution:
     """Ends early once every goal is settled, or the search has long stopped making progress."""
     refused = _refusals(subject, goals)
     if not (goals := [goal for goal in goals if goal not in refused]):
         return Solution(refused, (), ())
-    clock = Clock(budget.seconds)
+    clock = Clock(budget)
     if budget.solvers != "search" and not _search_goes_first(goals, budget):
         solvers.symbolic.start(subject, goals, budget.seed)
     try:
         solvers.sandbox.load(subject.snapshot)
-        solution = _Portfolio(subject, goals, solvers, budget, clock, job).run(seeds)
+        solution = _Portfolio(subject, goals, solvers, budget, clock, job, listener).run(seeds)
     finally:
         solvers.symbolic.stop()
     return replace(solution, verdicts={**solution.verdicts, **refused})
@@ -102,7 +120,8 @@ def _refusals(subject: Subject, goals: Sequence[Goal]) -> dict[Goal, Verdict]:
 
 def _search_goes_first(goals: Sequence[Goal], budget: Budget) -> bool:
     """Z3 would spend long on goals that the search takes in its first seconds."""
-    return budget.solvers == "both" and len(goals) > _FEW_GOALS
+    seconds = budget.seconds or math.inf
+    return budget.solvers == "both" and len(goals) > min(_FEW_GOALS, _GOALS_A_SECOND * seconds)
 
 
 class _Portfolio:
@@ -114,14 +133,15 @@ class _Portfolio:
         budget: Budget,
         clock: Clock,
         job: Job,
+        listener: Listener,
     ) -> None:
         self._subject, self._goals = subject, goals
         self._z3_waits = _search_goes_first(goals, budget)
         self._symbolic = solvers.symbolic
-        self._budget, self._clock, self._job = budget, clock, job
+        self._budget, self._clock, self._job, self._listener = budget, clock, job, listener
         self._table = table = GoalTable(subject, statements=subject.snapshot.module.has_mockito)
         self._wanted = table.mask(goals) | table.statements_of(goals)
-        rng = Random(budget.seed)
+        self._rng = rng = Random(budget.seed)
         outline = CallGraph(subject.file, subject.catalog)
         self._factory = factory = CandidateFactory(subject, outline, rng)
         self._archive = archive = Archive(table, outline, FindingClassifier(subject.file, outline))
@@ -132,13 +152,16 @@ class _Portfolio:
         self._confirmer = Confirmer(subject, table, outline, archive, self._runner, factory)
         self._opinions: dict[Goal, Infeasible | Unknown] = {}
         self._proposed: set[Call] = set()
-        self._progress = Progress(budget.seconds or math.inf)
+        self._progress = Progress(budget)
         if not self._z3_waits:
             self._progress.z3_gained(clock.spent)
         self._infeasible = 0
         self._told = 0
         self._batch_size = _FIRST_BATCH
-        self._witnesses = 0
+        self._unfinished = 0
+        self._batches = 0
+        self._fuzzing_seconds = budget.tuning.fuzzing_seconds[0]
+        self._rehearsed = False
 
     def run(self, seeds: Sequence[Candidate]) -> Solution:
         for seed in seeds:
@@ -147,30 +170,15 @@ class _Portfolio:
             before = self._search.evaluations, self._confirmer.settled
             cut_short = self._explore()
             self._symbolic.rest(cut_short and self._budget.solvers == "both")  # finishing needs the cores
-            searched = self._clock.spent
-            open_ = self._wanted & ~self._confirmer.settled
-            self._witnesses = len(self._archive.cover(open_))
+            hoped = self._wanted & ~self._confirmer.settled & self._archive.usable
             self._job.report("Simplifying the inputs")
-            while self._clock.may_shrink(self._witnesses) and self._shrinker.step(open_):
-                self._job.check()
-            shrunk = self._clock.spent
-            hoped = open_ & self._archive.usable
-            self._confirmer.confirm(self._wanted, self._clock)
+            self._finish(self._wanted)
             if cut_short and before == (self._search.evaluations, self._confirmer.settled):
                 break
-            log.info(
-                "%d runs; searched until %.1f s, shrank until %.1f s, confirmed %d witnesses by %.1f s",
-                *(
-                    self._search.evaluations,
-                    searched,
-                    shrunk,
-                    len(self._confirmer.witnesses),
-                    self._clock.spent,
-                ),
-            )
             if not (cut_short or hoped & ~self._confirmer.settled) or not self._clock.confirmable():
                 break
-        self._enrich()
+        self._confirmer.confirm_again()
+        self._confirmer.witnesses[:] = enrich.without_needless(self._confirmer.witnesses)
         in_time = self._confirmer.witnesses if self._clock.confirmable() else []
         extras = failed_lookups(in_time, self._factory, self._table, self._runner)
         self._listen()
@@ -185,29 +193,85 @@ class _Portfolio:
         }
         return replace(solution, nearest=nearest, extras=(*solution.extras, *extras))
 
-    def _enrich(self) -> None:
-        witnesses = self._confirmer.witnesses
-        vacuous = [at for at, witness in enumerate(witnesses) if enrich.is_vacuous(witness)]
-        vacuous = vacuous[: self._clock.confirmable() // enrich.OBSERVED]
+    def _finish(self, goals: int) -> None:
+        """Shrinks and confirms the witnesses of those that are not settled yet."""
+        clock, witnesses = self._clock, self._confirmer.witnesses
+        goals &= ~self._confirmer.settled
+        searched, earlier = clock.spent, len(witnesses)
+        self._take_stock()
+        deadline = clock.for_shrinking(len(self._archive.cover(goals)))
+        while not deadline.passed and self._shrinker.step(goals):
+            self._job.check()
+        shrunk, patience = clock.spent, self._runner.batch_seconds
+        self._runner.batch_seconds = math.inf
+        self._confirmer.confirm(goals, clock)
+        vacuous = [at for at in range(earlier, len(witnesses)) if enrich.is_vacuous(witnesses[at])]
+        vacuous = vacuous[: clock.confirmable(overrun=True) // enrich.OBSERVED]
         better = enrich.enrich([witnesses[at] for at in vacuous], self._factory, self._table, self._runner)
         for at, witness in zip(vacuous, better, strict=True):
             witnesses[at] = witness
-        witnesses[:] = enrich.without_needless(witnesses)
+        self._runner.batch_seconds = patience
+        self._progress.search_paused(clock.spent - searched)
+        self._take_stock()
+        log.info(
+            "%d runs, %d fuzzed; searched until %.1f s, shrank until %.1f s, confirmed %d by %.1f s",
+            *(
+                self._search.evaluations,
+                self._runner.fuzzed_runs,
+                searched,
+                shrunk,
+                len(witnesses),
+                clock.spent,
+            ),
+        )
+
+    def _checkpoint(self) -> None:
+        """Finishes what no more searching would improve, so that the end is left with little to do."""
+        archive, clock = self._archive, self._clock
+        ripe = self._wanted & archive.clean & ~self._confirmer.settled
+        if ripe and not self._rehearsed:
+            self._rehearsed = True
+            found = [attempt.candidate for attempt, _ in archive.cover(ripe)]
+            self._runner.rehearse(found[:: -max(1, len(found) // _REHEARSED)][:_REHEARSED])
+            self._listener.first_found(found)
+        runs, least = self._search.evaluations, self._budget.tuning.least_runs_before_checkpoint
+        stalled = self._progress.search_stalls(clock.spent) and runs - self._branches.last_progress > least
+        due = ripe and runs > least and clock.wants_checkpoint(self._unfinished, stalled)
+        if due and (ripe := ripe & ~self._branches.frontier.worth_retouching(archive)):
+            self._finish(ripe)
+            self._listener.confirmed(tuple(self._confirmer.witnesses))
+
+    def _take_stock(self) -> None:
+        confirmer = self._confirmer
+        found = [attempt.candidate for attempt, _ in self._archive.cover(self._wanted & ~confirmer.settled)]
+        self._unfinished = len(found)
+        found += (witness.candidate for witness in confirmer.witnesses)
+        with_mocks = self._factory.mockito and any(map(has_mocks, found[:: 1 + len(found) // _REHEARSED]))
+        again = len(confirmer.witnesses) if confirmer.stale or self._runner.polluters else 0
+        self._clock.expect(len(found), with_mocks, again)
+
+    def _time(self, runs: int, seconds: float) -> None:
+        self._batches += bool(runs)
+        if self._clock.is_warm:
+            self._clock.note_runs(runs, seconds * bool(runs))
+        elif self._batches == _COLD_BATCHES or self._budget.solvers == "z3":
+            self._clock.note_warm()
+            self._runner.batch_seconds = _SLOWEST_BATCH_SECONDS if self._clock.timed else math.inf
 
     def _explore(self) -> bool:
         """Breeds the next batch while the JVM runs the last. True if it stopped only to save time."""
         search, frontier, archive = self._search, self._branches.frontier, self._archive
         running: list[Trial] = []
-        checked = -_CHECK_EVERY
+        checked, last_turn = -_CHECK_EVERY, self._clock.spent
         while True:
             self._job.check()
             idle = self._listen()
             settled = archive.clean | self._infeasible
             missing = self._wanted & ~settled & ~self._confirmer.settled
             missing |= frontier.worth_retouching(archive) & ~self._confirmer.settled
-            if search.evaluations - checked >= _CHECK_EVERY:
+            if search.evaluations - checked >= min(_CHECK_EVERY, search.evaluations // 3):
                 checked = search.evaluations
-                self._witnesses = len(archive.cover(self._wanted & ~self._confirmer.settled))
+                self._take_stock()
                 self._report()
                 if idle or self._progress.search_stalls(self._clock.spent):
                     self._ask_for_flips(missing)
@@ -229,9 +293,13 @@ class _Portfolio:
             started = self._clock.spent
             runs = self._runner.collect()
             self._pace(self._clock.spent - started)
-            if going and self._clock.wants_rehearsal(self._witnesses):
-                self._confirmer.rehearse(self._wanted, self._clock)
-            self._runner.submit([trial.candidate for trial in bred], watched)
+            self._time(len(runs), self._clock.spent - last_turn)
+            if bred and self._clock.timed and self._clock.is_warm:
+                self._checkpoint()
+            last_turn = self._clock.spent
+            while self._runner.fuzzed:
+                self._branches.suggest(self._runner.fuzzed.pop())
+            self._runner.submit([trial.candidate for trial in bred], watched, self._fuzzing(watched))
             self._learn(running, runs)
             running = bred
 
@@ -239,7 +307,7 @@ class _Portfolio:
         now = self._clock.spent
         if self._job.finishing or (now > self._budget.enough and self._progress.both_stall(now)):
             return False
-        return self._clock.may_search(self._witnesses, self._search.evaluations)
+        return self._clock.may_search(self._unfinished)
 
     def _z3_may_pay(self) -> bool:
         """A repeatable run may not ask the clock, so there Z3 waits until the search has given up."""
@@ -317,11 +385,21 @@ class _Portfolio:
             if not any(isinstance(node, Injected | Written) for node in walk(candidate)):
                 self._symbolic.flip(candidate, self._table.goal_of[population.probe])
 
+    def _fuzzing(self, watched: int) -> Fuzzing | None:
+        """How much the JVM gets done in a time depends on the machine, so a repeatable run has none."""
+        if not (self._clock.timed and self._clock.is_warm and self._branches.exploring):
+            return None
+        frontier, seeds = self._branches.frontier, self._factory.seeds
+        return fuzzing_for(frontier, self._archive, watched, seeds, self._fuzzing_seconds, self._rng)
+
     def _pace(self, waited: float) -> None:
         """Batches grow, since each costs a round trip, but stay short enough to stop on time."""
         slow = self._clock.timed and waited > _BATCH_SECONDS
         size = self._batch_size * 2 // 3 if slow else self._batch_size + 8
         self._batch_size = max(8, min(_LARGEST_BATCH, size))
+        least, most = self._budget.tuning.fuzzing_seconds
+        seconds = self._fuzzing_seconds * (1.2 if waited < least else 0.8)
+        self._fuzzing_seconds = max(least, min(most, seconds))
 
     def _report(self) -> None:
         total = self._wanted.bit_count()

@@ -1,5 +1,6 @@
 """Runs the search's candidates with few steps, since one endless loop costs as much as a thousand runs."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -7,10 +8,12 @@ from branchlight.candidate.nodes import Candidate
 from branchlight.job import Job
 from branchlight.jvm.javac.catalog import Catalog
 from branchlight.jvm.outcome import Observation, Run, Thrown
+from branchlight.jvm.sandbox.fuzzing import Fuzzing
 from branchlight.jvm.sandbox.sandbox import Batch, Sandbox
 from branchlight.solve.archive import Archive
 from branchlight.solve.goals import GoalTable
 from branchlight.solve.minimize.simplicity import price
+from branchlight.solve.search.constants import candidates_of
 
 _INITIALISER_ERROR = "java.lang.ExceptionInInitializerError"
 _FEWEST_STEPS = 12_000
@@ -34,13 +37,19 @@ class Runner:
         self._table = table
         self._archive = archive
         self._job = job
+        self._earlier_polluters = sandbox.polluters
         self._step_limit = _FEWEST_STEPS
         self._runs = self._cuts = self._warmings = 0
         self._retries: Counter[object] = Counter()
         self._cheapest: dict[object, float] = {}
         self.failed_initialiser: Thrown | None = None
         """The first static initialiser that a run saw fail. Its message is the class of what that threw."""
-        self._running: tuple[Batch, Sequence[Candidate], int] | None = None
+        self.batch_seconds = math.inf
+        """The candidates of a batch that have not had their turn by then are skipped."""
+        self._running: tuple[Batch, Sequence[Candidate], int, Fuzzing | None] | None = None
+        self.fuzzed: list[Candidate] = []
+        """What the JVM has found by varying constants. The caller takes them out."""
+        self.fuzzed_runs = 0
 
     def run(self, candidates: Sequence[Candidate], watched: int = 0) -> list[Run]:
         self.submit(candidates, watched)
@@ -49,16 +58,29 @@ class Runner:
     def observe(self, candidates: Sequence[Candidate]) -> list[Observation]:
         return self._sandbox.observe(candidates, self._catalog.getters, self._job) if candidates else []
 
-    def submit(self, candidates: Sequence[Candidate], watched: int) -> None:
+    def rehearse(self, candidates: Sequence[Candidate]) -> None:
+        self._sandbox.rehearse(candidates, self._catalog.getters)
+
+    @property
+    def polluters(self) -> int:
+        """How many of the calls that it has observed left static state changed."""
+        return self._sandbox.polluters - self._earlier_polluters
+
+    def submit(self, candidates: Sequence[Candidate], watched: int, fuzzing: Fuzzing | None = None) -> None:
         if candidates:
-            self._running = self._sandbox.submit(candidates, watched, self._step_limit), candidates, watched
+            batch = self._sandbox.submit(candidates, watched, self._step_limit, self.batch_seconds, fuzzing)
+            self._running = batch, candidates, watched, fuzzing
 
     def collect(self) -> list[Run]:
         """A run that was cut short and not retried says nothing, and comes back as `unbuilt`."""
         if not self._running:
             return []
-        (batch, candidates, watched), self._running = self._running, None
+        (batch, candidates, watched, fuzzing), self._running = self._running, None
         runs = self._sandbox.collect(batch, self._job)
+        if fuzzing:
+            fuzzed = self._sandbox.fuzzed(batch, self._job)
+            self.fuzzed += candidates_of(fuzzing, fuzzed)
+            self.fuzzed_runs += fuzzed.runs
         cut = sorted(
             (at for at, run in enumerate(runs) if run.ending == "hang"), key=lambda at: price(candidates[at])
         )

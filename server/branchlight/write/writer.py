@@ -95,7 +95,7 @@ def write_tests(
     rows = [assertable(subject, revise(row) if revise else row, conventions) for row in rows]
     hollow = [Rejected(row.witness, _NOTHING_TO_CHECK) for row in rows if _is_hollow(row)]
     rows = [row for row in rows if not _is_hollow(row)]
-    sandbox.load(subject.snapshot)
+    sandbox.tests.load(subject.snapshot)
     with janitor.scratch() as folder:
         verifier = Verifier(
             subject, conventions, outline, sandbox, folder, job, others=others, failing=failing

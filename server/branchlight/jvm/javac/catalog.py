@@ -1,10 +1,14 @@
 """The classes that a test can see, described by javac at the project's language level."""
 
+import contextlib
+import threading
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from branchlight.candidate.types import OBJECT, ClassInfo, JType, Member, Parameter, TypeParameter
+from branchlight.candidate.types import OBJECT, STRING, ClassInfo, JType, Member, Parameter, TypeParameter
+from branchlight.errors import UserError
+from branchlight.job import Cancelled
 from branchlight.jvm.build.options import api_level
 from branchlight.jvm.javac.class_index import ClassIndex
 from branchlight.jvm.javac.compiler import Compiler
@@ -26,6 +30,15 @@ class Catalog:
         self._members: dict[JType, tuple[Member, ...]] = {}
         self._ancestry: dict[JType, dict[str, JType]] = {}
         self.index = ClassIndex(compiler, snapshot.classes, snapshot.libraries)
+
+    def warm_up(self) -> None:
+        """Has javac start and open the class path, and returns meanwhile."""
+
+        def describe() -> None:
+            with contextlib.suppress(UserError, Cancelled):  # the first real request will meet the same
+                self.prefetch([OBJECT.name, STRING.name])
+
+        threading.Thread(target=describe, name="warm-up", daemon=True).start()
 
     def describe(self, name: str) -> ClassInfo | None:
         """None for a primitive, a local or anonymous class, or one that is not on the class path."""

@@ -1,30 +1,25 @@
 """Runs generated inputs against the user's real code, under the guard. See docs/guard.md."""
 
-import contextlib
-import threading
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from pathlib import Path
 
 from branchlight.candidate.nodes import Candidate
 from branchlight.candidate.types import Member
-from branchlight.errors import UserError
 from branchlight.job import Job
-from branchlight.jvm import junit
-from branchlight.jvm.junit import Selector, TestResult
 from branchlight.jvm.mutants import Mutated
 from branchlight.jvm.outcome import Observation, Run
 from branchlight.jvm.sandbox.comparison import PairedRun, decode_paired_run
-from branchlight.jvm.sandbox.guarded_jvm import GuardedJvm
+from branchlight.jvm.sandbox.fuzzing import Fuzzed, Fuzzing, decode_fuzzed, encode_fuzzing
+from branchlight.jvm.sandbox.guarded_jvm import GuardedJvm, JvmPair
+from branchlight.jvm.sandbox.guarded_tests import GuardedTests
 from branchlight.jvm.sandbox.mutant_run import MutantOptions, MutantRun, decode_mutant_run
 from branchlight.jvm.sandbox.observation import observation_of, translations_in
-from branchlight.jvm.sandbox.options import options_of, private_properties
 from branchlight.jvm.sandbox.wire import Encoder, decode_run
 from branchlight.jvm.sandbox.wire_observations import ObservationDecoder
 from branchlight.jvm.snapshot import Snapshot
 from branchlight.jvm.worker.cancellation import Patient
-from branchlight.jvm.worker.process import Message, WorkerDied, WorkerFault, WorkerTimeout
-from branchlight.project.execution import Selection
+from branchlight.jvm.worker.process import Message, WorkerDied, WorkerTimeout
 from branchlight.project.jdk import Jdk
 
 Getters = Callable[[str], Sequence[Member]]
@@ -32,7 +27,6 @@ Getters = Callable[[str], Sequence[Member]]
 
 _ALL_STEPS = 2**31 - 1
 _PATIENCE_SECONDS = 1
-_TEST_SECONDS = 20
 _WARMER = 10
 
 
@@ -56,6 +50,8 @@ class Batch:
         self._sent: list[int] = []
         self._one_by_one = False
         self.last_result: Message = {}
+        self.size = sum(not isinstance(each, dict) for each in candidates)
+        """Leaves out a request for fuzzing."""
         self._send()
 
     def finish(self, job: Job) -> list[Message]:
@@ -94,31 +90,44 @@ class Sandbox:
     """
 
     def __init__(self, jdk: Jdk) -> None:
-        self._jdk = jdk
+        self.tests = GuardedTests(jdk)
+        """Another thread may use it meanwhile."""
         self._snapshot: Snapshot | None = None
-        self._options: tuple[str, ...] = ()
-        self._jvms: tuple[GuardedJvm, ...] = ()
+        self._jvms = JvmPair(jdk)
         self._encoder = Encoder()
         self._translations: list[str] = []
         self._getters: dict[tuple[str, int], Member] = {}
         self._in_flight: Batch | None = None
+        self._used = False
+        self.polluters = 0
+        """Counts the observed calls that left static state changed."""
 
     def load(self, snapshot: Snapshot) -> None:
-        """Takes the classes that candidates run against, with their static state as new."""
+        """Takes the classes that candidates and tests run against, with their static state as new."""
+        self.tests.load(snapshot)
+        if snapshot is self._snapshot and not self._used:
+            return
         self._abandon()
-        options = options_of(snapshot.module)
-        if not self._jvms or options != self._options:
-            self.close()
-            self._jvms = tuple(
-                GuardedJvm(self._jdk, options_of(snapshot.module, perturbed), perturbed)
-                for perturbed in (False, True)
-            )
+        self._jvms.suit(snapshot.module)
+        for jvm in self._jvms:
+            jvm.await_background(Job())
         if snapshot is not self._snapshot:
             self._warm_with(None)
             self._translations = translations_in(snapshot)
-        self._snapshot, self._options, self._encoder, self._getters = snapshot, options, Encoder(), {}
+        self._snapshot, self._used, self._encoder, self._getters = snapshot, False, Encoder(), {}
         for jvm in self._jvms:
             jvm.use(snapshot, self._encoder)
+
+    def start(self, snapshot: Snapshot) -> None:
+        """As `load`. It also has the JVMs start, and returns meanwhile."""
+        self.load(snapshot)
+        for jvm in self._jvms:
+            jvm.in_background(GuardedJvm.prepare)
+
+    def rehearse(self, candidates: Sequence[Candidate], getters: Getters) -> None:
+        """Has the perturbed JVM load what these need, and returns meanwhile."""
+        encoded = [self._encoder.candidate(candidate) for candidate in candidates]
+        self._jvms[True].in_background(lambda _: self._observe_elsewhere(encoded, (), getters, Job()))
 
     def ensure_loaded(self, snapshot: Snapshot) -> None:
         """As `load`, but classes that are loaded already stay warm."""
@@ -130,19 +139,38 @@ class Sandbox:
         job.check()
         return self.collect(self.submit(candidates, watched), job)
 
-    def submit(self, candidates: Sequence[Candidate], watched: int, steps: int = _ALL_STEPS) -> Batch:
-        """Starts `run`, and returns while the JVM works. A candidate that needs more `steps` is a hang."""
+    def submit(
+        self,
+        candidates: Sequence[Candidate],
+        watched: int,
+        steps: int = _ALL_STEPS,
+        seconds: float = math.inf,
+        fuzzing: Fuzzing | None = None,
+    ) -> Batch:
+        """Starts `run`, and returns while the JVM works.
+
+        A candidate that needs more `steps` is a hang. One whose turn comes after `seconds` is `unbuilt`.
+        The `fuzzing` comes last, and `fuzzed` gives its result.
+        """
         encoded = [self._encoder.candidate(candidate) for candidate in candidates]
+        encoded += [encode_fuzzing(fuzzing, self._encoder)] if fuzzing else []
         self._settle(Job())
         self._in_flight = Batch(
-            self._jvms[0], "sandbox.Run", encoded, {"watched": f"{watched:x}", "steps": steps}
+            self._jvms[False],
+            "sandbox.Run",
+            encoded,
+            {"watched": f"{watched:x}", "steps": steps, "millis": int(min(1000 * seconds, 2**31))},
         )
         return self._in_flight
 
     def collect(self, batch: Batch, job: Job) -> list[Run]:
         if batch is self._in_flight:
             self._in_flight = None
-        return [decode_run(answer) for answer in batch.finish(job)]
+        return [decode_run(answer) for answer in batch.finish(job)[: batch.size]]
+
+    def fuzzed(self, batch: Batch, job: Job) -> Fuzzed:
+        """After `collect`."""
+        return decode_fuzzed(batch.finish(job)[batch.size])
 
     def warm(self, candidate: Candidate, job: Job) -> int | None:
         """Gives a candidate that ran out of steps far more, and then says how many a second run needs.
@@ -151,7 +179,9 @@ class Sandbox:
         an initialiser does, even if it throws before its final call. None if either run was stopped.
         """
         self._settle(job)
-        (answer,) = Batch(self._jvms[0], "sandbox.Warm", [self._encoder.candidate(candidate)], {}).finish(job)
+        (answer,) = Batch(self._jvms[False], "sandbox.Warm", [self._encoder.candidate(candidate)], {}).finish(
+            job
+        )
         if answer["ending"] not in ("returned", "threw", "unbuilt"):
             return None
         first, second = answer["steps"]
@@ -162,13 +192,14 @@ class Sandbox:
     def _warm_with(self, candidate: Candidate | None) -> None:
         for jvm in self._jvms:
             jvm.warm_up = candidate
+        self.tests.warming = candidate is not None
 
     def glance(self, candidates: Sequence[Candidate], steps: int, job: Job) -> list[Observation]:
         """As cheap as `run`, with the result where it is a plain value. Only `observe` shows it stable."""
         job.check()
         self._settle(job)
         encoded = [self._encoder.candidate(candidate) for candidate in candidates]
-        answers = Batch(self._jvms[0], "sandbox.Glance", encoded, {"steps": steps}).finish(job)
+        answers = Batch(self._jvms[False], "sandbox.Glance", encoded, {"steps": steps}).finish(job)
         return list(map(ObservationDecoder(self._encoder.members, {}).sample, answers))
 
     def observe(self, candidates: Sequence[Candidate], getters: Getters, job: Job) -> list[Observation]:
@@ -178,23 +209,26 @@ class Sandbox:
         home, away = self._jvms
         encoded = [self._encoder.candidate(candidate) for candidate in candidates]
         decoder = ObservationDecoder(self._encoder.members, self._getters)
-        warming = threading.Thread(target=_warm, args=(away,), daemon=True)
-        warming.start()
-        try:
-            batch = Batch(home, "sandbox.Observe", encoded, {}, self._answering(home, getters))
-            answers = batch.finish(job)
-        finally:
-            warming.join()
+        away.in_background(GuardedJvm.prepare)
+        batch = Batch(home, "sandbox.Observe", encoded, {}, self._answering(home, getters))
+        answers = batch.finish(job)
+        self.polluters += batch.last_result.get("polluters", 0)
         completed = [index for index, answer in enumerate(answers) if "others" in answer]
-        known = {"known": batch.last_result.get("known", ()), "translations": self._translations}
-        travellers = [encoded[index] for index in completed]
-        batch = Batch(away, "sandbox.ObserveElsewhere", travellers, known, self._answering(away, getters))
-        abroad = dict(zip(completed, batch.finish(job), strict=True))
+        travellers, known = [encoded[index] for index in completed], batch.last_result.get("known", ())
+        away.await_background(job)
+        abroad = dict(zip(completed, self._observe_elsewhere(travellers, known, getters, job), strict=True))
         assert self._snapshot
         module = self._snapshot.module
         return [
             observation_of(decoder, each, abroad.get(index), module) for index, each in enumerate(answers)
         ]
+
+    def _observe_elsewhere(
+        self, encoded: Sequence[object], known: Sequence[str], getters: Getters, job: Job
+    ) -> list[Message]:
+        away, arguments = self._jvms[True], {"known": known, "translations": self._translations}
+        answering = self._answering(away, getters)
+        return Batch(away, "sandbox.ObserveElsewhere", encoded, arguments, answering).finish(job)
 
     def try_mutants(
         self,
@@ -208,7 +242,7 @@ class Sandbox:
         assert self._snapshot, "Sandbox.load comes first"
         job.check()
         self._settle(job)
-        home = self._jvms[0]
+        home = self._jvms[False]
         encoded = [(self._encoder.candidate(candidate), f"{own:x}") for candidate, own in trials]
         arguments = asdict(options) | {
             "others": f"{options.others:x}",
@@ -234,7 +268,7 @@ class Sandbox:
         """As `run`. A candidate that takes one of the `changed` probes also runs on the old classes."""
         job.check()
         self._settle(job)
-        home = self._jvms[0]
+        home = self._jvms[False]
         encoded = [self._encoder.candidate(candidate) for candidate in candidates]
         classes = [str(folder) for folder in old.classes]
         arguments = {"classes": classes, "changed": f"{changed:x}", "watched": f"{watched:x}", "steps": steps}
@@ -242,121 +276,14 @@ class Sandbox:
         decoder = ObservationDecoder(self._encoder.members, self._getters)
         return [decode_paired_run(answer, decoder) for answer in batch.finish(job)]
 
-    def run_mutants(
-        self,
-        mutated: Mutated,
-        test_classes: Sequence[Path],
-        turns: Sequence[tuple[Selector, int | None]],
-        seconds: float,
-        job: Job,
-    ) -> list[TestResult]:
-        """Runs each test under its mutant, or none, all on one copy of the classes.
-
-        A result's extras have its `turn` and, with no mutant, those `reached` and `infected`, in hexadecimal.
-        Turns may be missing after one that ended the JVM, and those of mutants are after `seconds`.
-        """
-        assert self._snapshot, "Sandbox.load comes first"
-        self._settle(job)
-        selected = [-1 if mutant is None else mutant for _, mutant in turns]
-        return junit.run_tests(
-            self._jvms[0],
-            self._snapshot,
-            [mutated.generation.folder, *test_classes],
-            [selector for selector, _ in turns],
-            False,
-            job,
-            timeout=_TEST_SECONDS,
-            in_order=True,
-            operation="sandbox.Tests",
-            arguments={
-                **self._for_tests(),
-                "announce": True,
-                "selected": selected,
-                "mutants": mutated.count,
-                "mutantMillis": int(min(1000 * seconds, 2**31)),
-            },
-        )
-
-    def run_tests(
-        self,
-        test_classes: Sequence[Path],
-        selectors: Sequence[Selector],
-        probed: bool,
-        job: Job,
-        *,
-        perturbed: bool = False,
-        touched: set[str] | None = None,
-        varied: tuple[str, int] = ("", 0),
-    ) -> list[TestResult]:
-        """Runs tests in the given order, from fresh static state.
-
-        One that the guard stopped has failed, whatever it asserts; `wire.decode_effect` reads the `effect` in
-        its extras. With `touched`, which gains the files that they load, the extras have their `changes` too.
-        `varied` is a source and a round, as VariedTests.java takes them.
-        """
-        assert self._snapshot, "Sandbox.load comes first"
-        self._settle(job)
-        return junit.run_tests(
-            self._jvms[perturbed],
-            self._snapshot,
-            test_classes,
-            selectors,
-            probed,
-            job,
-            timeout=_TEST_SECONDS,
-            in_order=True,
-            operation="sandbox.Tests",
-            touched=touched,
-            arguments={
-                **self._for_tests(),
-                "perturbed": perturbed,
-                "noteChanges": touched is not None,
-                "vary": varied[0],
-                "round": varied[1],
-            },
-        )
-
-    def run_as_in_build(
-        self,
-        test_classes: Sequence[Path],
-        selectors: Sequence[Selector],
-        selection: Selection,
-        perturbed: bool,
-        job: Job,
-    ) -> list[TestResult]:
-        """As `run_tests`, but each test meets all that the earlier ones have left, settings included."""
-        assert self._snapshot, "Sandbox.load comes first"
-        return junit.run_tests(
-            self._jvms[perturbed],
-            self._snapshot,
-            test_classes,
-            selectors,
-            False,
-            job,
-            timeout=_TEST_SECONDS,
-            in_order=True,
-            selection=selection,
-            operation="sandbox.Tests",
-            arguments={**self._for_tests(), "perturbed": perturbed, "warming": True, "asInBuild": True},
-        )
-
     def close(self) -> None:
-        for jvm in self._jvms:
-            jvm.close()
-
-    def _for_tests(self) -> Message:
-        """Tests get what the build would give them, which candidates do not."""
-        assert self._snapshot
-        module = self._snapshot.module
-        return {
-            "warming": bool(self._jvms[0].warm_up),
-            "project": [str(module.root)],
-            "properties": private_properties(module),
-            "variables": dict(module.test_environment),
-        }
+        self._jvms.close()
+        self.tests.close()
 
     def _settle(self, job: Job) -> None:
         """The JVM takes one request at a time. A finished batch keeps its answers for `collect`."""
+        self._used = True
+        self._jvms[False].await_background(job)
         batch, self._in_flight = self._in_flight, None
         if batch:
             batch.finish(job)
@@ -365,7 +292,7 @@ class Sandbox:
         """A batch that was never collected, as after a cancellation, is not worth waiting for."""
         if self._in_flight:
             self._in_flight = None
-            self._jvms[0].kill()
+            self._jvms[False].kill()
 
     def _answering(self, jvm: GuardedJvm, getters: Getters) -> Callable[[Message], Message]:
         def answer(question: Message) -> Message:
@@ -375,8 +302,3 @@ class Sandbox:
             return jvm.with_members({"getters": list(found)})
 
         return answer
-
-
-def _warm(jvm: GuardedJvm) -> None:
-    with contextlib.suppress(UserError, WorkerDied, WorkerFault):  # its first request will meet the same
-        jvm.prepare()

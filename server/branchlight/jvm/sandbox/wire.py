@@ -4,6 +4,7 @@ The search spends its time here, so the form is terse: a call is a list that sta
 an int, double, boolean or string stands for itself, and all else is a list that starts with a tag.
 """
 
+import threading
 from collections.abc import Sequence
 from typing import Any, assert_never
 
@@ -45,16 +46,27 @@ class Encoder:
         self.members: list[Member] = []
         self._indexes: dict[tuple[str, str, str], int] = {}
         self._answered: Value | None = None
+        self._holes: dict[int, int] = {}
+        self._numbering = threading.Lock()
 
     def candidate(self, candidate: Candidate) -> object:
         return (self._call(candidate.act), *map(self._setting, candidate.setup))
+
+    def with_holes(self, candidate: Candidate, literals: Sequence[Literal]) -> object:
+        """These very objects are left out, and each is known by its index instead."""
+        self._holes = {id(literal): index for index, literal in enumerate(literals)}
+        try:
+            return self.candidate(candidate)
+        finally:
+            self._holes = {}
 
     def index(self, member: Member) -> int:
         key = (member.owner, member.name, member.descriptor)
         index = self._indexes.get(key)
         if index is None:
-            index = self._indexes[key] = len(self.members)
-            self.members.append(member)
+            with self._numbering:  # a JVM that warms up asks for getters from a thread of its own
+                self.members.append(member)
+                index = self._indexes[key] = len(self.members) - 1
         return index
 
     def members_from(self, start: int) -> list[tuple[str, str, str]]:
@@ -66,7 +78,7 @@ class Encoder:
             return ("answered", self._value(value))
         match value:
             case Literal():
-                return _literal(value)
+                return {"hole": self._holes[id(value)]} if id(value) in self._holes else _literal(value)
             case Call():
                 return self._call(value)
             case Null():
@@ -129,10 +141,12 @@ class Encoder:
 
 
 def _literal(literal: Literal) -> object:
-    name = literal.type.name
-    value = float(literal.value) if name in _FRACTIONS else literal.value
-    tag = _TAGS.get(name)
-    return (tag, value) if tag else value
+    tag = _TAGS.get(literal.type.name)
+    return (tag, plain_value(literal)) if tag else plain_value(literal)
+
+
+def plain_value(literal: Literal) -> object:
+    return float(literal.value) if literal.type.name in _FRACTIONS else literal.value
 
 
 def decode_run(answer: Message) -> Run:

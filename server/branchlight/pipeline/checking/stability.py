@@ -78,7 +78,7 @@ class Stability:
     def judge(self, class_name: str, declared: Sequence[Selector]) -> ClassRun:
         touched: set[str] = set()
         whole = [Selector(class_name)]
-        results = self._sandbox.run_tests(
+        results = self._sandbox.tests.run(
             self._classes, whole, True, self._job, touched=touched, varied=("NOTHING", 0)
         )
         first = outcomes_of(results, declared)
@@ -135,14 +135,14 @@ class Stability:
             reordered |= differing(self._run([test]))
         for test, failure in reordered.items():
             yield test, _flaky("test-order", self._order_cause(test, list(first)), failure)
-        elsewhere = self._sandbox.run_tests(self._classes, selectors, False, self._job, perturbed=True)
+        elsewhere = self._sandbox.tests.run(self._classes, selectors, False, self._job, perturbed=True)
         for test, failure in differing(elsewhere):
             yield test, _flaky("machine", _ELSEWHERE, failure)
 
     def _rounds(self, selectors: Sequence[Selector], source: str) -> Iterator[list[TestResult]]:
         done, rounds = 0, 1
         while done < (min(rounds, _ROUNDS_WHEN_LATE) if self._deadline.passed else rounds):
-            results = self._sandbox.run_tests(
+            results = self._sandbox.tests.run(
                 self._classes, selectors, True, self._job, varied=(source, done)
             )
             done, rounds = done + 1, max((each.extras.get("rounds", 0) for each in results), default=0)
@@ -160,7 +160,7 @@ class Stability:
         return "the order of the tests"
 
     def _run(self, selectors: Sequence[Selector]) -> list[TestResult]:
-        return self._sandbox.run_tests(self._classes, selectors, True, self._job)
+        return self._sandbox.tests.run(self._classes, selectors, True, self._job)
 
 
 def _first_judgement(failure: TestResult | None) -> Judgement:

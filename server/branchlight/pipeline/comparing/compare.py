@@ -14,6 +14,7 @@ from branchlight.job import Job
 from branchlight.jvm.build.old_revision import checked_out
 from branchlight.jvm.javac.catalog import Catalog
 from branchlight.jvm.javac.compiler import Compiler
+from branchlight.jvm.sandbox.sandbox import Sandbox
 from branchlight.jvm.snapshot import Snapshot
 from branchlight.pipeline.basis import Basis
 from branchlight.pipeline.comparing import rows
@@ -230,7 +231,7 @@ class _Comparer:
         try:
             solvers = self._idle.get_nowait()
         except queue.Empty:
-            solvers = self._workers.enter_context(closing(Solvers(self._project.jdk)))
+            solvers = self._workers.enter_context(closing(Solvers(Sandbox(self._project.jdk))))
         try:
             yield solvers
         finally:

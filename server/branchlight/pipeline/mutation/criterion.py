@@ -1,7 +1,6 @@
-"""The criterion: which tests are enough, and how a budget is shared to get them."""
+"""The criterion: which tests are enough."""
 
 import logging
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -9,12 +8,13 @@ from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.jvm.mutants import Mutant
 from branchlight.jvm.worker.process import WorkerFault
-from branchlight.pipeline import contradictions
+from branchlight.pipeline import writing
 from branchlight.pipeline.file_context import FileContext
 from branchlight.pipeline.generated import Generated, generated_from
 from branchlight.pipeline.mutation.statements import for_statements
 from branchlight.pipeline.mutation.testing import Mutation
 from branchlight.pipeline.report import Goal
+from branchlight.pipeline.schedule import Schedule
 from branchlight.solve.budget import Deadline
 from branchlight.solve.results import Witness
 from branchlight.source.structure import Method
@@ -23,55 +23,37 @@ from branchlight.write.writer import Written
 
 log = logging.getLogger(__name__)
 
-_SOLVING, _SOLVING_WHILE_GAINING = 0.25, 0.68
-_CREDITING = 0.15
-"""Shares of the time, under the criterion of mutation."""
 _PROVING = 0.3
-_SHARPENING = 0.1
-_LEAST_SHARPENING_SECONDS = 2
 
 
 class Adequacy:
-    """Accompanies one generation. Make it before solving, with the seconds left until writing must start."""
+    """Accompanies one generation."""
 
-    def __init__(
-        self,
-        context: FileContext,
-        goals: Sequence[Goal],
-        seconds: float | None,
-        evaluations: int | None,
-        seed: int,
-        job: Job,
-    ) -> None:
-        self._context, self._seconds, self._evaluations = context, seconds, evaluations
-        self._seed, self._job = seed, job
+    def __init__(self, context: FileContext, goals: Sequence[Goal], schedule: Schedule, job: Job) -> None:
+        self._context, self._schedule = context, schedule
+        self._seed, self._job = schedule.limits.seed, job
         self._methods = {goal for goal in goals if isinstance(goal, Method)}
         self._one_branch = len(goals) == 1 and not self._methods
         """Someone is waiting for it, and compiling mutants would take longer than all the rest."""
-        self._hunting = context.settings.criterion == "mutation" and bool(self._methods)
-        self._deadline = Deadline(self._part(1 - _CREDITING if self._hunting else 1))
         self._hunted: tuple[Mutation, list[Mutant]] | None = None
-        self.solving_seconds = self._part(_SOLVING_WHILE_GAINING if self._hunting else 1)
-        self.solving_enough = (self._hunting and self._part(_SOLVING)) or math.inf
 
     def suite(self, witnesses: Sequence[Witness]) -> list[Witness]:
         """From the witnesses of the missed goals, which may be none, to those that become tests."""
-        context = self._context
-        if self._hunting:
-            mutation = Mutation(context, self._seed, self._job)
-            mutants = mutation.survey(self._methods, self._deadline.share(0.4))
+        context, schedule = self._context, self._schedule
+        if self._job.finishing:
+            return list(witnesses)
+        if schedule.hunts:
+            mutation, deadline = Mutation(context, self._seed, self._job), schedule.hunting(len(witnesses))
+            mutants = mutation.survey(self._methods, deadline.share(0.4))
             self._hunted = mutation, mutants
-            return mutation.kill(mutants, witnesses, self._deadline, self._evaluations)
+            return mutation.kill(mutants, witnesses, deadline, schedule.limits.evaluations)
         if context.settings.criterion == "statement":
             witnesses = for_statements(context.subject, context.measured, witnesses)
-        # Only with time that solving had no use for, so that it never costs a branch.
-        spare = self._deadline.left >= _LEAST_SHARPENING_SECONDS and not self._one_branch
-        if not witnesses or not spare:
+        spare = schedule.sharpening(len(witnesses))
+        if not (witnesses and spare) or self._one_branch:
             return list(witnesses)
-        most = max(self._part(_SHARPENING) or self._deadline.left, _LEAST_SHARPENING_SECONDS)
-        deadline = Deadline(min(most, self._deadline.left * 0.7))
         try:
-            return Mutation(context, self._seed, self._job).sharpen(witnesses, deadline)
+            return Mutation(context, self._seed, self._job).sharpen(witnesses, spare)
         except WorkerFault as fault:  # the tests are sound without it
             log.warning("Mutants could not be used to sharpen the tests: %s", fault)
             return list(witnesses)
@@ -80,10 +62,7 @@ class Adequacy:
         """Once the tests are written."""
         if self._hunted:
             mutation, mutants = self._hunted
-            mutation.credit(mutants, written, Deadline(self._part(_CREDITING)))
-
-    def _part(self, share: float) -> float | None:
-        return self._seconds and self._seconds * share
+            mutation.credit(mutants, written, self._schedule.crediting())
 
 
 def survey(
@@ -125,7 +104,7 @@ def kill(context: FileContext, key: str, open_texts: Mapping[Path, Text], job: J
         return f"No test can kill this mutant, as {known.reasons[mutant]}."
     if not witnesses:
         return f"No input was found that shows a difference if {mutant.change}. There may be none."
-    written = contradictions.write(context, witnesses, open_texts, job)
+    written = writing.write(context, witnesses, open_texts, job)
     if written.rejected:
         return f"An input was found, but {written.rejected[0].reason}."
     if not written.tests:

@@ -88,7 +88,7 @@ class Trial:
         return self.subject.compiler.compile(sources, classpath, output, arguments, self.job)
 
     def execute(self, program: Program, classes: Path) -> TestResult:
-        results = self.sandbox.run_tests([classes], [Selector(program.class_name, METHOD)], True, self.job)
+        results = self.sandbox.tests.run([classes], [Selector(program.class_name, METHOD)], True, self.job)
         lost = TestResult(program.class_name, None, "skipped", "the test runner did not run it")
         return next((result for result in results if result.method or result.failed), lost)
 

@@ -123,7 +123,7 @@ class _Scorer:
         while waiting:
             asked = [turns[at] for at in waiting]
             seconds = max(self._deadline.left, _LEAST_SECONDS)
-            for result in runner.sandbox.run_mutants(
+            for result in runner.sandbox.tests.run_mutants(
                 runner.mutated, self._classes, asked, seconds, runner.job
             ):
                 if "turn" in result.extras:

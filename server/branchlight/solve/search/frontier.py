@@ -55,6 +55,7 @@ class GoalPopulation:
     """The distance that a newcomer must match."""
     fruitless: int = 0
     retouches: int = 0
+    fuzzings: int = 0
     flips: int = 0
     flipped_at: float = math.inf
     """The distance at which the symbolic solver was last asked to finish the job."""

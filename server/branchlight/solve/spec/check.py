@@ -148,7 +148,6 @@ class _Checker:
         self._witnesses: dict[Member, list[Witness]] = {}
         for witness in witnesses:
             self._witnesses.setdefault(witness.candidate.act.member, []).append(witness)
-        self._loaded = False
         self.checked = Checked()
 
     def check(self, methods: Sequence[Method], quota: int) -> None:
@@ -156,9 +155,7 @@ class _Checker:
         self.checked.methods += methods
         if not trials:
             return
-        if not self._loaded:
-            self._sandbox.load(self._subject.snapshot)
-            self._loaded = True
+        self._sandbox.ensure_loaded(self._subject.snapshot)
         self._glance([(trial, candidate) for trial in trials.values() for candidate in trial.first_batch()])
         for method, trial in trials.items():
             for witness in self._own(method):

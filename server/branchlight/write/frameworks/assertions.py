@@ -22,6 +22,8 @@ class Assertions:
 
     needs = ""
     """For a library: a class that shows it to be on the class path."""
+    sample = ""
+    """For a library that is slow to load: a statement that uses it."""
 
     def __init__(self, arranger: Arranger) -> None:
         self.arranger = arranger

@@ -14,6 +14,7 @@ _ASSERTJ = "org.assertj.core.api.Assertions"
 
 class AssertJ(Assertions):
     needs = _ASSERTJ
+    sample = f'{_ASSERTJ}.assertThat("a").isEqualTo("a");'
 
     def action_type(self) -> JType:
         return JType("org.assertj.core.api.ThrowableAssert$ThrowingCallable")

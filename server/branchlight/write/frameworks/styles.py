@@ -14,3 +14,7 @@ def assertions_for(arranger: Arranger, style: Style) -> Assertions:
     return (wanted if wanted.needs and arranger.block.catalog.describe(wanted.needs) else Assertions)(
         arranger
     )
+
+
+def sample_assertion(style: Style) -> str:
+    return _STYLES[style].sample

@@ -156,7 +156,7 @@ def _change(test: GeneratedTest, restated: Restated) -> Change:
 @contextmanager
 def _opened(subject: Subject, conventions: Conventions, sandbox: Sandbox, job: Job) -> Iterator["_TestFile"]:
     outline = read_outline(conventions)
-    sandbox.load(subject.snapshot)
+    sandbox.tests.load(subject.snapshot)
     with janitor.scratch() as folder:
         yield _TestFile(subject, conventions, Verifier(subject, conventions, outline, sandbox, folder, job))
 

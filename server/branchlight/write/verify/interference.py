@@ -161,7 +161,9 @@ class Interference:
             MethodPattern(re.escape(class_file(owner)), "|".join(its)) for owner, its in methods.items()
         )
         selection = Selection(included_methods=tuple(wanted))
-        results = self._sandbox.run_as_in_build(self._classes, selectors, selection, step < 0, self._job)
+        results = self._sandbox.tests.run_as_in_build(
+            self._classes, selectors, selection, step < 0, self._job
+        )
         # What runs after a new test may be slow because of it.
         earlier = takewhile(lambda each: each.class_name != self._new.class_name, order)
         self._others.too_slow.update(

@@ -227,7 +227,7 @@ class Verifier:
         """Plain classes run in the perturbed JVM. A failure around the tests counts against each."""
         selectors = [Selector(self._class, name) for name in names]
         touched = self._touched if probed else None
-        results = self._sandbox.run_tests(
+        results = self._sandbox.tests.run(
             self._classes, selectors, probed, self._job, perturbed=not probed, touched=touched
         )
         for result in results:

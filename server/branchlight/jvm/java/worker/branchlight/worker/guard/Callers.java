@@ -20,6 +20,7 @@ final class Callers {
     static void prepare() {
         isLogging();
         isStartingLogger();
+        isInitialisingJdk();
         ofHookedMethod();
     }
 
@@ -31,6 +32,11 @@ final class Callers {
     /** Whether a logging library is following the project's configuration, and not a call with inputs. */
     static boolean isStartingLogger() {
         return belowProject(frame -> LOGGER_FACTORIES.contains(frame.getClassName()));
+    }
+
+    static boolean isInitialisingJdk() {
+        return belowProject(
+                frame -> frame.getMethodName().equals("<clinit>") && Guard.isJdk(frame.getDeclaringClass()));
     }
 
     /** Whether a class of such a name is on the stack. */

@@ -88,6 +88,10 @@ public final class Limits {
         if (Guard.trusted() || attempt != null && attempt.isPaused()) {
             return;
         }
+        if (attempt != null && Hooks.steps >= 0 && Callers.isInitialisingJdk()) {
+            Hooks.jdkSteps = attempt.pace.jdkSteps(); // cut short, that class would be broken for good
+            return;
+        }
         if (attempt != null) {
             throw attempt.stop("hang");
         }

@@ -38,6 +38,7 @@ public final class Supervisor {
     private final int period;
     private long lastPoll = System.nanoTime();
     private long lastProcessorTime = -1;
+    private long lastLoaded;
     private long busy;
     private long idle;
     private long wall;
@@ -103,12 +104,16 @@ public final class Supervisor {
         long processorTime = processorMillis();
         long used = lastProcessorTime < 0 ? 0 : processorTime - lastProcessorTime;
         lastProcessorTime = processorTime;
+        long loaded = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
+        // Some parts of the JDK take a second to load, and a stop in the middle would break them for good.
+        boolean loading = loaded != lastLoaded && !stopping;
+        lastLoaded = loaded;
         boolean running = attempt.thread.getState() == Thread.State.RUNNABLE || Threads.anyBusy(attempt);
         idle += running ? 0 : Math.min(elapsed, 2 * POLL_MILLIS); // a longer gap is a pause of the whole JVM
         if (attempt.isExcused() && !stopping) {
             excused += elapsed;
         } else {
-            busy += used;
+            busy += loading ? 0 : used;
             wall += elapsed;
         }
     }

@@ -1,8 +1,6 @@
 package branchlight.worker.sandbox;
 
 import branchlight.runtime.P;
-import branchlight.worker.guard.Agent;
-import java.lang.reflect.Method;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -16,19 +14,6 @@ import java.util.Set;
  */
 final class FreshCopy {
     static final int MOST_OBJECTS = 100_000;
-
-    private static final Object UNSAFE;
-    private static final Method SHOULD_BE_INITIALISED;
-
-    static {
-        try {
-            Class<?> unsafe = Class.forName("jdk.internal.misc.Unsafe");
-            UNSAFE = Agent.open(unsafe.getMethod("getUnsafe")).invoke(null);
-            SHOULD_BE_INITIALISED = Agent.open(unsafe.getMethod("shouldBeInitialized", Class.class));
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
-    }
 
     private final Session session;
     /** The classes to initialise. All fresh copies share and add to it. */
@@ -46,15 +31,7 @@ final class FreshCopy {
     }
 
     static List<Class<?>> initialised(ProjectCopy copy) {
-        return copy.projectClasses.stream().filter(FreshCopy::isInitialised).toList();
-    }
-
-    static boolean isInitialised(Class<?> type) {
-        try {
-            return !(Boolean) SHOULD_BE_INITIALISED.invoke(UNSAFE, type);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
+        return copy.projectClasses.stream().filter(Internals::isInitialised).toList();
     }
 
     /** Call between attempts, and {@link #giveBack} afterwards. */
@@ -84,7 +61,7 @@ final class FreshCopy {
         Set<String> changed = image.restore();
         copy.spoiled |= !changed.isEmpty() && !image.isWhole();
         for (Class<?> type : copy.projectClasses) {
-            if (!imaged.contains(type) && isInitialised(type)) {
+            if (!imaged.contains(type) && Internals.isInitialised(type)) {
                 known.add(type.getName());
                 tried.add(type.getName());
                 imaged.add(type);
@@ -106,7 +83,7 @@ final class FreshCopy {
         }
         BitSet hits = P.drain();
         for (Class<?> type : copy.projectClasses) {
-            if (!imaged.contains(type) && isInitialised(type)) {
+            if (!imaged.contains(type) && Internals.isInitialised(type)) {
                 imaged.add(type);
                 initialiserHits.put(type, hits);
             }

@@ -10,6 +10,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -101,6 +102,13 @@ final class Mocks {
     static boolean owns(String className) {
         return className.startsWith("org.mockito.") || className.startsWith("net.bytebuddy.")
                 || className.startsWith("org.objenesis.");
+    }
+
+    /** A mock is equal only to itself, whatever its class says. */
+    static boolean isIdentity(Method method) {
+        return method.getName().equals("hashCode") && method.getParameterCount() == 0
+                || method.getName().equals("equals")
+                        && Arrays.equals(method.getParameterTypes(), new Class<?>[] {Object.class});
     }
 
     /** What Mockito's mocks return when they were told nothing. */

@@ -41,6 +41,7 @@ public final class Observe implements Operation {
         Observer observer = session.observer;
         List<?> candidates = request.list("candidates");
         P.reset(session.probes);
+        int polluters = observer.polluters.seen;
         Batch batch = new Batch(candidates.size());
         Map<String, Object> answer = new HashMap<>(batch.run(() -> {
             try {
@@ -57,6 +58,7 @@ public final class Observe implements Operation {
             }
         }));
         answer.put("known", List.copyOf(observer.known));
+        answer.put("polluters", observer.polluters.seen - polluters);
         return answer;
     }
 

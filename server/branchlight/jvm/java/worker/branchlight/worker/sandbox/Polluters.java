@@ -14,11 +14,14 @@ final class Polluters {
     private static final int MOST_KINDS = 4;
 
     private final Map<Set<String>, List<List<?>>> byFields = new LinkedHashMap<>();
+    /** How many it has been told of. */
+    int seen;
 
     void consider(List<?> candidate, Set<String> changed) {
         if (changed.isEmpty()) {
             return;
         }
+        seen++;
         List<List<?>> kept = byFields.computeIfAbsent(changed, fields -> new ArrayList<>());
         if (!kept.contains(candidate)) {
             kept.subList(Math.min(1, kept.size()), kept.size()).clear();

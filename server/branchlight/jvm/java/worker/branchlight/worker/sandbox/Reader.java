@@ -163,7 +163,7 @@ final class Reader {
         owners.add(tested);
         for (Class<?> owner : owners) {
             if (!isVisible(owner.getModifiers(), owner) || !isApi(owner)
-                    || !FreshCopy.isInitialised(owner)) {
+                    || !Internals.isInitialised(owner)) {
                 continue;
             }
             for (Field field : Image.statics(owner)) {

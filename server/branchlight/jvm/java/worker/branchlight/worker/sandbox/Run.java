@@ -10,10 +10,16 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** Runs candidates for the search: once each, measuring distances. */
+/**
+ * Runs candidates for the search: once each, measuring distances. None starts after {@code millis}. In place of
+ * the last may stand a request for the {@link Fuzzer}.
+ */
 public final class Run implements Operation {
+    private static final Map<String, Object> SKIPPED = Map.of("ending", "unbuilt", "hits", "0");
+
     @Override
     public Map<String, Object> run(Arguments request, Consumer<Map<String, Object>> events) throws Exception {
         Session session = Session.of(request);
@@ -21,10 +27,22 @@ public final class Run implements Operation {
         P.reset(session.probes);
         P.measure(bits(request.string("watched")));
         Pace pace = Pace.searching(request.number("steps"));
+        long started = System.nanoTime();
+        long allowed = TimeUnit.MILLISECONDS.toNanos(request.number("millis"));
         Batch batch = new Batch(candidates.size());
         return batch.run(() -> {
             session.resetter.reset(); // observing uses these classes too
-            batch.answerEach(candidates, candidate -> report(session.resetter.run(pace, candidate)));
+            for (int i = 0; i < candidates.size(); i++) {
+                batch.turnTo(i);
+                if (System.nanoTime() - started > allowed) {
+                    batch.answer(SKIPPED);
+                } else if (candidates.get(i) instanceof Map<?, ?> fuzzing) {
+                    batch.answer(SKIPPED); // or it would be asked again, should it end this JVM
+                    batch.answer(new Fuzzer(new Arguments(fuzzing)).run(session, pace));
+                } else {
+                    batch.answer(report(session.resetter.run(pace, (List<?>) candidates.get(i))));
+                }
+            }
         });
     }
 

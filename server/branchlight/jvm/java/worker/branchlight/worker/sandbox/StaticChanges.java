@@ -163,7 +163,7 @@ public final class StaticChanges implements ClassFileTransformer {
     /** A class with no initialiser starts with zeros, and has no image. */
     private boolean isSetWithoutInitialiser(Class<?> type) {
         if (type == null || type.getClassLoader() != project || images.containsKey(type)
-                || !FreshCopy.isInitialised(type)) {
+                || !Internals.isInitialised(type)) {
             return false;
         }
         return Image.statics(type).stream().anyMatch(field -> !Objects.equals(

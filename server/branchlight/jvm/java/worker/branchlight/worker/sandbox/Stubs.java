@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 
-/** Makes a copy's stand-ins. Only a mock of a class needs Mockito; the rest are generated subclasses. */
+/** Makes a copy's stand-ins. Mockito is slow to start, so it makes only what no generated subclass can be. */
 final class Stubs {
     /** Hears of each call on a stub, and says how often that method has now been called. */
     interface Listener {
@@ -32,9 +32,17 @@ final class Stubs {
 
     private record Shape(Class<?> type, Set<Method> answered, boolean mock) {}
 
-    private record Made(Constructor<?> constructor, Field nextHandler, List<Method> methods) {}
+    private record Made(Constructor<?> constructor, Field handler, Field nextHandler, List<Method> methods) {}
 
     private static final String MARK = "$BranchlightStub";
+
+    /** Whether a subclass can take over every call. */
+    private static final ClassValue<Boolean> OPEN = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            return type.isInterface() || isOpen(type);
+        }
+    };
 
     private final ProjectCopy copy;
     private final Map<Shape, Made> classes = new HashMap<>();
@@ -58,6 +66,9 @@ final class Stubs {
             Method answered = resolved
                     .computeIfAbsent(method, called -> Optional.ofNullable(answerTo(called, answers.keySet())))
                     .orElse(null);
+            if (mock && !type.isInterface() && Mocks.isIdentity(method)) {
+                return arguments.length == 0 ? (Object) System.identityHashCode(stub) : stub == arguments[0];
+            }
             int times = listener.called(answered == null ? method : answered, arguments);
             if (answered != null) {
                 List<Reply> replies = answers.get(answered);
@@ -65,18 +76,23 @@ final class Stubs {
             }
             return mock ? Mocks.defaultAnswer(stub, method, arguments) : zero(method.getReturnType());
         };
-        if (mock && !type.isInterface()) {
+        if (mock && !Attempt.excused(() -> OPEN.get(type))) {
             return Attempt.excused(() -> copy.session.store.mocks.mock(type, answering::answer));
         }
         Shape shape = new Shape(type, mock ? Set.of() : answers.keySet(), mock);
-        Made made = classes.get(shape);
-        if (made == null) {
-            made = Attempt.excused(() -> generate(shape));
-            classes.put(new Shape(type, Set.copyOf(shape.answered()), mock), made);
+        if (!classes.containsKey(shape)) {
+            classes.put(new Shape(type, Set.copyOf(shape.answered()), mock),
+                    Attempt.excused(() -> generate(shape)));
         }
+        Made made = classes.get(shape);
         List<Method> methods = made.methods();
         BiFunction<Integer, Object[], Object> handler = (index, call) ->
                 answering.answer(call[0], methods.get(index), Arrays.copyOfRange(call, 1, call.length));
+        if (mock && !type.isInterface()) { // as in Mockito, no constructor runs
+            Object blank = Attempt.excused(() -> Internals.allocate(made.constructor().getDeclaringClass()));
+            made.handler().set(blank, handler);
+            return blank;
+        }
         made.nextHandler().set(null, handler);
         return made.constructor().newInstance();
     }
@@ -108,7 +124,18 @@ final class Stubs {
         String prefix = shape.type().getClassLoader() == copy ? "" : "stub.";
         String name = prefix + shape.type().getName() + MARK + classes.size();
         Class<?> type = copy.define(name, Subclass.write(name, shape.type(), methods));
-        return new Made(Agent.open(type.getConstructor()), type.getField(Subclass.NEXT_HANDLER), methods);
+        return new Made(Agent.open(type.getConstructor()), type.getField(Subclass.HANDLER),
+                type.getField(Subclass.NEXT_HANDLER), methods);
+    }
+
+    private static boolean isOpen(Class<?> type) {
+        boolean open = !Modifier.isFinal(type.getModifiers()) && !type.isSealed()
+                && (type.getClassLoader() instanceof ProjectCopy || Modifier.isPublic(type.getModifiers()));
+        for (Class<?> at = type; open && at != Object.class; at = at.getSuperclass()) {
+            open = Arrays.stream(at.getDeclaredMethods()).map(Method::getModifiers).noneMatch(
+                    each -> Modifier.isFinal(each) && !Modifier.isStatic(each) && !Modifier.isPrivate(each));
+        }
+        return open;
     }
 
     /** For each name and descriptor, the declaration that the JVM would choose. */

@@ -112,6 +112,11 @@ final class Trial {
         return ending().equals("returned");
     }
 
+    /** It returned, or threw on purpose. */
+    boolean isClean() {
+        return returned() || thrownReport != null && Boolean.TRUE.equals(thrownReport.get(3));
+    }
+
     void end() {
         if (hits == null) {
             attempt.settle();

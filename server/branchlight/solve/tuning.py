@@ -1,0 +1,59 @@
+"""The numbers by which a budget is divided. A share is of the whole budget, unless it says otherwise."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Tuning:
+    least_solving: float = 0.25
+    """Or a slow start would leave nothing to solve in."""
+    least_after_loading: float = 0.5
+    """Of solving's time, what is left in any case once the JVM has loaded the code."""
+    most_kept_back: float = 0.55
+    """Of the time after that, what the search leaves for the steps that follow it."""
+    first_checkpoint: float = 0.45
+    """By then the witnesses so far are finished, even if the search is still gaining."""
+    least_runs_before_checkpoint: int = 800
+    """Without a gain, as a slow batch is no stall."""
+    least_seconds_after_checkpoint: float = 1.5
+    most_overrun_seconds: float = 8
+    """For confirming alone. A late end beats losing what was found."""
+
+    stall_seconds: tuple[float, float] = (0.25, 1.5)
+    """The least and the most that the search goes without a gain before it counts as stalled."""
+    z3_credit_seconds: float = 2
+    """How long Z3 may go on working after a gain."""
+    most_waiting: float = 0.1
+
+    fuzzing_seconds: tuple[float, float] = (0.004, 0.06)
+    """The least and the most that the JVM varies constants after a batch. It fills the time that it has."""
+
+    runs_to_shrink: int = 70
+    most_shrinking: float = 0.25
+    runs_to_finish: int = 30
+    """To give one witness what its assertions need, and ordinary values."""
+    runs_to_confirm: int = 20
+    """Until confirming has been timed. It takes from 5 to 500 ms a witness, by the code's size."""
+    seconds_to_confirm_any: float = 0.2
+
+    seconds_to_document_any: float = 0.2
+    seconds_to_document_one: float = 0.02
+    seconds_to_document_by_z3: float = 1
+    most_documenting: float = 0.1
+
+    least_solving_before_hunt: float = 0.22
+    most_solving_before_hunt: float = 0.58
+    crediting: float = 0.13
+    sharpening: float = 0.08
+    least_sharpening_seconds: float = 1.5
+
+    seconds_to_write_any: float = 0.5
+    seconds_to_write_one: float = 0.012
+    mocks_slow_writing_by: float = 2.5
+    most_writing: float = 0.3
+    least_seconds_after_preview: float = 5
+
+    def writing_seconds(self, tests: int, with_mocks: bool) -> float:
+        """To render and compile them, and run them in two warm JVMs."""
+        seconds = self.seconds_to_write_any + tests * self.seconds_to_write_one
+        return seconds * (self.mocks_slow_writing_by if with_mocks else 1)
