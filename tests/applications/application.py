@@ -25,6 +25,8 @@ class Application:
         for source in (source for package in packages for source in (HERE / package).glob("*.java")):
             tree = "test" if source.stem.endswith(("Fixtures", "Test")) else "main"
             files[f"src/{tree}/java/{source.parent.name}/{source.name}"] = source.read_bytes()
+        for data in (data for package in packages for data in (HERE / package).glob("*.json")):
+            files[f"src/test/resources/{data.name}"] = data.read_bytes()
         write_files(root, files)
         targets = [f"src/main/java/{package}" for package in packages if package != "entities"]
         self.report = Shell(root).json("generate", *targets, "--evaluations", evaluations)

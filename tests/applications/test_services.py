@@ -58,10 +58,10 @@ def test_every_branch_gets_a_test_unless_chance_or_static_state_decides_it(appli
         ("HandOver", ['getAttribute("desk")', '"refund"', '"inspect"', "mock(Priority.class)", '"express"']),
         ("AccountController", ["ResponseEntity<?> result = accountController.close(owner);"]),
         ("SignUpService", ["assertTrue(account.isActive())", ".evict(", "thenReturn(Optional.empty())"]),
-        ("SignUpService", ['"subscription"', "Plan.TEAM", 'new Form("']),
+        ("SignUpService", ['"subscription"', "Plan.TEAM", 'new Form("mgarcia", "Valparaiso")']),
         ("SignUpService", ["when(accounts.findByKey(key))", '"123e4567-e89b-12d3-a456-426614174000"']),
         ("Blocklist", ["blocklist.reset();", '"blocked"', '"known"', '"open"', '"guarded"']),
-        ("LendingService", ['new Member("LIB-2024-0042")', "setFeeCents(501)", '"try again"']),
+        ("LendingService", ["Fixtures.memberOwing(501)", 'isbn = "978-0134685991"', '"try again"']),
     ],
 )
 def test_the_tests_say_what_they_should(application, name, wanted):
@@ -75,6 +75,12 @@ def test_the_stable_part_of_a_random_value_is_asserted(application):
     assert [
         part for part in ('startsWith("G-")', 'startsWith("R-")', "assertEquals(38, ") if part not in text
     ] == []
+
+
+def test_an_object_mother_is_called_only_if_all_that_it_does_is_known(application):
+    text = application.tests("SignUpService")
+    assert "AccountFixtures.invitedAccount(" in text
+    assert "anyAccount" not in text
 
 
 def test_each_test_that_signs_a_user_in_signs_them_out(application):

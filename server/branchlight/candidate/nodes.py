@@ -190,6 +190,22 @@ class TempPath:
 
 
 @dataclass(frozen=True, slots=True)
+class Fixture:
+    """What a helper method of the project's tests returns. A test calls the helper, and a run its body."""
+
+    helper: Member
+    arguments: tuple[Value, ...]
+    body: Value
+    """It holds no stub. A `Same` in it stands for the argument at that index."""
+    local: bool
+    """The helper is in the test class itself."""
+
+    @property
+    def type(self) -> JType:
+        return self.helper.type
+
+
+@dataclass(frozen=True, slots=True)
 class Same:
     """As an argument of the final call: the very object that is its receiver (-1) or an earlier argument."""
 
@@ -209,6 +225,7 @@ Value = (
     | Prepared
     | Stub
     | TempPath
+    | Fixture
     | Same
 )
 

@@ -11,6 +11,7 @@ from branchlight.candidate.nodes import (
     ClassLiteral,
     Constant,
     Echo,
+    Fixture,
     Injected,
     Items,
     Literal,
@@ -56,7 +57,7 @@ def children(node: Node) -> tuple[Node, ...]:
         case Call():
             own = node.arguments if node.receiver is None else (node.receiver, *node.arguments)
             return (*own, *node.then) if node.then else own
-        case Step():
+        case Step() | Fixture():
             return node.arguments
         case Items():
             return node.items
@@ -107,6 +108,8 @@ def with_children(node: Node, kids: tuple[Node, ...]) -> Node:
             return Injected(cast("Call", kids[0]), steps[1:])
         case Written():
             return Written(values[0])
+        case Fixture():
+            return Fixture(node.helper, values, node.body, node.local)
         case Literal() | Null() | ClassLiteral() | Constant() | TempPath() | Same() | Echo():
             return node
         case _:
@@ -118,6 +121,17 @@ def prepare(value: Value, steps: tuple[Step, ...]) -> Value:
     if isinstance(value, Prepared):
         return Prepared(value.value, value.steps + steps)
     return Prepared(value, steps) if steps else value
+
+
+def inlined(fixture: Fixture) -> Value:
+    """What the helper does, with its arguments put in."""
+
+    def filled(node: Node) -> Node:
+        if isinstance(node, Same):
+            return fixture.arguments[node.index]
+        return with_children(node, tuple(map(filled, children(node))))
+
+    return cast("Value", filled(fixture.body))
 
 
 def bare(value: Value | None) -> Value | None:
@@ -169,7 +183,7 @@ def answered_object(value: Value) -> Value | None:
     """What a mock's answer is about: the object itself, or the first in an Optional, a list or a future."""
     if wrapped := _wrapped(value):
         return answered_object(wrapped)
-    own = isinstance(value, Call | Prepared | Injected) and not value.type.name.startswith("java.")
+    own = isinstance(value, Call | Prepared | Injected | Fixture) and not value.type.name.startswith("java.")
     if own and isinstance(value, Call) and value.member.name in ("empty", "error"):
         return None
     return value if own or (isinstance(value, Stub) and value.mock) else None
@@ -254,6 +268,8 @@ def _within(
                 slot = field.parameters[0].type if field.parameters else field.type
                 is_bean = isinstance(value, Stub) and value.mock
                 _visit(Place((*route, index, 0), value, slot, field.name, False, field, is_bean), found)
+        case Fixture():
+            _arguments(Step(node.helper, node.arguments), route, 0, found)
         case Written(writer):
             _visit(Place((*route, 0), writer, writer.type, name, False, None), found)
         case _:

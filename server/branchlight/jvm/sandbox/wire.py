@@ -16,6 +16,7 @@ from branchlight.candidate.nodes import (
     ClassLiteral,
     Constant,
     Echo,
+    Fixture,
     Injected,
     Items,
     Literal,
@@ -30,7 +31,7 @@ from branchlight.candidate.nodes import (
     Value,
     Written,
 )
-from branchlight.candidate.tree import answered_object
+from branchlight.candidate.tree import answered_object, inlined
 from branchlight.candidate.types import BOXES, Member
 from branchlight.jvm.outcome import Asked, Effect, Run, Site, Thrown
 from branchlight.jvm.worker.process import Message
@@ -100,6 +101,8 @@ class Encoder:
                 return ("temp", value.type.name == "java.io.File", value.name, value.content)
             case Same():
                 return ("same", value.index)
+            case Fixture():
+                return self._value(inlined(value))
             case Written():
                 return ("written", self._value(value.writer))
             case _:

@@ -4,13 +4,14 @@ The simplest input for `age < 18` is 0, and for `a + b` it is 0 and 0. A test wi
 comparison, and one with 2 and 3 catches a wrong sum. A change stays only if the call takes the same branches.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from branchlight.candidate.nodes import Candidate, Literal
 from branchlight.candidate.tree import places, put
 from branchlight.jvm.outcome import Run
-from branchlight.solve.minimize.changes import with_changes
+from branchlight.solve.minimize.changes import Change, with_changes
 from branchlight.solve.minimize.ordinary import ordinary_changes, telling_apart
 from branchlight.solve.runner import Runner
 from branchlight.solve.search.factory import CandidateFactory
@@ -49,9 +50,14 @@ def polish(drafts: Sequence[Draft], runner: Runner, factory: CandidateFactory) -
         held.update((at, run) for (at, _), run, good in zip(tries, runs, verdicts, strict=True) if good)
         return verdicts
 
-    for changes_of in (ordinary_changes, telling_apart):
+    passes: list[Callable[[Candidate], Sequence[Change]]] = [
+        *(partial(each, factory=factory) for each in (ordinary_changes, telling_apart)),
+        factory.precedents.texts,
+        factory.precedents.helpers,
+    ]
+    for changes_of in passes:
         candidates = [draft.candidate for draft in drafts]
-        changes = [changes_of(candidate, factory) for candidate in candidates]
+        changes = [changes_of(candidate) for candidate in candidates]
         for at, candidate in enumerate(with_changes(candidates, changes, holds)):
             drafts[at].candidate, drafts[at].run = candidate, held.get(at, drafts[at].run)
     tries = [(draft, candidate) for draft in drafts for candidate in _at_boundary(draft)]

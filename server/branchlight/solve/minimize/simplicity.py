@@ -15,6 +15,7 @@ from branchlight.candidate.nodes import (
     ClassLiteral,
     Constant,
     Echo,
+    Fixture,
     Injected,
     Items,
     Literal,
@@ -69,7 +70,7 @@ def _own_price(node: Node) -> float:
             return 1.3
         case Stub():
             return 4.2 if node.mock else 6.0
-        case Answer() | Echo() | Written():
+        case Answer() | Echo() | Written() | Fixture():
             return 2.0
         case Throw() | Callback():
             return 3.0

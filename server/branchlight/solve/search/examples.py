@@ -5,15 +5,17 @@ into their bodies, and Mockito's mocks and stubbings become stubs.
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, cast
 
 from branchlight.candidate.nodes import (
     Answer,
     Call,
+    Fixture,
     Injected,
+    Literal,
     Null,
     Prepared,
     Reply,
@@ -24,16 +26,19 @@ from branchlight.candidate.nodes import (
     Value,
 )
 from branchlight.candidate.tree import Node as Part
-from branchlight.candidate.tree import children, prepare, with_children
-from branchlight.candidate.types import JType, Member
+from branchlight.candidate.tree import children, prepare, walk, with_children
+from branchlight.candidate.types import STRING, JType, Member, Parameter
 from branchlight.errors import UserError
+from branchlight.jvm.outcome import SINKS
 from branchlight.jvm.sandbox.wire import code_units
 from branchlight.solve.minimize.simplicity import price
 from branchlight.solve.search.harvest import DEAREST, Node, Reader, type_of
 from branchlight.solve.subject import Subject
 from branchlight.solve.values.beans import REFLECTION_UTILS
 from branchlight.solve.values.generics import Generics
-from branchlight.solve.values.producers import Producers
+from branchlight.solve.values.producers import Producers, is_simple
+from branchlight.solve.values.recipes import is_jdk
+from branchlight.solve.values.recipes.model import recipe
 from branchlight.solve.values.replies import echo, with_replies
 
 _MOST_FILES = 3
@@ -42,6 +47,8 @@ _MOST_CALLS = 300
 _DEEPEST = 8
 _SET_UP = frozenset({"BeforeEach", "Before", "BeforeMethod", "BeforeAll", "BeforeClass"})
 _MOCKED = frozenset({"Mock", "MockBean", "MockitoBean"})
+_MOTHER = re.compile(r"(Fixtures?|Mother|Samples|Helpers?|Factory|Factories|Data|Utils?)$")
+_CONCAT = recipe("java.lang.String.concat(String)")
 _REPLY = re.compile(r"(?:then|will|do)(Return|Throw|Answer)")
 
 
@@ -55,14 +62,36 @@ def own_tests(subject: Subject) -> list[Path]:
     return sorted(found, key=lambda test: (len(test.stem), test))[:_MOST_FILES]
 
 
-def examples(subject: Subject, producers: Producers, generics: Generics) -> list[Call]:
+@dataclass(frozen=True)
+class Examples:
+    calls: list[Call]
+    fixtures: list[Fixture]
+    """The helpers that a new test could call. They have no arguments yet."""
+
+
+def examples(subject: Subject, producers: Producers, generics: Generics, wanted: Collection[str]) -> Examples:
+    """`wanted` are the classes for which other tests' object mothers are looked for."""
     calls: dict[Call, None] = {}
-    for path in own_tests(subject):
+    fixtures: dict[Member, Fixture] = {}
+    tests = own_tests(subject)
+    for path in (*tests, *(_mother_files(subject, wanted) if producers.mockito else ())):
         try:
-            calls.update(dict.fromkeys(_TestReader(subject, producers, generics, path).tests()))
+            reader = _TestReader(subject, producers, generics, path)
+            calls.update(dict.fromkeys(reader.tests() if path in tests else ()))
+            fixtures.update((each.helper, each) for each in reader.fixtures() if producers.mockito)
         except (RecursionError, UserError):  # nested too deeply for JSON or for javac
             continue
-    return [call for call in calls if price(call) < DEAREST][:_MOST_CALLS]
+    return Examples([call for call in calls if price(call) < DEAREST][:_MOST_CALLS], list(fixtures.values()))
+
+
+def _mother_files(subject: Subject, wanted: Collection[str]) -> list[Path]:
+    """Test sources named like `OrderSamples`, with a static method that returns one of the classes."""
+    names = "|".join(re.escape(re.split(r"[.$]", name)[-1]) for name in wanted)
+    returns = re.compile(rf"\bstatic\s+(?:{names})\s+\w+\(")
+    sources = (path for root in subject.snapshot.module.test_sources for path in root.rglob("*.java"))
+    return sorted(path for path in sources if _MOTHER.search(path.stem) and returns.search(_text(path)))[
+        :_MOST_FILES
+    ]
 
 
 def _text(path: Path) -> str:
@@ -91,6 +120,11 @@ class _TestReader(Reader):
         self._objects: list[Value] = []
         self._helpers: dict[tuple[str, str, str], Node] = {}
         self._depth = 0
+        self._passed_over = 0
+        """Statements of helpers that were not understood."""
+        self._home = (
+            f"{subject.file.package}.{path.stem}".lstrip(".") if path in own_tests(subject)[:1] else ""
+        )
         files = [path, *_fixture_files(subject, path)]
         trees = [self._load(subject, [file, *(other for other in files if other != file)]) for file in files]
         self._classes = trees[0]
@@ -117,6 +151,58 @@ class _TestReader(Reader):
     def tests(self) -> Iterator[Call]:
         for class_ in self._classes:
             yield from self._tests_of(class_)
+
+    def fixtures(self) -> Iterator[Fixture]:
+        """The helpers that return a new object of a class of the project's or a library's."""
+        for method in self._helpers.values():
+            symbol, type_ = self._symbol(method), type_of(self._symbol(method))
+            info = None if type_.dimensions or is_jdk(type_.name) else self._catalog.describe(type_.name)
+            if info and not info.type_parameters and self._can_call(symbol):
+                before = dict(self._variables), list(self._objects)
+                fixture = self._fixture(method)
+                self._variables, self._objects = before
+                if fixture:
+                    yield fixture
+
+    def _can_call(self, helper: Node) -> bool:
+        owner, modifiers = helper["owner"], helper["modifiers"]
+        near = owner.rpartition(".")[0] == self._package and "private" not in modifiers
+        return bool(owner == self._home or ("static" in modifiers and (near or "public" in modifiers)))
+
+    def _fixture(self, method: Node) -> Fixture | None:
+        """None unless all of its body is understood, and uses no object that other code shares."""
+        symbol, declared = self._symbol(method), method["parts"]["parameters"]
+        parameters = tuple(
+            Parameter(self._symbol(each)["name"], type_of(self._symbol(each))) for each in declared
+        )
+        first, passed_over = len(self._objects), self._passed_over
+        for node, parameter in zip(declared, parameters, strict=True):
+            self._variables[node["symbol"]] = self._reference(Null(parameter.type))
+        result = self._result_of(method["parts"]["body"], type_of(symbol))
+        holes = self._objects[first : first + len(parameters)]
+        if not result or self._passed_over > passed_over or not all(isinstance(each, Null) for each in holes):
+            return None
+
+        def resolved(part: Part, depth: int) -> Part:
+            if not isinstance(part, Same):
+                return with_children(part, tuple(resolved(child, depth) for child in children(part)))
+            if part.index < first + len(parameters) or depth > _DEEPEST:
+                return Same(part.type, part.index - first if depth <= _DEEPEST else -1)
+            return resolved(self._objects[part.index], depth + 1)
+
+        body = cast("Value", resolved(result, 0))
+        parts = list(walk(body))
+        objects = [each.index for each in parts if isinstance(each, Same) and not is_simple(each.type)]
+        if (
+            not isinstance(body, Call | Prepared)
+            or len(objects) > len(set(objects))
+            or any(map(_is_shared, parts))
+        ):
+            return None
+        helper = Member(
+            *_key(symbol), "method", type_of(symbol), parameters, static="static" in symbol["modifiers"]
+        )
+        return Fixture(helper, (), body, local=helper.owner == self._home)
 
     def _tests_of(self, class_: Node) -> Iterator[Call]:
         members = class_["parts"]["members"]
@@ -263,7 +349,16 @@ class _TestReader(Reader):
             return self._mock(type_of(node)) if symbol["name"] == "mock" else None
         if node["kind"] == "METHOD_INVOCATION" and _key(symbol) in self._helpers:
             return self._follow(node, slot)
+        if node["kind"] == "PLUS" and type_of(node) == STRING:
+            return self._joined(node["parts"]["leftOperand"], node["parts"]["rightOperand"])
         return super().value(node, slot) or (self._generic_call(node, slot) if symbol else None)
+
+    def _joined(self, *operands: Node) -> Value | None:
+        left, right = (self.value(each, STRING) if type_of(each) == STRING else None for each in operands)
+        if isinstance(left, Literal) and isinstance(right, Literal):
+            return Literal(STRING, f"{left.value}{right.value}")
+        concat = self._producers.resolve(_CONCAT)
+        return Call(STRING, concat, left, (right,)) if left and right and concat else None
 
     def _follow(self, invocation: Node, slot: JType) -> Value | None:
         """What a helper returns, having done what it does."""
@@ -273,15 +368,22 @@ class _TestReader(Reader):
         self._depth += 1
         for parameter, argument in zip(helper["parameters"], invocation["parts"]["arguments"], strict=True):
             self._assign(parameter, argument)
-        result = None
-        for statement in helper["body"]["parts"]["statements"]:
-            if statement["kind"] == "RETURN" and "expression" in statement["parts"]:
-                result = self.value(statement["parts"]["expression"], slot)
-                break
-            for _ in self.calls(statement):
-                pass
+        result = self._result_of(helper["body"], slot)
         self._depth -= 1
         return result
+
+    def _result_of(self, body: Node, slot: JType) -> Value | None:
+        for statement in body["parts"]["statements"]:
+            kind = statement["kind"]
+            if kind == "RETURN" and "expression" in statement["parts"]:
+                return self.value(statement["parts"]["expression"], slot)
+            before = list(self._objects)
+            for _ in self.calls(statement):
+                pass
+            declares = kind == "VARIABLE" and self._variables.get(statement["symbol"])
+            changes = kind == "EXPRESSION_STATEMENT" and self._objects[: len(before)] != before
+            self._passed_over += not (declares or changes)
+        return None
 
     def _method(self, owner: JType, symbol: Node) -> Member | None:
         wanted = symbol.get("name"), symbol.get("descriptor")
@@ -300,6 +402,13 @@ class _TestReader(Reader):
             return None
         arguments = [self.value(each, p.type) for each, p in zip(given, member.parameters, strict=True)]
         return Call(member.type, member, None, tuple(filter(None, arguments))) if all(arguments) else None
+
+
+def _is_shared(part: Part) -> bool:
+    """An object from outside the helper, or one that a run keeps track of."""
+    if isinstance(part, Same):
+        return part.index < 0
+    return isinstance(part, Stub) or (isinstance(part, Call) and part.type.name in SINKS)
 
 
 def _knowing_its_mocks(call: Call) -> Call:

@@ -13,6 +13,7 @@ from branchlight.solve.search.entries import Entries
 from branchlight.solve.search.examples import examples, own_tests
 from branchlight.solve.search.feedback import Feedback
 from branchlight.solve.search.mutation import Focus, Mutator
+from branchlight.solve.search.precedents import Precedents
 from branchlight.solve.subject import Subject
 from branchlight.solve.usage import Usage
 from branchlight.solve.values import formats, seeds
@@ -23,7 +24,7 @@ from branchlight.solve.values.literals import Literals
 from branchlight.solve.values.producers import Producers
 from branchlight.solve.values.properties import setter_names
 from branchlight.solve.values.random_values import Values
-from branchlight.solve.values.recipes import HOLDERS
+from branchlight.solve.values.recipes import HOLDERS, is_jdk
 from branchlight.solve.values.round_trip import RoundTrip
 from branchlight.source.structure import Branch, Method
 
@@ -87,7 +88,9 @@ class CandidateFactory:
                 self.holder_users[setter] = users
         self.examples: list[Call] = []
         """The calls into the file that its tests already make."""
-        for call in examples(subject, producers, self.generics):
+        own_types = [name for name in mentions if not is_jdk(name)]
+        self.precedents = Precedents(examples(subject, producers, self.generics, own_types), subject)
+        for call in self.precedents.examples.calls:
             if outline.owns(call.member.owner):
                 self.examples.append(driven(call, self.values, self.generics))
                 for place in places(Candidate(call)):

@@ -10,6 +10,7 @@ from branchlight.candidate.nodes import (
     Candidate,
     ClassLiteral,
     Constant,
+    Fixture,
     Injected,
     Items,
     Literal,
@@ -22,7 +23,7 @@ from branchlight.candidate.nodes import (
     Value,
     Written,
 )
-from branchlight.candidate.tree import answered_object, with_answered_object
+from branchlight.candidate.tree import answered_object, inlined, with_answered_object
 from branchlight.candidate.types import JType, Member, has_variable
 from branchlight.jvm.outcome import FIRST_ANSWERED, FIRST_SINK, SINKS
 from branchlight.write.english.inputs import summarise, without_wiring
@@ -163,6 +164,8 @@ class Arranger:
     ) -> Expression:
         """Declares `name`, which has been reserved. `having` is what will be called on it."""
         block = self.block
+        if isinstance(value, Fixture) and block.explicitness != Explicitness.NATURAL:
+            value = inlined(value)  # the helper may do more than was understood of it
         if isinstance(value, Prepared):
             target = self.variable(
                 value.value, name, type_, [*having, *(step.member for step in value.steps)]
@@ -397,6 +400,8 @@ class Arranger:
                 return self._folder.expression(value)
             case Call():
                 return self._result_of(value)
+            case Fixture():
+                return self._from_helper(value)
             case Written():
                 return self._written_by(value)
             case Same():
@@ -432,6 +437,14 @@ class Arranger:
         if member.type.primitive or block.types.is_subtype(member.type, value.type):
             return result
         return block.cast(result, self._declared_type(value))
+
+    def _from_helper(self, fixture: Fixture) -> Expression:
+        helper = fixture.helper
+        given = (
+            self.nested(each, name_for(helper, at, each.type)) for at, each in enumerate(fixture.arguments)
+        )
+        target = helper.name if fixture.local else self.block.static(helper.owner, helper.name)
+        return Expression(call(target, *(each.code for each in given)), fixture.type)
 
     def _written_by(self, written: Written) -> Expression:
         sink, watched = self._next_sink, self._watched
