@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from benchmarks.command import add_work, exit_with, say
-from benchmarks.speed import endurance, scaling, timings
+from benchmarks.speed import commands, endurance, scaling, timings
 from benchmarks.speed.result import Result
 from benchmarks.speed.subject import Subject
 from benchmarks.tables import table
@@ -24,6 +24,8 @@ _ROWS = {
     "edits": endurance.edits,
     "memory": endurance.memory,
     "scale": scaling.scale,
+    "generate": commands.generate,
+    "cold": commands.cold,
 }
 
 
@@ -43,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     store = subject.folder / "results.json"
     results = {} if options.quick else _load(store)
     wanted = options.rows or [name for name in _ROWS if name not in results]
-    if set(wanted) - {"scale"}:
+    if set(wanted) - {"scale", "generate", "cold"}:
         say("Compiling, and running the tests that are not cached")
         print(subject.warm_cache([*timings.FILES, *endurance.FILES]), end="\n\n", flush=True)
     failed = False

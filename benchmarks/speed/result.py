@@ -25,3 +25,9 @@ def shown(seconds: float) -> str:
 
 def listed(values: Sequence[float]) -> str:
     return ", ".join(map(shown, values))
+
+
+def against(measure: str, ours: float, other: tuple[str, float], factor: int, details: str) -> Result:
+    name, theirs = other
+    beside = f"{name}, {shown(theirs)}: {theirs / ours:.1f} times as long"
+    return Result(measure, shown(ours), beside, f"{factor} times faster", theirs >= factor * ours, details)

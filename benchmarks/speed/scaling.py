@@ -73,21 +73,21 @@ def _project(files: int, lines: int, prefix: str = "Fare") -> dict[str, str]:
 def _cost(root: Path, sources: Mapping[str, str]) -> tuple[float, float, float]:
     """From opening a file to its gutter, with nothing compiled. The JVMs have started, on one small class."""
     shutil.rmtree(root / "src", ignore_errors=True)
-    _write(root, _project(1, _METHOD_LINES, "Warm"))
+    write_sources(root, _project(1, _METHOD_LINES, "Warm"))
     maven.write_pom(root, [], [maven.JUNIT5])
     warm, path = root / "src/main/java/Warm0.java", root / "src/main/java/Fare0.java"
     with closing(Client(root, {"testTimeoutSeconds": 120})) as client:
         client.open(warm)
         client.measured(warm)
         client.quiet()
-        _write(root, sources)
+        write_sources(root, sources)
         started = time.perf_counter()
         client.open(path)
         client.measured(path)
         return time.perf_counter() - started, *client.megabytes()
 
 
-def _write(root: Path, sources: Mapping[str, str]) -> None:
+def write_sources(root: Path, sources: Mapping[str, str]) -> None:
     for name, text in sources.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)

@@ -9,7 +9,7 @@ from statistics import median
 
 from benchmarks import maven
 from benchmarks.speed.client import Client
-from benchmarks.speed.result import Result, listed, p95, shown
+from benchmarks.speed.result import Result, against, listed, p95, shown
 from benchmarks.speed.subject import Subject, with_new_branch
 from branchlight.errors import UserError
 from branchlight.source.files import write_text
@@ -47,7 +47,7 @@ def save(subject: Subject, quick: bool) -> Result:
         write_text(path, with_new_branch(subject.published(path), path, rng)[0], subject.encoding)
         theirs.append(subject.time_maven(f"{path.stem}Test", jacoco=True))
     unchanged = subject.time_maven(f"{paths[0].stem}Test", jacoco=True)
-    return _against(
+    return against(
         "Save to fresh gutter, median",
         median(ours),
         ("Maven with JaCoCo", median(theirs)),
@@ -70,7 +70,7 @@ def keystroke(subject: Subject, quick: bool) -> Result:
             afresh.append(_until_marked(client, path, Edit(Span(0, 0), text.content)))
         keys = _type(client, path, places)
         lines = len(client.gutters[path.as_uri()]["lines"])
-    return _against(
+    return against(
         f"Keystroke to marks in a {text.line_count:,}-line file, p95",
         p95(keys),
         ("analysing it afresh", median(afresh)),
@@ -128,8 +128,8 @@ def hover(subject: Subject, quick: bool) -> Result:
         "Hover on a solved branch while a class is generated, p95",
         shown(p95(busy)),
         f"idle, {shown(p95(idle))}: {p95(busy) / p95(idle):.1f} times that",
-        "within 3 times",
-        p95(busy) <= 3 * p95(idle),
+        "within 1.5 times",
+        p95(busy) <= 1.5 * p95(idle),
         f"{len(busy)} hovers while generating: median {shown(median(busy))}, slowest {shown(max(busy))}. "
         f"{len(idle)} when idle: median {shown(median(idle))}.",
     )
@@ -165,17 +165,11 @@ def action(subject: Subject, quick: bool) -> Result:
         tests.touch()  # as when the test has just been added
         theirs.append(subject.time_maven(f"{tests.stem}#{name}", jacoco=False))
     unchanged = subject.time_maven(f"{tests.stem}#{names[-1]}", jacoco=False)
-    return _against(
+    return against(
         "Code action to verified test, median",
         median(ours),
         ("`mvn test` on it", median(theirs)),
-        5,
+        50,
         f"Solving included: {listed(ours)}; the server's first, {shown(cold)}. Once hover shows inputs: "
         f"{listed(times[True])}. Maven: {listed(theirs)}; with nothing to compile, {shown(unchanged)}.",
     )
-
-
-def _against(measure: str, ours: float, other: tuple[str, float], factor: int, details: str) -> Result:
-    name, theirs = other
-    beside = f"{name}, {shown(theirs)}: {theirs / ours:.1f} times as long"
-    return Result(measure, shown(ours), beside, f"{factor} times faster", theirs >= factor * ours, details)

@@ -29,6 +29,13 @@ from branchlight.project.settings import Settings
 _UNNAMEABLE = re.compile(r"\$\d|package-info$")
 _UNWANTED_OPTION = re.compile(r"-javaagent:.*jacoco.*|-agentlib:jdwp.*|-Xrunjdwp.*|-XX:\+Use\w+GC")
 """JaCoCo would write into the project, a debugger would wait, and the worker has its own collector."""
+_LATE_OPTIMISING = (
+    "-XX:Tier4InvocationThreshold=200000",
+    "-XX:Tier4MinInvocationThreshold=20000",
+    "-XX:Tier4CompileThreshold=400000",
+    "-XX:Tier4BackEdgeThreshold=400000",
+)
+"""A test's hot loop still gets there at once. By default, optimising JUnit costs as much as the tests."""
 
 
 @dataclass(frozen=True)
@@ -209,6 +216,7 @@ class Suite:
         properties = {"basedir": str(module.root), **execution.system_properties}
         return [
             "-ea",
+            *_LATE_OPTIMISING,
             "-Djava.system.class.loader=branchlight.worker.junit.SystemLoader",
             *(["--enable-preview"] if "--enable-preview" in module.compiler_arguments else []),
             *(option for option in execution.jvm_arguments if not _UNWANTED_OPTION.fullmatch(option)),
