@@ -85,10 +85,10 @@ def generate_without_end(shell, jobs: int, **how):
 @posix_only
 def test_ctrl_c_keeps_the_finished_classes_and_what_was_found_in_the_next(shell):
     ours, theirs = os.openpty()
-    process = generate_without_end(shell, 1, stderr=theirs, environment={"TERM": "xterm", "COLUMNS": "200"})
+    process = generate_without_end(shell, 1, stderr=theirs, environment={"TERM": "xterm"})
     os.close(theirs)
     shown = b""
-    while not re.search(rb"Lock \(2 of 3\)[^\r\n]*Solved [1-9]", shown):
+    while b"Verified LockTest#" not in shown:
         shown += os.read(ours, 4096)
     assert b"Bin.java" in process.stdout.readline()
     assert f"{TEST}/BinTest.java" in contents(shell.root)

@@ -8,6 +8,7 @@ from pathlib import Path
 from playwright.sync_api import Locator, expect
 
 from tests.editors.vscode import VsCode, start
+from tests.shop import HARD
 from tests.support import write_files
 
 MAIN, TEST = "src/main/java/railway", "src/test/java/railway"
@@ -46,6 +47,7 @@ def test_a_day_in_the_editor(railway, tmp_path):
         the_path_view_follows_a_callee_and_a_signature(editor, railway)
         the_trees_open_files_beside_the_path_view(editor)
         a_markdown_table_says_when_it_is_stale(editor, railway)
+        verified_tests_show_early_and_cancelling_keeps_them(editor, railway)
 
 
 def _tab(editor: VsCode, name: str) -> Locator:
@@ -225,3 +227,17 @@ def a_markdown_table_says_when_it_is_stale(editor: VsCode, railway: Path):
         return editor.line("Stale:").is_visible()
 
     editor.wait(is_marked)
+
+
+def verified_tests_show_early_and_cancelling_keeps_them(editor: VsCode, railway: Path):
+    editor.command("View: Close All Editor Groups")
+    write_files(railway, {f"{MAIN}/Lock.java": HARD.replace("package shop", "package railway")})
+    editor.open("Lock.java")
+    editor.command("Branchlight: Generate Tests for This File")
+    expect(_tab(editor, "Verified so far")).to_be_visible()
+    expect(editor.line("class LockTest")).to_be_visible()
+    expect(editor.page.locator(".editor-group-container.active .tab.active")).to_contain_text("Lock.java")
+    editor.page.locator('[id="status.progress"]').click()
+    editor.page.locator(".notifications-center").get_by_role("button", name="Cancel").click()
+    expect(editor.page.locator(".quick-input-title")).to_contain_text("to LockTest.java")
+    expect(_tab(editor, "Verified so far")).to_have_count(0)

@@ -39,6 +39,7 @@ class Editor:
         self.problems: list[Any] = []
         """Those of the last status."""
         self.questions: list[str] = []
+        self.drafts: list[str | None] = []
         self.watched: list[str] = []
         self.edits: list[lsp.WorkspaceEdit] = []
         self.answer: str | None = None
@@ -49,6 +50,7 @@ class Editor:
         handlers = {
             "branchlight/coverage": lambda params: self.gutters.update({params.uri: params}),
             "branchlight/status": lambda params: self._status(params),
+            "branchlight/verified": lambda params: self.drafts.append(params.draft),
             "branchlight/preview": lambda params: self.keeps(params),
             lsp.WORKSPACE_APPLY_EDIT: lambda params: self._apply(params.edit),
             lsp.WINDOW_SHOW_MESSAGE_REQUEST: lambda params: self._ask(params),

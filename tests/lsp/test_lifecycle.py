@@ -1,7 +1,6 @@
 """Trust, cancellation, several projects, and the server's end."""
 
 import asyncio
-import re
 import time
 
 import pytest
@@ -140,12 +139,13 @@ async def test_solving_blocks_no_reply_and_gives_way(folder):
         assert len((await editor.run((await editor.lenses(lock))["size"]))["tests"]) == 1
 
         # The cancel button ends the solving, and what was found by then is still delivered.
-        editor.client.progress_reports.clear()
         request = asyncio.create_task(editor.command("generate", lock))
-        await editor.until(lambda: re.search("Solved [1-9]", str(editor.client.progress_reports)))
+        await editor.until(lambda: editor.drafts[-1])
+        assert editor.drafts[-1].count("@Test") > 1
         assert "Path" in await editor.hover(lock, "java.util.UUID")
         _cancel_progress(editor)
         assert (await request)["tests"]
+        assert editor.drafts[-1] is None
 
         arguments = [{"uri": lock.as_uri()}]
         params = lsp.ExecuteCommandParams(command="branchlight.generate", arguments=arguments)

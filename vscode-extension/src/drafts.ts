@@ -6,7 +6,9 @@ const SCHEME = "branchlight-draft";
 export class Drafts implements vscode.Disposable {
   private readonly texts = new Map<string, string>();
   private made = 0;
+  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   private readonly provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+    onDidChange: this.changed.event,
     provideTextDocumentContent: (uri) => this.texts.get(uri.query),
   });
 
@@ -23,7 +25,13 @@ export class Drafts implements vscode.Disposable {
     }
   }
 
+  update(uri: vscode.Uri, text: string): void {
+    this.texts.set(uri.query, text);
+    this.changed.fire(uri);
+  }
+
   dispose(): void {
+    this.changed.dispose();
     this.provider.dispose();
   }
 }

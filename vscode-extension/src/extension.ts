@@ -10,7 +10,7 @@ import { createNativeCoverage } from "./nativeCoverage";
 import { goToCounterpart, goToMissed } from "./navigation";
 import { PathView } from "./pathView";
 import { isJavaFile, show, SHOW_COMMAND } from "./places";
-import { chooseTests } from "./preview";
+import { chooseTests, EarlyPreview } from "./preview";
 import {
   COVERAGE_COMMAND,
   FOLLOW_COMMAND,
@@ -39,10 +39,14 @@ export function activate(context: vscode.ExtensionContext): void {
   const store = new CoverageStore();
   const status = new StatusItem(store);
   const drafts = new Drafts();
+  const early = new EarlyPreview(drafts);
   const key = new ModelKey(context.secrets);
   const server: Server = new Server(context.extension, new BundledServer(context, log), log, store, status, {
     environment: () => key.environment(log),
-    preview: (preview) => chooseTests(drafts, preview),
+    preview: (preview) => early.closed.then(() => chooseTests(drafts, preview)),
+    verified: (verified) => {
+      early.show(verified);
+    },
     commands: {
       [TABLE_COMMAND]: (target) => paths.open(target),
       [REFRESH_COMMAND]: (target) => refreshWithDiff(server, drafts, target),

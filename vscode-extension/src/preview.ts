@@ -1,12 +1,38 @@
 import * as vscode from "vscode";
 import type { Drafts } from "./drafts";
 import { freeColumn, toRange } from "./places";
-import type { Preview } from "./protocol";
+import type { Preview, Verified } from "./protocol";
 import { configuration } from "./settings";
 import { count } from "./words";
 
 interface Choice extends vscode.QuickPickItem {
   range: vscode.Range;
+}
+
+/** Shows the tests that are verified while generating goes on, beside the user's work and without the focus. */
+export class EarlyPreview {
+  /** Settles once no early preview is open. */
+  closed: Promise<void> = Promise.resolve();
+  private open?: { uri: vscode.Uri; close: () => void };
+
+  constructor(private readonly drafts: Drafts) {}
+
+  show({ draft }: Verified): void {
+    if (!draft) {
+      this.open?.close();
+      this.open = undefined;
+    } else if (this.open) {
+      this.drafts.update(this.open.uri, draft);
+    } else if (configuration().get<boolean>("previewTests", true)) {
+      const shown = this.drafts.with("Verified so far.java", draft, async (uri) => {
+        const ended = new Promise<void>((close) => (this.open = { uri, close }));
+        const viewColumn = vscode.ViewColumn.Beside;
+        await vscode.window.showTextDocument(uri, { preview: false, preserveFocus: true, viewColumn });
+        await ended;
+      });
+      this.closed = shown.catch(() => undefined);
+    }
+  }
 }
 
 /** Shows the test class as it would be, under a list of the new tests. Gives the names of those kept. */

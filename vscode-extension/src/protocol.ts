@@ -68,12 +68,18 @@ export interface Refreshed {
 // The rest is between this extension and the server of its own version, and is no public interface.
 
 export const PREVIEW_REQUEST = "branchlight/preview";
+export const VERIFIED_NOTIFICATION = "branchlight/verified";
 export const SURVEY_REQUEST = "branchlight/survey";
 export const EXPECTATIONS_REQUEST = "branchlight/expectations";
 export const UNTITLED_REQUEST = "branchlight/openUntitled";
 export const DETAIL_VIEW = "branchlight.view.detail";
 export const PICTURE_VIEW = "branchlight.view.picture";
 export const TABLE_VIEW = "branchlight.view.table";
+
+/** The test class as it is so far, while generating goes on. There is no draft once that has ended. */
+export interface Verified {
+  draft?: string | null;
+}
 
 /** The answer is the names of the tests to keep. */
 export interface Preview {

@@ -24,6 +24,8 @@ import {
   STATUS_NOTIFICATION,
   type Target,
   UNTITLED_REQUEST,
+  type Verified,
+  VERIFIED_NOTIFICATION,
 } from "./protocol";
 import { SECTION, serverSettings } from "./settings";
 import type { StatusItem } from "./status";
@@ -36,6 +38,7 @@ const STOP_MILLISECONDS = 10_000;
 interface Hooks {
   environment(): Promise<Record<string, string>>;
   preview(preview: Preview): Promise<string[]>;
+  verified(verified: Verified): void;
   /** The server's commands, in its lenses and code actions, that have a richer form here. */
   commands: Record<string, (target: Target) => Promise<void>>;
 }
@@ -237,6 +240,9 @@ export class Server implements vscode.Disposable {
     client.onNotification(STATUS_NOTIFICATION, (status: Status) => {
       this.status.set(status);
     });
+    client.onNotification(VERIFIED_NOTIFICATION, (verified: Verified) => {
+      this.hooks.verified(verified);
+    });
     client.onRequest(PREVIEW_REQUEST, (preview: Preview) => this.hooks.preview(preview));
     client.onRequest(UNTITLED_REQUEST, ({ uri }: { uri: string }) => openUntitled(uri));
     client.onDidChangeState(({ newState }) => {
@@ -248,6 +254,7 @@ export class Server implements vscode.Disposable {
         this.started.fire();
       } else if (this.client === client) {
         this.store.clear();
+        this.hooks.verified({});
         this.status.set({
           state: "error",
           message: "the server has stopped. Run Branchlight: Restart Server.",

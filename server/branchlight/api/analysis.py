@@ -12,7 +12,7 @@ from branchlight import janitor
 from branchlight.api.changes import Changes
 from branchlight.api.diff import unified_diff
 from branchlight.api.engines import Engines
-from branchlight.api.events import Call, FileDone, Measured, Notice
+from branchlight.api.events import Call, FileDone, Measured, Notice, Verified
 from branchlight.api.gate import mutation_shortfall, shortfall
 from branchlight.api.requests import Request
 from branchlight.api.results import Extra, FileResult, Results
@@ -261,11 +261,12 @@ class _Analysis:
     def _in_turn(
         self, engine: Engine, files: list[FileResult], plan: Plan
     ) -> Generator[FileResult, None, None]:
+        preview = (lambda tests: self._call.emit(Verified(tests))) if self._request.previews else None
         for number, file in enumerate(files, 1):
             with self._call.step(
                 file.path.stem + (f" ({number} of {len(files)})" if len(files) > 1 else "")
             ) as job:
-                done = self._work.do(engine, file, plan, job)
+                done = self._work.do(engine, file, plan, job, preview)
             yield done
             if job.finishing:
                 return

@@ -8,6 +8,7 @@ from branchlight.api.results import FileResult, Level
 from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.pipeline.faults import as_message
+from branchlight.pipeline.generated import Generated
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +50,13 @@ class Measured:
 
 
 @dataclass(frozen=True, slots=True)
+class Verified:
+    """All the tests that are ready while solving goes on. The finished ones may differ."""
+
+    tests: Generated
+
+
+@dataclass(frozen=True, slots=True)
 class FileDone:
     """Its tests are saved by now or, in a dry run, they are in `patch`."""
 
@@ -56,7 +64,7 @@ class FileDone:
     patch: str
 
 
-Event = StepStarted | Progress | StepEnded | Notice | Problem | Measured | FileDone
+Event = StepStarted | Progress | StepEnded | Notice | Problem | Measured | Verified | FileDone
 
 
 class Call:

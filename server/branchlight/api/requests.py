@@ -48,6 +48,8 @@ class Request:
     """The folder that a dry run's paths start from, if it holds the file. Otherwise the project's root."""
     parameterized: bool = False
     proposal: Proposal | None = None
+    previews: bool = False
+    """Someone is watching, so `Verified` events are worth their time. Jobs send none."""
 
     table: bool = False
     paths: bool = False

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 _VERSION = 1
 _KEPT_SECONDS = 30 * 24 * 3600
-_IRRELEVANT = ("patch_from", "jobs", "rerun", "targets")
+_IRRELEVANT = ("patch_from", "previews", "jobs", "rerun", "targets")
 """Options that change nothing in what a class gives. Of the targets, each class's goals are compared."""
 
 

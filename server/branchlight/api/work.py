@@ -1,5 +1,6 @@
 """What a command does to one measured file. It is the same in this process and in a job's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from branchlight.api.features.feature import features_of
@@ -8,6 +9,7 @@ from branchlight.api.results import FileResult
 from branchlight.job import Job
 from branchlight.pipeline.engine import Engine, Limits
 from branchlight.pipeline.faults import as_message
+from branchlight.pipeline.generated import Generated
 from branchlight.project.settings import load_settings
 
 
@@ -61,12 +63,21 @@ class Work:
     def needed(self, file: FileResult, plan: Plan) -> bool:
         return plan.features or _solves(file, plan)
 
-    def do(self, engine: Engine, file: FileResult, plan: Plan, job: Job) -> FileResult:
+    def do(
+        self,
+        engine: Engine,
+        file: FileResult,
+        plan: Plan,
+        job: Job,
+        on_preview: Callable[[Generated], None] | None = None,
+    ) -> FileResult:
         """Writes nothing. A class that fails keeps what was found so far, and does not stop the others."""
         try:
             if _solves(file, plan):
                 if self.request.command == "generate":
-                    report, generated = engine.generate(file.path, file.goals, plan.limits, {}, job)
+                    report, generated = engine.generate(
+                        file.path, file.goals, plan.limits, {}, job, on_preview
+                    )
                     file = replace(file, report=report, generated=generated)
                 else:
                     file = replace(file, report=engine.solve(file.path, file.goals, plan.limits, job))

@@ -22,7 +22,7 @@ from branchlight.cli.comparing.markdown import as_markdown
 from branchlight.cli.coverage_reports import as_cobertura, as_lcov
 from branchlight.cli.printer import Printer
 from branchlight.cli.sarif import as_sarif
-from branchlight.cli.terminal import say
+from branchlight.cli.terminal import is_terminal, say
 from branchlight.cli.text_report import TextReport
 from branchlight.errors import UserError
 from branchlight.job import Job
@@ -79,7 +79,9 @@ def _stopped_by_ctrl_c(job: Job) -> Iterator[None]:
 def request_of(options: Namespace) -> Request:
     flags = {each.name: getattr(options, each.name) for each in fields(Request) if each.name in options}
     here = Path.cwd().resolve() if options.format == "text" else None
-    return Request(**flags, patch_from=here, with_coverage=options.format == "markdown")
+    return Request(
+        **flags, patch_from=here, with_coverage=options.format == "markdown", previews=is_terminal(sys.stderr)
+    )
 
 
 def _formatted(results: Results, form: str) -> str:

@@ -15,6 +15,7 @@ class Printer:
         self._text = text
         self._step = ExitStack()
         self._bar = Job()
+        self._verified: set[str] = set()
 
     def hear(self, event: events.Event) -> None:
         match event:
@@ -31,6 +32,11 @@ class Printer:
             case events.Measured(files):
                 if self._text:
                     self._text.expect(files)
+            case events.Verified(tests):
+                for test in (f"{tests.path.stem}#{name}" for name in tests.added):
+                    if test not in self._verified:
+                        self._verified.add(test)
+                        say(f"Verified {test}", stream=sys.stderr)
             case events.FileDone(file, patch):
                 if self._text:
                     self._text.file(file)

@@ -19,7 +19,8 @@ def say(*pieces: Piece, stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
     styled = [(piece, "") if isinstance(piece, str) else piece for piece in pieces]
     styled = [(_printable(text), style) for text, style in styled]
-    if _is_terminal(stream) and not os.environ.get("NO_COLOR"):
+    # Plain text goes through `print`, which a progress bar redirects to above itself.
+    if any(style for _, style in styled) and is_terminal(stream) and not os.environ.get("NO_COLOR"):
         from rich.console import Console
         from rich.text import Text
 
@@ -35,7 +36,7 @@ def complain(level: Level, problem: UserError) -> None:
 @contextlib.contextmanager
 def progress(title: str) -> Iterator[Job]:
     """A job that reports to a bar on stderr. The bar vanishes when the job is done."""
-    if not _is_terminal(sys.stderr):
+    if not is_terminal(sys.stderr):
         yield Job()
         return
     from rich.console import Console
@@ -55,7 +56,7 @@ def progress(title: str) -> Iterator[Job]:
         yield Job(report)
 
 
-def _is_terminal(stream: TextIO) -> bool:
+def is_terminal(stream: TextIO) -> bool:
     return stream.isatty() and os.environ.get("TERM") != "dumb"
 
 

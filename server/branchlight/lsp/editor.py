@@ -17,6 +17,7 @@ from branchlight.api.display.markup import Markdown, PlainText
 from branchlight.job import Job
 from branchlight.lsp import to_protocol
 from branchlight.lsp.documents import OpenDocument
+from branchlight.pipeline.generated import Generated
 from branchlight.source.text import Encoding
 
 Status = Literal["working", "error", "untrusted", "idle"]
@@ -92,6 +93,11 @@ class Editor:
             self.server.protocol.notify(
                 "branchlight/status", {"state": state, "message": message, "problems": listed}
             )
+
+    def show_verified(self, tests: Generated | None) -> None:
+        """The test class as it is so far, in a client with a preview. None takes it away."""
+        if self.has_preview:
+            self.server.protocol.notify("branchlight/verified", {"draft": tests and tests.after.content})
 
     def publish(self, documents: Iterable[OpenDocument]) -> None:
         """Sends their marks once the messages that have already arrived are handled."""

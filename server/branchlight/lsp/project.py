@@ -10,7 +10,7 @@ from typing import Any, assert_never
 
 from lsprotocol import types as lsp
 
-from branchlight.api.events import Notice, Problem
+from branchlight.api.events import Notice, Problem, Verified
 from branchlight.api.expectations import tests_in
 from branchlight.api.interactive import events
 from branchlight.api.interactive.session import ProjectSession
@@ -196,6 +196,8 @@ class OpenProject:
                     document.unsolvable = reason
             case events.Compared():
                 self._editor.refresh()
+            case Verified(tests):
+                self._editor.show_verified(tests)
             case Notice(text):
                 self._editor.tell(text)
             case Problem(_, error):

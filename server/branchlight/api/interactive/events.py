@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from branchlight.api.events import Notice, Problem
+from branchlight.api.events import Notice, Problem, Verified
 from branchlight.errors import UserError
 from branchlight.jvm.build.state import DoesNotCompile
 from branchlight.pipeline.report import Failure, Report
@@ -56,4 +56,4 @@ class TestsRan:
     problems: Sequence[ProjectProblem]
 
 
-ProjectEvent = Reported | Unsolvable | Compared | TestsRan | Notice | Problem
+ProjectEvent = Reported | Unsolvable | Compared | TestsRan | Verified | Notice | Problem

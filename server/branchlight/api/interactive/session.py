@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import logging
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from branchlight.api.display.marks import same_text
+from branchlight.api.events import Verified
 from branchlight.api.interactive.comparisons import Comparisons
 from branchlight.api.interactive.events import ProjectEvent, ProjectProblem, Reported, TestsRan, Unsolvable
 from branchlight.api.interactive.generation import Offer, model_lane, seconds_for
@@ -24,6 +26,7 @@ from branchlight.job import Cancelled, Job
 from branchlight.pipeline.basis import names_of
 from branchlight.pipeline.engine import Engine, Limits
 from branchlight.pipeline.faults import as_message
+from branchlight.pipeline.generated import Generated
 from branchlight.pipeline.measuring import Measurement
 from branchlight.pipeline.model.preview import request_text
 from branchlight.pipeline.report import Failure, Goal, Report
@@ -162,11 +165,16 @@ class ProjectSession:
         self._report(report, changes)
         return answer, saved
 
-    async def generate(self, path: Path, choice: Choice, description: str, job: Job) -> Offer:
-        """Changes no file. Starts again if other files change meanwhile: what was solved is kept."""
+    async def generate(
+        self, path: Path, choice: Choice, description: str, job: Job, *, previews: bool
+    ) -> Offer:
+        """Changes no file. Starts again if other files change meanwhile: what was solved is kept.
+
+        With `previews` there are `Verified` events, unless the choice is one branch.
+        """
         async with model_lane(self.root, self.settings(), description, False, self._emit) as model:
             for _ in range(_ATTEMPTS):
-                offer = await self._attempt(path, choice, model, job)
+                offer = await self._attempt(path, choice, model, job, previews)
                 changed = await offer.saved.changed(offer.generated)
                 if offer.generated and not offer.generated.still_applies(self.open_texts()):
                     changed.append(offer.generated.path)
@@ -232,7 +240,9 @@ class ProjectSession:
         self._unsolvable.discard(report.source.path)
         self._emit(Reported(report, outdated=changes != self.changes))
 
-    async def _attempt(self, path: Path, choice: Choice, model: ModelLane | None, job: Job) -> Offer:
+    async def _attempt(
+        self, path: Path, choice: Choice, model: ModelLane | None, job: Job, previews: bool = False
+    ) -> Offer:
         settings, changes = self.settings(), self.changes
         saved = await self.measure_saved(path, job, for_tests=True)
         report = saved.report
@@ -242,10 +252,16 @@ class ProjectSession:
         else:
             goals = report.goals_of(chosen) if chosen else list(report.states)
         limits = Limits(seconds_for(chosen, goals, report, settings), None, settings.seed, model=model)
+        loop = asyncio.get_running_loop()
+
+        def preview(tests: Generated) -> None:
+            loop.call_soon_threadsafe(lambda: None if job.cancelled else self._emit(Verified(tests)))
+
+        on_preview = preview if previews and not isinstance(chosen, Branch) else None
         # The texts are read as late as can be: the user may have typed while earlier work had the lane.
         with job.generating(with_model=bool(model)):
             solved, generated = await self._lane.run(
-                lambda: self._engine.generate(path, goals, limits, self.open_texts(), job), job
+                lambda: self._engine.generate(path, goals, limits, self.open_texts(), job, on_preview), job
             )
         self._report(solved, changes)
         saved.require_unedited()

@@ -11,8 +11,12 @@ from branchlight.source.text import Span
 
 async def _generate(call: Call) -> object:
     path, choice, description = call.document.path, call.choice(), call.description()
+    session = call.project.session
     async with call.working(f"Generating tests for {path.stem}") as job:
-        offer = await call.project.session.generate(path, choice, description, job)
+        try:
+            offer = await session.generate(path, choice, description, job, previews=call.editor.has_preview)
+        finally:
+            call.editor.show_verified(None)
     if not offer.generated or not offer.generated.added:
         call.editor.tell(offer.why_none())
         return None
