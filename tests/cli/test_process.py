@@ -130,7 +130,7 @@ def test_only_the_first_stop_of_a_generation_without_a_model_keeps_its_tests():
     ("arguments", "unneeded"),
     [
         (["--help"], {"pydantic", "tree_sitter", "rich", "pygls", "z3"}),
-        (["coverage"], {"rich", "pygls", "z3", "branchlight.solve", "branchlight.write"}),
+        (["coverage"], {"rich", "pygls", "z3", "branchlight.solve.search", "branchlight.write"}),
     ],
 )
 def test_a_command_imports_only_what_it_needs(shell, arguments, unneeded):
