@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
+from branchlight.candidate.arithmetic import FLOATS, narrowing
 from branchlight.candidate.nodes import Call, Candidate, Items, Literal, Value
 from branchlight.candidate.types import STRING, JType
 from branchlight.job import Job
 from branchlight.jvm.sandbox.evaluator import Evaluation
 from branchlight.pipeline.file_context import FileContext
 from branchlight.solve.goals import GoalTable
-from branchlight.solve.symbolic.arithmetic import FLOATS, narrowing
 from branchlight.source.structure import Branch, Method
 
 Path = tuple[Branch, ...]

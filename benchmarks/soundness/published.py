@@ -30,7 +30,7 @@ from branchlight.solve.subject import Subject
 from branchlight.solve.symbolic.host import SubjectHost
 from branchlight.solve.symbolic.program import Program
 from branchlight.solve.symbolic.proof.prover import Prover
-from branchlight.solve.symbolic.queries import Oracle
+from branchlight.solve.symbolic.queries import SmtSolver
 from branchlight.solve.symbolic.session import PROOF_WORK
 from branchlight.source.structure import Branch
 
@@ -103,7 +103,7 @@ def _prove(subject: Subject) -> dict[str, Any]:
     """With ever more work, as in the product. Counts only the branches that there was time to try."""
     name, deadline = subject.file.path.name, time.monotonic() + _SECONDS_A_CLASS
     say(f"{name}: proving")
-    prover = Prover(Program(SubjectHost(subject)), Oracle(0))
+    prover = Prover(Program(SubjectHost(subject)), SmtSolver(0))
     branches = [goal for goal in GoalTable(subject).probe_of if isinstance(goal, Branch)]
     proofs: dict[Branch, Infeasible | Literal[False] | None] = {}
     for work, branch in product(PROOF_WORK, branches):

@@ -14,13 +14,13 @@ from branchlight.solve.equivalence.answers import Answer, Counterexample, Proof
 from tests.compare.repositories import MAIN, PLAIN, edited, pairs
 
 
-def answers_for(folder: Path, name: str) -> dict[str, Answer]:
+def answers_for(folder: Path, name: str, **limits: int) -> dict[str, Answer]:
     root = edited(folder, PLAIN | {f"{MAIN}/{name}.java": pairs(name)})
     project = load_project(root, load_settings(root), Job())
     with closing(Compiler(project.jdk)) as compiler, checked_out(project, "HEAD", Job()) as old:
         (module,) = read_revisions(project, old, bool, compiler, Job()).modules
     (file,) = module.files
-    found = filter(None, prover.answers([(file, change.key) for change in module.changes], 0))
+    found = filter(None, prover.answers([(file, change.key) for change in module.changes], 0, **limits))
     return {file.new_members[key].name: answer for key, answer in found}
 
 
@@ -30,9 +30,8 @@ def test_rewritten_loops_writes_and_floating_point_are_proved(tmp_path):
     assert len(answers) == 32
 
 
-def test_aliases_endless_loops_and_rounding_spoil_a_proof(tmp_path, monkeypatch):
-    monkeypatch.setattr(prover, "_WORK", (prover._WORK[0], 1000))  # the long attempts would take minutes
-    answers = answers_for(tmp_path, "Tempting")
+def test_aliases_endless_loops_and_rounding_spoil_a_proof(tmp_path):
+    answers = answers_for(tmp_path, "Tempting", slow_work=1000)  # in full, they would take minutes
     assert [name for name, answer in answers.items() if isinstance(answer, Proof)] == []
     assert len(answers) == 41
     assert answers["guardedEndless"] == Counterexample({0: 5})

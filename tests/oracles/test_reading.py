@@ -161,6 +161,29 @@ def test_ruling(heading, call):
     assert ("!" if ruling.broken() else "=" if decided else "?") == call[0]
 
 
+@pytest.mark.parametrize(
+    ("code", "value"),
+    [
+        ("(byte) 0x80", -128),
+        ("(short) 40000", -25536),
+        ("(int) 4294967297L", 1),
+        ("(char) -1", 0xFFFF),
+        ("(double) 7 / 2", 3.5),
+        ("(float) 0.1", 0.10000000149011612),
+        ("0xFFFFFFFF", -1),
+        ("0xFFFFFFFFL", 0xFFFFFFFF),
+        ("Short.MIN_VALUE", -32768),
+        (r'"\101\t\\n\u0042\s"', "A\t\\nB "),
+    ],
+)
+def test_a_constant_has_the_value_that_java_gives_it(code, value):
+    assert read_java(code).value == value
+
+
+def test_an_escape_that_java_lacks_is_not_guessed():
+    assert read_java(r'"\d+"') is None
+
+
 def test_a_digit_after_a_quotation_does_not_name_another():
     _, contract = contract_of("String f(String s)", '@return "a"1 if s is "b"')
     assert not [clause for clause in contract if isinstance(clause.outcome, Returns)]

@@ -5,9 +5,10 @@ from random import Random
 
 import pytest
 
+from branchlight.candidate.arithmetic import WIDTHS
 from branchlight.candidate.types import STRING, JType
 from branchlight.solve.values import regex_sample, seeds
-from branchlight.solve.values.literals import BITS, Literals, number
+from branchlight.solve.values.literals import Literals, number
 
 
 def test_literals_are_read_from_code_and_from_javadoc():
@@ -74,7 +75,7 @@ def test_numbers_narrow_as_in_java(type_, given, expected):
     assert number(JType(type_), given).value == expected
 
 
-@pytest.mark.parametrize("type_", [*BITS, "char", "float", "double", STRING.name])
+@pytest.mark.parametrize("type_", [*WIDTHS, "float", "double", STRING.name])
 def test_varied_literals_stay_values_of_their_type(type_):
     rng = Random(3)
     mentioned = seeds.scan('"ü🎂" 99999999999999999999999 1e999', rng)
@@ -83,8 +84,8 @@ def test_varied_literals_stay_values_of_their_type(type_):
     for _ in range(2000):
         literal = literals.vary(literal)
         value = literal.value
-        if type_ in BITS:
-            assert type(value) is int and -(2 ** (BITS[type_] - 1)) <= value < 2 ** (BITS[type_] - 1)
+        if type_ in WIDTHS and type_ != "char":
+            assert type(value) is int and -(2 ** (WIDTHS[type_] - 1)) <= value < 2 ** (WIDTHS[type_] - 1)
         elif type_ == "char":
             assert type(value) is int and 0 <= value <= 0xFFFF
         elif type_ == "float":

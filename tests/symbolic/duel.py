@@ -8,12 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+from branchlight.candidate.arithmetic import FLOATS, RANGES, Number, from_bits, narrowing, to_bits
 from branchlight.candidate.nodes import Call, Candidate, Items, Literal, Null, Value
 from branchlight.candidate.types import BOXES, STRING, JType
 from branchlight.solve.subject import Subject
-from branchlight.solve.symbolic.arithmetic import FLOATS, RANGES, Number, from_bits, narrowing, to_bits
 from branchlight.solve.symbolic.inputs import Outcome
-from branchlight.solve.symbolic.queries import Oracle
+from branchlight.solve.symbolic.queries import SmtSolver
 from branchlight.solve.symbolic.terms import Term, Variable, all_of, ordered
 from branchlight.solve.symbolic.values import Array, Box, Builder, Datum, NullRef, Str
 
@@ -119,14 +119,14 @@ def on_engine(outcome: Outcome) -> str:
     return _shown(outcome.result) if outcome.ending == "returned" else f"{outcome.ending} {outcome.obstacle}"
 
 
-def z3_agrees(oracle: Oracle, outcome: Outcome) -> bool:
+def z3_agrees(smt: SmtSolver, outcome: Outcome) -> bool:
     """Whether Z3, given the inputs, derives the same path and the same result."""
     result = outcome.result.term if isinstance(outcome.result, Box) else outcome.result
     claims = [constraint.term for constraint in outcome.trace.constraints]
     claims += [result.same(result.value)] if isinstance(result, Term) else []
     terms = ordered(claims)
     given = [term.same(term.value) for term in terms if isinstance(term, Variable) or _is_free(term)]
-    return bool(oracle.refutes([*given, ~all_of(claims)], WORK))
+    return bool(smt.refutes([*given, ~all_of(claims)], WORK))
 
 
 def _is_free(term: Term) -> bool:

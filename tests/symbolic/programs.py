@@ -3,7 +3,7 @@
 import math
 from random import Random
 
-from branchlight.solve.symbolic.arithmetic import FLOATS, WIDTHS
+from branchlight.candidate.arithmetic import FLOATS, WIDTHS
 from tests.symbolic.duel import primitive
 
 _WHOLE = list(WIDTHS)

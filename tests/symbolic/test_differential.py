@@ -17,7 +17,7 @@ from branchlight.solve.symbolic.messages import Follow
 from branchlight.solve.symbolic.program import Program
 from branchlight.solve.symbolic.proof.flow import Flow
 from branchlight.solve.symbolic.proof.paths import PathFlow
-from branchlight.solve.symbolic.queries import Oracle
+from branchlight.solve.symbolic.queries import SmtSolver
 from branchlight.solve.symbolic.terms import Term, integer
 from branchlight.solve.symbolic.tracer import Tracer
 from branchlight.solve.symbolic.tree import Node
@@ -36,7 +36,7 @@ def test_random_methods(lab: Lab, make_project: Callable[..., Project], seed: in
     sources = {"random/R.java": random_class(rng, "R", METHODS), "Driver.java": duel.DRIVER.read_bytes()}
     subject = lab.subjects(make_project(sources), "R.java")["R"]
     host = SubjectHost(subject, lab.solver.evaluator)
-    program, oracle, table = Program(SubjectHost(subject)), Oracle(0), GoalTable(subject)
+    program, smt, table = Program(SubjectHost(subject)), SmtSolver(0), GoalTable(subject)
     measured = {goal.key for goal in table.probe_of}
     candidates = list(duel.calls(subject, rng, CALLS))
     assert len(candidates) == METHODS * CALLS
@@ -48,23 +48,23 @@ def test_random_methods(lab: Lab, make_project: Callable[..., Project], seed: in
         outcome = inputs.run(program, inputs.Template(candidate, open=False), {})
         assert duel.on_engine(outcome) == result, case
         assert outcome.trace.hits.keys() & measured == taken, case
-        assert duel.z3_agrees(oracle, outcome), case
-        assert_prover_admits(program, oracle, candidate, taken - admitted)
+        assert duel.z3_agrees(smt, outcome), case
+        assert_prover_admits(program, smt, candidate, taken - admitted)
         admitted |= taken
         if number % 3 == 0:
-            assert_path_is_followed(host, program, oracle, candidate, measured)
+            assert_path_is_followed(host, program, smt, candidate, measured)
 
 
-def assert_prover_admits(program: Program, oracle: Oracle, candidate: Candidate, taken: set[str]) -> None:
+def assert_prover_admits(program: Program, smt: SmtSolver, candidate: Candidate, taken: set[str]) -> None:
     """Even when told the inputs, the prover must allow each branch that they took."""
     flow = Flow(program, candidate.act.member.owner, initialising=False)
     facts = facts_of_call(program, flow, candidate)
     for goal in sorted(taken & flow.reached.keys()):
-        assert not oracle.refutes([flow.reached[goal][0], *facts], 300_000), (goal, described(candidate))
+        assert not smt.refutes([flow.reached[goal][0], *facts], 300_000), (goal, described(candidate))
 
 
 def assert_path_is_followed(
-    host: SubjectHost, program: Program, oracle: Oracle, candidate: Candidate, measured: set[str]
+    host: SubjectHost, program: Program, smt: SmtSolver, candidate: Candidate, measured: set[str]
 ) -> None:
     """The tracer must see the JVM's trace, in order, and the prover must allow the path."""
     body = method_of(program, candidate).body
@@ -78,7 +78,7 @@ def assert_path_is_followed(
     if path := tracer.path[:LONGEST_PROVED]:
         flow = PathFlow(program, candidate.act.member.owner, path, own, initialising=False)
         facts = facts_of_call(program, flow, candidate)
-        assert not oracle.refutes([flow.arrivals[-1].guard, *facts], 300_000), (path, described(candidate))
+        assert not smt.refutes([flow.arrivals[-1].guard, *facts], 300_000), (path, described(candidate))
 
 
 def method_of(program: Program, candidate: Candidate) -> Node:

@@ -6,16 +6,16 @@ from random import Random
 
 import pytest
 
+from branchlight.candidate.arithmetic import from_bits
 from branchlight.candidate.nodes import Candidate, Literal
 from branchlight.candidate.types import BOXES, JType
 from branchlight.jvm.javac.catalog import Catalog
 from branchlight.project.modules import Project
 from branchlight.solve.symbolic import inputs
-from branchlight.solve.symbolic.arithmetic import from_bits
 from branchlight.solve.symbolic.host import SubjectHost
 from branchlight.solve.symbolic.models import MODELS
 from branchlight.solve.symbolic.program import Program
-from branchlight.solve.symbolic.queries import Oracle
+from branchlight.solve.symbolic.queries import SmtSolver
 from branchlight.solve.symbolic.values import Box
 from tests.support import SCALE, SEED
 from tests.symbolic import duel
@@ -83,7 +83,7 @@ def test_every_model(lab: Lab, make_project: Callable[..., Project], monkeypatch
     models, compared, used = dict(MODELS), set(), set()
     for name in models:
         monkeypatch.setitem(MODELS, name, lambda *given, name=name: used.add(name) or models[name](*given))
-    rng, oracle, differences = Random(SEED), Oracle(0), []
+    rng, smt, differences = Random(SEED), SmtSolver(0), []
     for subject, each in ((library, 4 * CALLS), (generated, CALLS)):
         program, candidates = Program(SubjectHost(subject)), list(duel.calls(subject, rng, each))
         for number, (candidate, real) in enumerate(
@@ -95,7 +95,7 @@ def test_every_model(lab: Lab, make_project: Callable[..., Project], monkeypatch
                 continue  # the engine knows that it does not know
             compared |= {models[name].__code__ for name in used} | used
             agrees = duel.on_engine(outcome) == real or differs_between_jdks(candidate, outcome, real)
-            if not agrees or (number % 6 == 0 and not duel.z3_agrees(oracle, outcome)):
+            if not agrees or (number % 6 == 0 and not duel.z3_agrees(smt, outcome)):
                 differences.append(f"{described(candidate)}: {duel.on_engine(outcome)}, not {real}")
     assert not differences, "\n".join(differences)
     assert [name for name, function in models.items() if function.__code__ not in compared] == []

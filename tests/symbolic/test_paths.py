@@ -21,7 +21,7 @@ from branchlight.project.settings import Settings
 from branchlight.solve.symbolic.host import SubjectHost
 from branchlight.solve.symbolic.program import Program
 from branchlight.solve.symbolic.proof.prover import Prover
-from branchlight.solve.symbolic.queries import Oracle
+from branchlight.solve.symbolic.queries import SmtSolver
 from branchlight.source.notation import read_path
 from branchlight.source.structure import Method
 from tests.shop import MAIN, write_shop
@@ -99,7 +99,7 @@ def test_classes(engine: Engine, name: str) -> None:
 )
 def test_no_trap_is_proved_dead(engine: Engine, name: str, text: str) -> None:
     context, method = find(engine, name)
-    prover, path = Prover(Program(SubjectHost(context.subject)), Oracle(0)), read_path(method, text)[0]
+    prover, path = Prover(Program(SubjectHost(context.subject)), SmtSolver(0)), read_path(method, text)[0]
     flow = prover.along([branch.key for branch in path], frozenset(branch.key for branch in method.branches))
     assert flow
     assert not prover.prove_start(flow, len(path), 3_000_000)

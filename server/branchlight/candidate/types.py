@@ -65,6 +65,11 @@ class JType:
         return self.name if self.name in BOXES else UNBOXED.get(self.name)
 
     @property
+    def is_plain(self) -> bool:
+        """A primitive, a box or a string, or an array of them: a test writes it with literals alone."""
+        return self.name in BOXES or self.name in UNBOXED or self.name == STRING.name
+
+    @property
     def element(self) -> JType:
         return replace(self, dimensions=self.dimensions - 1)
 
@@ -105,6 +110,20 @@ def upper_bound(type_: JType) -> JType:
 def parse_type_name(name: str) -> JType:
     """An erased type as Java writes it: `int[]`."""
     return JType(name.replace("[]", ""), dimensions=name.count("[]"))
+
+
+def simple_name(name: str) -> str:
+    """Of a binary or a qualified name: `Entry[]` for `java.util.Map$Entry[]`."""
+    return name.rpartition(".")[2].rpartition("$")[2]
+
+
+def top_level_name(binary_name: str) -> str:
+    return binary_name.partition("$")[0]
+
+
+def descriptor_of(erased_name: str) -> str:
+    name = erased_name.rstrip("[]")
+    return "[" * erased_name.count("[") + DESCRIPTOR_LETTERS.get(name, f"L{name.replace('.', '/')};")
 
 
 def parse_descriptor(descriptor: str) -> list[JType]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from branchlight.project.execution import Execution
-from branchlight.project.gates.model import Gates
+from branchlight.project.gates.definitions import Gates
 from branchlight.project.jdk import Jdk
 from branchlight.project.resources import Resources
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from branchlight.folders import unlimited
+from branchlight.project.execution import FileFilter
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,7 @@ class ResourceSet:
     filtered: bool = False
 
     def takes(self, name: str) -> bool:
-        included = not self.includes or any(re.fullmatch(pattern, name) for pattern in self.includes)
-        return included and not any(re.fullmatch(pattern, name) for pattern in self.excludes)
+        return FileFilter(self.includes, self.excludes).takes(name)
 
 
 @dataclass(frozen=True, eq=False)

@@ -105,6 +105,14 @@ class Compiler:
                 "It may be short of memory: raise -Xmx in JAVA_TOOL_OPTIONS.",
             ) from None
 
+    def typed_tree(
+        self, path: Path, text: str | None, options: Mapping[str, Any], job: Job | None = None
+    ) -> Message:
+        """As `TypedTree.java` exports it. Raises `RecursionError` for one that is too deep to read."""
+        return self.request(
+            "javac.TypedTree", {**options, "sources": [{"path": str(path), "text": text}]}, job
+        )
+
     def compile(
         self,
         sources: Sources,

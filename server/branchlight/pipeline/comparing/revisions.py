@@ -155,9 +155,9 @@ class _Reader:
         text = read_text(path, self._module.encoding)
         if digest(unlimited(path).read_bytes()) != entry.digest:
             raise changed_meanwhile(path)
-        arguments = {**snapshot.javac_arguments, "sources": [{"path": str(path), "text": text.content}]}
         try:
-            return TypedFile(text, self._compiler.request("javac.TypedTree", arguments, self._job))
+            tree = self._compiler.typed_tree(path, text.content, snapshot.javac_arguments, self._job)
+            return TypedFile(text, tree)
         except RecursionError:
             raise UserError(
                 f"{path.name} is nested too deeply to be compared.", "Split its longest expression."

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from branchlight.candidate.types import simple_name
 from branchlight.pipeline.comparing.results import Example, Row
 from branchlight.pipeline.comparing.wording import inputs
 from branchlight.solve.equivalence.answers import Answer, NoProof
@@ -12,7 +13,7 @@ from branchlight.solve.revisions.changes import Change, ChangedFile
 from branchlight.solve.revisions.finder import Effort
 from branchlight.solve.revisions.leads import Lead, Suspect, best_leads
 from branchlight.solve.revisions.members import Member
-from branchlight.solve.symbolic.tree import Node, simple_name
+from branchlight.solve.symbolic.tree import Node
 from branchlight.source.masking import skeleton
 from branchlight.source.text import Span, Text
 

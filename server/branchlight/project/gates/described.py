@@ -8,7 +8,7 @@ from typing import Any
 
 from branchlight.project.arguments import split_arguments
 from branchlight.project.description import Description
-from branchlight.project.gates.model import Gate, Gates, Launch, strict_arguments
+from branchlight.project.gates.definitions import Gate, Gates, Launch, strict_arguments
 from branchlight.project.jdk import Jdk
 from branchlight.project.maven.pom import Configuration, Pom, text_of
 

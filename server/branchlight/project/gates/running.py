@@ -16,7 +16,7 @@ from branchlight import janitor
 from branchlight.errors import UserError
 from branchlight.job import Cancelled, Job
 from branchlight.project import build_tool
-from branchlight.project.gates.model import Gate, Launch
+from branchlight.project.gates.definitions import Gate, Launch
 from branchlight.project.gradle.ask import OPTIONS
 from branchlight.project.maven.ask import extension_jar
 from branchlight.project.modules import Module

@@ -6,7 +6,7 @@ A float becomes its rank among all floats, so comparing, negating and taking the
 import math
 from collections.abc import Sequence
 
-from branchlight.solve.symbolic.arithmetic import FLOATS, from_bits, to_bits
+from branchlight.candidate.arithmetic import FLOATS, from_bits, to_bits
 from branchlight.solve.symbolic.terms import Term, Variable, choose, constant, ordered, unknown_function
 
 _RANK = "long"

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from branchlight.candidate.arithmetic import WIDTHS
 from branchlight.solve.equivalence.abstraction import Abstraction
 from branchlight.solve.equivalence.unknowns import variable
-from branchlight.solve.symbolic.arithmetic import WIDTHS
-from branchlight.solve.symbolic.queries import Changes, Failure, Oracle
+from branchlight.solve.symbolic.queries import Changes, Failure, SmtSolver
 from branchlight.solve.symbolic.smt import Script
 from branchlight.solve.symbolic.terms import FALSE, TRUE, Term, Variable, all_of, any_of, choose, ordered
 
@@ -13,8 +13,8 @@ _SMALL = 1000
 
 
 class Decider:
-    def __init__(self, oracle: Oracle, work: int, abstraction: Abstraction | None) -> None:
-        self._oracle, self._work, self._abstraction = oracle, work, abstraction
+    def __init__(self, smt: SmtSolver, work: int, abstraction: Abstraction | None) -> None:
+        self._smt, self._work, self._abstraction = smt, work, abstraction
         self._shared: dict[Term, Term] = {}
         self._by_shape: dict[object, Term] = {}
         self.facts: list[Term] = []
@@ -43,7 +43,7 @@ class Decider:
         if self._abstraction:
             conditions = self._abstraction.of(conditions)
         script = Script(conditions, proof=True)
-        query = self._oracle.query(script, conditions, self._work)
+        query = self._smt.query(script, conditions, self._work)
         values = query.solve()
         self.at_limit |= values is Failure.LIMIT
         ranges = [(each, -_SMALL, _SMALL) for each in script.variables.values() if each.name in whole]

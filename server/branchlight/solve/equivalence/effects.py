@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from abc import abstractmethod
 
+from branchlight.candidate.arithmetic import SORTS
 from branchlight.candidate.types import BOXES, OBJECT, STRING
+from branchlight.jvm.sandbox.wire import code_units
 from branchlight.solve.equivalence import library
 from branchlight.solve.equivalence.heap import Heap
 from branchlight.solve.equivalence.unknowns import THIS, WORLD, WORLD_SORT, function, variable
 from branchlight.solve.revisions.members import Member, key_of
 from branchlight.solve.symbolic import operators
-from branchlight.solve.symbolic.arithmetic import SORTS
 from branchlight.solve.symbolic.formula.expressions import Check
 from branchlight.solve.symbolic.formula.state import Name, is_instance, not_null, sort_of
 from branchlight.solve.symbolic.formula.statements import Statements
 from branchlight.solve.symbolic.terms import TRUE, Term, integer
-from branchlight.solve.symbolic.tree import LITERALS, Node, Symbol, Unsupported, code_units
+from branchlight.solve.symbolic.tree import LITERALS, Node, Symbol, Unsupported
 
 _EXCEPTIONS: dict[Check, str] = {
     "null": "NullPointerException",

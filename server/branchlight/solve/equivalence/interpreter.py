@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from branchlight.candidate.types import OBJECT, UNBOXED
+from branchlight.candidate.arithmetic import SORTS
+from branchlight.candidate.types import OBJECT, UNBOXED, simple_name
 from branchlight.solve.equivalence.decider import Decider
 from branchlight.solve.equivalence.effects import Effects
 from branchlight.solve.equivalence.loops import Loops, Values
 from branchlight.solve.equivalence.unknowns import THIS, WORLD, function, variable
 from branchlight.solve.revisions.members import Member, fingerprint, key_of
-from branchlight.solve.symbolic.arithmetic import SORTS
 from branchlight.solve.symbolic.formula.state import (
     NULL,
     JumpKind,
@@ -27,10 +27,10 @@ from branchlight.solve.symbolic.formula.state import (
 )
 from branchlight.solve.symbolic.formula.statements import SWITCH_SORTS
 from branchlight.solve.symbolic.terms import Term, any_of, integer
-from branchlight.solve.symbolic.tree import CLASSES, LOOPS, Labels, Node, Symbol, Unsupported, simple_name
+from branchlight.solve.symbolic.tree import CLASSES, LOOPS, Labels, Node, Symbol, Unsupported
 
 _MOST_ROUNDS, _MOST_UNCOUNTED_ROUNDS = 64, 16
-"""That may be the last, in a loop that is unrolled: with a counter whose values are known, and with none."""
+"""To unroll, counting only those in which the loop may end: with a known counter, and without one."""
 _DEEPEST_CALL = 6
 _DEEPEST_RECURSION = 12
 
@@ -38,16 +38,21 @@ _Exit = tuple[JumpKind, str, str]
 """A kind of jump, its label, and the sort of its value."""
 
 
-@dataclass
-class Plan:
-    """How two revisions are turned into formulas, and what that came to."""
-
-    follows: Callable[[str], bool]
-    """Whether calls of this method are followed, where they can be."""
+@dataclass(frozen=True)
+class Strategy:
     is_thorough: bool
-    """A read sees earlier writes, and a loop's first test is made apart from its rounds."""
+    """Unchanged callees are followed too, reads see earlier writes, and a loop is first tested apart."""
     unrolls: bool
     """Loops that are sure to end soon are followed round by round, and so is recursion."""
+
+
+@dataclass
+class Attempt:
+    """What the formulas of two revisions share."""
+
+    strategy: Strategy
+    edited: Container[str]
+    """The keys of the methods that have changed."""
     decider: Decider
     loops: Loops
     followed: set[str] = field(default_factory=set)
@@ -56,9 +61,9 @@ class Plan:
 
 
 class Interpreter(Effects):
-    def __init__(self, method: Member, plan: Plan) -> None:
-        super().__init__(method, plan.is_thorough)
-        self._plan = plan
+    def __init__(self, method: Member, attempt: Attempt) -> None:
+        super().__init__(method, attempt.strategy.is_thorough)
+        self._attempt, self._strategy = attempt, attempt.strategy
         self._stack = [method]
 
     def outcome(self) -> list[Term]:
@@ -88,14 +93,14 @@ class Interpreter(Effects):
             and member.has_fixed_target
             and member.owner is self.method.owner
             and not (member.is_constructor or member.annotations or "synchronized" in callee.modifiers)
-            and self._stack.count(member) <= (_DEEPEST_RECURSION if self._plan.unrolls else 0)
+            and self._stack.count(member) <= (_DEEPEST_RECURSION if self._strategy.unrolls else 0)
             and len({*self._stack, member}) <= _DEEPEST_CALL
-            and self._plan.follows(key)
+            and (self._strategy.is_thorough or key in self._attempt.edited)
         ):
-            self._plan.unfollowed.add(key)
+            self._attempt.unfollowed.add(key)
             return None
-        self._plan.followed.add(key)
-        if member in self._stack and self._plan.decider.refutes(self.state.guard):
+        self._attempt.followed.add(key)
+        if member in self._stack and self._attempt.decider.refutes(self.state.guard):
             self.leave()
         caller = self.method
         self._stack.append(member)
@@ -157,8 +162,8 @@ class Interpreter(Effects):
             if hidden[1:]:
                 self.state.variables[hidden[0]] = self.load(hidden[0]) + 1
 
-        if not (self._plan.unrolls and self._unrolled(go_round)):
-            if self._plan.is_thorough and loop.kind != "DO_WHILE_LOOP":
+        if not (self._strategy.unrolls and self._unrolled(go_round)):
+            if self._strategy.is_thorough and loop.kind != "DO_WHILE_LOOP":
                 self._test_first(loop, next_item)
             repeated = [*filter(None, map(loop.get, ("condition", "statement"))), *loop.all("update")]
             assigned = {symbol for each in repeated for symbol in each.assigned()}
@@ -200,7 +205,7 @@ class Interpreter(Effects):
 
     def _mark(self) -> Callable[[], None]:
         """The function undoes all that was run since."""
-        before, since, forget = self.state.copy(), len(self.jumps), self._plan.loops.mark()
+        before, since, forget = self.state.copy(), len(self.jumps), self._attempt.loops.mark()
 
         def undo() -> None:
             self.state, self.jumps[since:] = before, []
@@ -228,7 +233,7 @@ class Interpreter(Effects):
             uncertain = len(self.jumps) > since or not counts
             rounds += uncertain
             asks = uncertain and rounds.bit_count() == 1
-            if self.state.is_dead or (asks and self._plan.decider.refutes(self.state.guard)):
+            if self.state.is_dead or (asks and self._attempt.decider.refutes(self.state.guard)):
                 self.leave()
                 return True
         undo()
@@ -246,7 +251,7 @@ class Interpreter(Effects):
 
         if not before.is_dead:
             changing = [name for name in before.variables if name in assigned]
-            self._plan.loops.run(before.guard, before.variables, changing, run)
+            self._attempt.loops.run(before.guard, before.variables, changing, run)
             self.jump("endless")
 
     def _apply(self, name: str, used: Sequence[Name], assigned: set[Name], exits: Sequence[_Exit]) -> None:
@@ -268,14 +273,14 @@ class Interpreter(Effects):
         type_ = self.method.symbol.type
         exits = {("throw", "", "int"), *_exits(node, sort_of(type_))}
         name = f"statement {fingerprint(node)} {type_ if any(each[0] == 'return' for each in exits) else ''}"
-        self._plan.unfollowed.update(key_of(each.symbol) for each in node.walk())
+        self._attempt.unfollowed.update(key_of(each.symbol) for each in node.walk())
         self._apply(name, self._free_variables([node]), set(node.assigned()), sorted(exits))
 
     def unknown_value(self, node: Node) -> Term:
         used = self._free_variables([node])
         if set(used) & set(node.assigned()):
             raise Unsupported("assigns a variable within code that the prover does not follow")
-        self._plan.unfollowed.update(key_of(each.symbol) for each in node.walk())
+        self._attempt.unfollowed.update(key_of(each.symbol) for each in node.walk())
         return self.effect(f"expression {fingerprint(node)}", node.type, *map(self.load, used))
 
     def _free_variables(self, code: Sequence[Node]) -> list[Name]:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from branchlight.candidate.arithmetic import FLOATS, SORTS
 from branchlight.candidate.types import STRING
 from branchlight.solve.equivalence.unknowns import function, not_negative
-from branchlight.solve.symbolic.arithmetic import FLOATS, SORTS
 from branchlight.solve.symbolic.terms import Term
 from branchlight.solve.symbolic.tree import IMMUTABLE, Symbol
 

@@ -8,12 +8,12 @@ depth of calls.
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from branchlight.candidate.types import STRING
+from branchlight.candidate.types import STRING, simple_name
 from branchlight.solve.equivalence import library
 from branchlight.solve.equivalence.answers import Answer, Proof
 from branchlight.solve.revisions.changes import Change, ChangedFile
 from branchlight.solve.revisions.members import Member, key_of
-from branchlight.solve.symbolic.tree import IMMUTABLE, Node, simple_name
+from branchlight.solve.symbolic.tree import IMMUTABLE, Node
 
 _CALLS = ("METHOD_INVOCATION", "NEW_CLASS", "MEMBER_REFERENCE")
 

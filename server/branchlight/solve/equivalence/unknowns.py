@@ -5,7 +5,7 @@ unknown function of the world and its operands, which gives the next world. So t
 world only by doing the same things.
 """
 
-from branchlight.solve.symbolic.arithmetic import zero
+from branchlight.candidate.arithmetic import zero
 from branchlight.solve.symbolic.terms import Term, Variable, unknown_function
 
 THIS, WORLD = "this", "the world"

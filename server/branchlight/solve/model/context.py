@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
-from branchlight.candidate.types import OBJECT, JType, Member
+from branchlight.candidate.types import OBJECT, JType, Member, parse_type_name
 from branchlight.jvm.build.options import level_of
 from branchlight.solve.call_graph import CallGraph
-from branchlight.solve.model.program import nodes_of
 from branchlight.solve.model.snippet import TEMP_DIR
-from branchlight.solve.search.harvest import type_of
 from branchlight.solve.subject import Subject
+from branchlight.solve.symbolic.tree import Unit
 from branchlight.solve.values.producers import Producers
 from branchlight.solve.values.recipes import is_jdk
 from branchlight.source.masking import one_line
@@ -22,13 +21,15 @@ _WHOLE_SOURCE = 24_000
 """Characters. Of a longer file, only the methods that bear on the question keep their text."""
 _LONGEST_SOURCE = 60_000
 _MOST_ENTRIES, _MOST_TYPES, _MOST_MAKERS, _MOST_METHODS = 4, 10, 8, 25
-_LOCALS = ("LOCAL_VARIABLE", "RESOURCE_VARIABLE", "BINDING_VARIABLE", "EXCEPTION_PARAMETER")
+
+_Kind = Literal["parameter", "local", "field"]
+_KINDS: dict[str, _Kind] = {"PARAMETER": "parameter", "FIELD": "field"}
 
 
 @dataclass(frozen=True, slots=True)
 class Variable:
     name: str
-    kind: Literal["parameter", "local", "field"]
+    kind: _Kind
     type: JType
     """Erased."""
     arguments: str
@@ -113,27 +114,25 @@ class Context:
 
     @cached_property
     def _variables(self) -> list[Variable]:
-        text = self.file.text
-        sources = [{"path": str(self.file.path), "text": text.content}]
-        request = {**self._subject.snapshot.javac_arguments, "sources": sources}
+        subject, text = self._subject, self.file.text
         try:
-            tree = self._subject.compiler.request("javac.TypedTree", request)
-        except RecursionError:  # nested too deeply for JSON
+            tree = subject.compiler.typed_tree(self.file.path, text.content, subject.snapshot.javac_arguments)
+            unit = Unit(tree, text.from_utf16)
+        except RecursionError:  # nested too deeply
             return []
-        kinds: dict[str, Any] = {"PARAMETER": "parameter", "FIELD": "field"} | dict.fromkeys(_LOCALS, "local")
         found = []
-        for node in nodes_of(tree["classes"]):
-            symbol = (
-                tree["symbols"][node["symbol"]] if node["kind"] == "VARIABLE" and "symbol" in node else {}
-            )
-            if symbol.get("kind") in kinds and node["end"] >= 0:
-                written = node["parts"].get("type", {"start": 0, "end": 0})
-                start, end = (text.from_utf16(max(written[edge], 0)) for edge in ("start", "end"))
-                arguments = one_line(text.content[start:end]).partition("<")[2].rpartition(">")[0]
-                offset = text.from_utf16(node["start"])
-                found.append(
-                    Variable(symbol["name"], kinds[symbol["kind"]], type_of(symbol), arguments, offset)
+        for node in (node for root in unit.roots for node in root.walk()):
+            symbol = node.symbol
+            kind = _KINDS.get(symbol.kind, "local" if symbol.local else None)
+            if node.kind == "VARIABLE" and kind and node.end >= 0:
+                declared = node.get("type")
+                written = (
+                    one_line(text.slice(declared.span))
+                    if declared and 0 <= declared.start < declared.end
+                    else ""
                 )
+                arguments = written.partition("<")[2].rpartition(">")[0]
+                found.append(Variable(symbol.name, kind, parse_type_name(symbol.type), arguments, node.start))
         return found
 
     def api(self, method: Method) -> str:

@@ -1,11 +1,10 @@
 """Runs a call against the outcome that a model expects of it."""
 
 import re
-import tempfile
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Literal as OneOf
 
+from branchlight import janitor
 from branchlight.candidate.nodes import Constant, Items, Literal, Null, Value
 from branchlight.candidate.types import OBJECT, JType
 from branchlight.solve.model.answers import Claim, Outcome
@@ -57,12 +56,12 @@ def judge(trial: Trial, snippet: Snippet, outcome: Outcome) -> Judgement:
         # `var` has javac check each constant against the type of what it is compared with.
         level: dict[str, object] = {} if trial.has_var else {"release": None, "options": [], "processors": []}
         arguments = {**trial.subject.snapshot.javac_arguments, **level}
-        with tempfile.TemporaryDirectory(prefix="branchlight-trial-", ignore_cleanup_errors=True) as folder:
-            if errors := trial.compile(program, Path(folder), arguments):
+        with janitor.scratch() as folder:
+            if errors := trial.compile(program, folder, arguments):
                 text = re.sub(r"(?:var )?(?:actual|expected)\$\d+ = ", "", errors_text(program, errors))
                 raise Refused(f"it does not compile: {text}")
             readings = _readings(Tree.of(trial.subject, program, arguments, trial.job), claims)
-            result = trial.execute(program, Path(folder))
+            result = trial.execute(program, folder)
     except Refused as refusal:
         return Judgement("uncompiled", str(refusal))
     judgement = Judgement("differs", "", readings, thrown)

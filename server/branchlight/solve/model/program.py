@@ -91,9 +91,9 @@ class Tree:
 
     @staticmethod
     def of(subject: Subject, program: Program, arguments: dict[str, Any], job: Job) -> "Tree":
-        sources = [{"path": str(program.path), "text": program.text.content}]
-        request = {**arguments, "sources": sources}
-        return Tree(subject, program, subject.compiler.request("javac.TypedTree", request, job))
+        return Tree(
+            subject, program, subject.compiler.typed_tree(program.path, program.text.content, arguments, job)
+        )
 
     @cached_property
     def nodes(self) -> list[Node]:

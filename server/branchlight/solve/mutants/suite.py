@@ -43,7 +43,7 @@ _CHANCES = 3
 class Kept:
     witness: Witness
     kills: int = 0
-    """The mutants that it answers for. Each has one keeper."""
+    """The mutants that it is kept for. No two witnesses share one."""
     tried: MutantRun | None = None
 
 
@@ -80,15 +80,15 @@ class Suite:
                 options = MutantOptions(ALL_STEPS, self.alive, tries * others, once=True, detailed=True)
                 for kept, tried in zip(some, self._runner.run(trials, options), strict=True):
                     kept.tried = tried
-                    usual, _ = self._told(kept.witness, tried.samples, self.alive)
+                    usual, _ = self._killed(kept.witness, tried.samples, self.alive)
                     subtle[kept] |= tried.samples
                     kept.kills |= usual
                     self.alive &= ~usual
         for kept, samples in subtle.items():
-            _, told = self._told(kept.witness, samples, self.alive)
-            kept.witness = replace(kept.witness, contrasts=tuple(samples[number] for number in bits(told)))
-            kept.kills |= told
-            self.alive &= ~told
+            _, killed = self._killed(kept.witness, samples, self.alive)
+            kept.witness = replace(kept.witness, contrasts=tuple(samples[number] for number in bits(killed)))
+            kept.kills |= killed
+            self.alive &= ~killed
 
     def move_to_boundaries(self, deadline: Deadline) -> None:
         """Changes one value of a witness, where it then takes the same way and kills a boundary's mutant."""
@@ -208,22 +208,22 @@ class Suite:
         return min(alike, key=lambda kept: (kept.witness.path != witness.path, kept.kills), default=None)
 
     def _replace(self, old: Kept, witness: Witness, tried: MutantRun) -> bool:
-        witness, told = self._telling(witness, tried, self.alive | old.kills)
-        if old.kills & ~told or not told & self.alive:
+        witness, killed = self._with_contrasts(witness, tried, self.alive | old.kills)
+        if old.kills & ~killed or not killed & self.alive:
             return False
-        old.witness, old.kills, old.tried = replace(witness, goals=old.witness.goals), told, tried
-        self.alive &= ~told
+        old.witness, old.kills, old.tried = replace(witness, goals=old.witness.goals), killed, tried
+        self.alive &= ~killed
         return True
 
     def _add(self, witness: Witness, tried: MutantRun, sought: int) -> None:
-        witness, told = self._telling(witness, tried, self.alive)
-        if told:
-            mutant = self._runner.mutated.mutants[next(bits(told & sought or told))]
+        witness, killed = self._with_contrasts(witness, tried, self.alive)
+        if killed:
+            mutant = self._runner.mutated.mutants[next(bits(killed & sought or killed))]
             witness = replace(
                 witness, goals=self._about(witness, mutant), note=f"It fails if {mutant.change}."
             )
-            self.kept.append(Kept(witness, told, tried))
-            self.alive &= ~told
+            self.kept.append(Kept(witness, killed, tried))
+            self.alive &= ~killed
 
     def _about(self, witness: Witness, mutant: Mutant) -> tuple[Goal, ...]:
         """What its test is named after: the mutated condition, or else the mutated method."""
@@ -231,21 +231,21 @@ class Suite:
         goal: Goal = next(deciding, None) or mutant.method
         return (goal,) if self._table.mask([goal]) & witness.observation.hits else ()
 
-    def _telling(self, witness: Witness, tried: MutantRun, among: int) -> tuple[Witness, int]:
-        usual, told = self._told(witness, tried.samples, among)
-        return replace(witness, contrasts=tuple(tried.samples[n] for n in bits(told & ~usual))), told
+    def _with_contrasts(self, witness: Witness, tried: MutantRun, among: int) -> tuple[Witness, int]:
+        usual, killed = self._killed(witness, tried.samples, among)
+        return replace(witness, contrasts=tuple(tried.samples[n] for n in bits(killed & ~usual))), killed
 
-    def _told(
+    def _killed(
         self, witness: Witness, samples: Mapping[int, tuple[Observation, Observation]], among: int
     ) -> tuple[int, int]:
         """The judge's answer, as sets of mutants."""
         numbers = [number for number in sorted(samples) if among >> number & 1]
         if not numbers:
             return 0, 0
-        usual, told = self._judge(replace(witness, contrasts=tuple(samples[number] for number in numbers)))
+        usual, killed = self._judge(replace(witness, contrasts=tuple(samples[number] for number in numbers)))
         return (
             sum(1 << number for at, number in enumerate(numbers) if at in usual),
-            sum(1 << number for at, number in enumerate(numbers) if at in told),
+            sum(1 << number for at, number in enumerate(numbers) if at in killed),
         )
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from branchlight.candidate.types import simple_name
 from branchlight.solve.revisions.members import Member, TypedFile, fingerprint
-from branchlight.solve.symbolic.tree import simple_name
 
 
 @dataclass(frozen=True, eq=False)

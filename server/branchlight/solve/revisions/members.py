@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from branchlight.solve.symbolic.tree import CLASSES, Declaration, Node, Symbol, Unit, simple_name
+from branchlight.candidate.types import simple_name
+from branchlight.solve.symbolic.tree import CLASSES, Declaration, Node, Symbol, Unit
 from branchlight.source.masking import one_line
 from branchlight.source.text import Span, Text
 
@@ -111,7 +112,7 @@ class TypedFile:
         self.members: dict[str, Member] = {}
         self.headers: dict[str, list[str]] = {}
         """For each class, its declaration up to its body, and the order of its initialisers."""
-        unit = Unit(tree, lambda offset: text.from_utf16(offset) if offset > 0 else offset)
+        unit = Unit(tree, text.from_utf16)
         self.classes = {node.symbol.type: node for node in _classes(unit.roots)}
         for name in self.classes:
             self._read(unit.classes[name])

@@ -5,7 +5,15 @@ from random import Random
 
 from branchlight.candidate.nodes import Call, Candidate, Constant, Step
 from branchlight.candidate.tree import without_aliases
-from branchlight.candidate.types import DESCRIPTOR_LETTERS, OBJECT, STRING, VOID, JType, Member, Parameter
+from branchlight.candidate.types import (
+    OBJECT,
+    STRING,
+    VOID,
+    JType,
+    Member,
+    Parameter,
+    descriptor_of,
+)
 from branchlight.solve.call_graph import CallGraph
 from branchlight.solve.revisions.changes import Change
 from branchlight.solve.search.factory import CandidateFactory
@@ -68,7 +76,7 @@ def _reading(field: Member) -> Call:
     type_ = field.type
     if type_.is_primitive:
         given = JType("int") if type_.name in ("byte", "short") else type_
-        descriptor = f"({DESCRIPTOR_LETTERS[given.name]})Ljava/lang/String;"
+        descriptor = f"({descriptor_of(given.name)})Ljava/lang/String;"
         owner, name, result = STRING.name, "valueOf", STRING
     else:
         given, descriptor = OBJECT, "(Ljava/lang/Object;)Ljava/util/Optional;"

@@ -41,7 +41,7 @@ def insertions(text: Text, method: Method, member: Member, contract: Contract) -
     names = [parameter.name for parameter in method.parameters]
     typed = dict(enumerate(zip(names, (parameter.type for parameter in member.parameters), strict=True)))
     typed[RESULT_AT] = "$result", member.type
-    variables = {at: variable for at, variable in typed.items() if _is_plain(variable[1])}
+    variables = {at: variable for at, variable in typed.items() if variable[1].is_plain}
     if variables.keys() <= {RESULT_AT} or not (breaches := list(_breaches(contract, variables))):
         return []
     twin = f"$body{entry}"
@@ -56,10 +56,6 @@ def insertions(text: Text, method: Method, member: Member, contract: Contract) -
     header = text.slice(Span(method.name_span.end, entry))
     parts.append(f" return {end}; }} private {'static ' * method.static}{result} {twin}{header}")
     return [(entry, part) for part in parts]
-
-
-def _is_plain(type_: JType) -> bool:
-    return bool(JType(type_.name).primitive) or type_.name == STRING.name
 
 
 def _breaches(contract: Contract, variables: _Variables) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from branchlight.candidate.types import Member
+from branchlight.candidate.types import Member, simple_name
 from branchlight.solve.spec.contract import Clause, Outcome, Returns, Throws
 from branchlight.solve.spec.java import Names, read_java
 from branchlight.solve.spec.javadoc import BREAK, QUOTED, Passage, closing, one_line
@@ -32,7 +32,7 @@ def examples(passage: Passage, member: Member, names: Names, stateless: bool) ->
     """Where there is a receiver its state is not known, so those of a `stateless` class alone are read."""
     if member.kind != "method" or not (member.static or stateless):
         return
-    text, owner = passage.text, re.split(r"[.$]", member.owner)[-1]
+    text, owner = passage.text, simple_name(member.owner)
     for call in re.finditer(rf"(?<![\w.(])(?:(\w+)\.)?{re.escape(member.name)} ?\(", text):
         end = closing(text, call.end() - 1)
         link = _LINK.match(text, end) if end else None

@@ -2,11 +2,12 @@
 
 import math
 import re
-import struct
 from collections.abc import Callable
 
 from tree_sitter import Node
 
+from branchlight.candidate.arithmetic import FLOATS, RANGES, WIDTHS, narrowing
+from branchlight.candidate.types import BOXES, simple_name
 from branchlight.jvm.sandbox.wire import code_units
 from branchlight.solve.spec.terms import (
     ANYTHING,
@@ -23,8 +24,10 @@ from branchlight.solve.spec.terms import (
     constant,
     either,
     evaluate,
+    is_number,
     negation,
 )
+from branchlight.source.escapes import literal_text
 from branchlight.source.grammar import child, parse_fresh
 from branchlight.source.masking import skeleton, unescaped
 
@@ -35,9 +38,9 @@ _BEFORE = "class A { Object a = "
 _WILDCARD = "$any"
 _LIMITS: dict[str, Plain] = {
     **{
-        f"{box}.{end}_VALUE": 2**bits - 1 if end == "MAX" else -(2**bits)
-        for box, bits in (("Byte", 7), ("Short", 15), ("Integer", 31), ("Long", 63))
-        for end in ("MIN", "MAX")
+        f"{simple_name(BOXES[kind])}.{end}_VALUE": limit
+        for kind in ("byte", "short", "int", "long")
+        for end, limit in zip(("MIN", "MAX"), RANGES[kind], strict=True)
     },
     **{
         f"{box}.{name}": value
@@ -54,8 +57,6 @@ _LIMITS: dict[str, Plain] = {
     "Boolean.TRUE": True,
     "Boolean.FALSE": False,
 }
-_ESCAPE = re.compile(r"\\(?:([0-3]?[0-7]{1,2})|(.))", re.DOTALL)
-_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "s": " "}
 _BOXING = re.compile(r"(Boolean|Byte|Short|Character|Integer|Long|Float|Double)\.valueOf")
 _LISTS = ("List.of", "Arrays.asList", "asList", "Collections.emptyList", "Collections.singletonList")
 _METHODS = {"length": "size", "size": "size", "isBlank": "blank", "equals": "=="}
@@ -118,9 +119,8 @@ class _Reader:
             case "decimal_integer_literal" | "hex_integer_literal" | "binary_integer_literal":
                 return constant(_whole(text))
             case "decimal_floating_point_literal":
-                number = float(text.rstrip("fFdD"))
                 return constant(
-                    struct.unpack("f", struct.pack("f", number))[0] if text[-1] in "fF" else number
+                    narrowing("float" if text[-1] in "fF" else "double")(float(text.rstrip("fFdD")))
                 )
             case "parenthesized_expression":
                 return self.read(node.named_children[0])
@@ -146,11 +146,12 @@ class _Reader:
 
     @staticmethod
     def _cast(type_: str, term: Term) -> Term:
-        if isinstance(term.value, float) and type_ in ("byte", "short", "int", "long"):
+        if type_ not in (*WIDTHS, *FLOATS) or term.op != "constant" or not is_number(term.value):
+            return term
+        if isinstance(term.value, float) and type_ in WIDTHS:
             raise Undecided
-        if type_ == "char" and term.op == "constant" and isinstance(term.value, int):
-            return constant(Char(term.value & 0xFFFF))
-        return term
+        number = narrowing(type_)(term.value)
+        return constant(Char(number) if type_ == "char" else number)
 
     def _array(self, node: Node) -> Term:
         if items := (node if node.type == "array_initializer" else node.child_by_field_name("value")):
@@ -227,20 +228,15 @@ class _Reader:
 
 
 def _whole(text: str) -> int:
-    number = int(text.rstrip("lL"), 0)
-    wraps = text[:2].lower() in ("0x", "0b") and number.bit_length() == (64 if text[-1] in "lL" else 32)
-    return number - (1 << number.bit_length()) if wraps else number
+    """Hexadecimal and binary digits give the bits, and so may set the sign."""
+    number, kind = int(text.rstrip("lL"), 0), "long" if text[-1] in "lL" else "int"
+    wraps = text[:2].lower() in ("0x", "0b") and number.bit_length() == WIDTHS[kind]
+    return int(narrowing(kind)(number)) if wraps else number
 
 
 def _unquoted(literal: str) -> str | Char:
     """Documentation also puts whole words in single quotes."""
     if literal.startswith('"""'):
         raise Undecided
-
-    def character(escape: re.Match[str]) -> str:
-        if not escape[1] and escape[2] not in "ntrbfs\\'\"":
-            raise Undecided
-        return chr(int(escape[1], 8)) if escape[1] else _ESCAPED.get(escape[2], escape[2])
-
-    text = code_units(_ESCAPE.sub(character, unescaped(literal)[1:-1]))
+    text = code_units(literal_text(unescaped(literal)[1:-1], strict=True))
     return Char(ord(text)) if literal[0] == "'" and len(text) == 1 else text

@@ -1,13 +1,12 @@
 """Whether one run keeps a contract. Where the sentences leave any room, it is said to."""
 
 import math
-import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from branchlight.candidate.nodes import Candidate, Literal, Null, Stub
 from branchlight.candidate.tree import walk
-from branchlight.candidate.types import JType
+from branchlight.candidate.types import JType, simple_name
 from branchlight.jvm.outcome import Observation
 from branchlight.solve.spec.contract import Accepts, Clause, Contract, Forbids, Returns, Satisfies, Throws
 from branchlight.solve.spec.plain import arguments_of, fits, plain_seen
@@ -19,10 +18,6 @@ Ancestry = Callable[[JType], Collection[str]]
 NULL_POINTER = "java.lang.NullPointerException"
 _REFUSALS = (NULL_POINTER, "java.lang.IllegalArgumentException")
 _UNSUPPORTED = "java.lang.UnsupportedOperationException"
-
-
-def simple(name: str) -> str:
-    return re.split(r"[.$]", name)[-1]
 
 
 class Ruling:
@@ -108,7 +103,7 @@ class Ruling:
     def _keeps(self, clause: Clause) -> bool | None:
         outcome = clause.outcome
         if isinstance(outcome, Throws):
-            return simple(outcome.name) in map(simple, self._thrown)
+            return simple_name(outcome.name) in map(simple_name, self._thrown)
         if isinstance(outcome, Forbids):
             return None
         if isinstance(outcome, Accepts) or self._thrown:

@@ -6,7 +6,7 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from branchlight.candidate.nodes import Constant
-from branchlight.candidate.types import JType, Member
+from branchlight.candidate.types import JType, Member, simple_name, top_level_name
 from branchlight.errors import UserError
 from branchlight.solve.spec.contract import Contract
 from branchlight.solve.spec.declarations import Declaration, declarations
@@ -15,7 +15,7 @@ from branchlight.solve.spec.javadoc import BREAK, INHERIT, Passage
 from branchlight.solve.spec.plain import plain_value
 from branchlight.solve.spec.reading import read_contract
 from branchlight.solve.spec.terms import Named, Term, constant
-from branchlight.solve.subject import Subject
+from branchlight.solve.subject import Subject, source_of
 from branchlight.source.files import read_text
 from branchlight.source.identifiers import words
 from branchlight.source.text import Text
@@ -43,9 +43,7 @@ class Library:
     def __init__(self, subject: Subject) -> None:
         self._catalog = subject.catalog
         self._file = subject.file
-        module = subject.snapshot.module
-        self._folders = [folder for each in (module, *module.dependencies) for folder in each.main_sources]
-        self._encoding = module.encoding
+        self._module = subject.snapshot.module
         self._sources: dict[str, tuple[Text, list[Declaration]]] = {}
         self._contracts: dict[tuple[Member, JType], Contract] = {}
 
@@ -63,7 +61,7 @@ class Library:
                     read = read_contract(
                         declaration, own, declared, self._constants(owner, member), own_words, stateless
                     )
-                    here = owner.partition("$")[0] == member.owner.partition("$")[0]
+                    here = top_level_name(owner) == top_level_name(member.owner)
                     clauses += (
                         read if here else [replace(clause, line=documents[0][1].line) for clause in read]
                     )
@@ -107,7 +105,7 @@ class Library:
         for owner, _, _ in self.documents(member):
             imports = _IMPORT.findall(self._source(owner)[0].content)
             homes += [f"{package}." for package, simple in imports if simple == name]
-            homes += [f"{owner}$", f"{owner.partition('$')[0]}$", owner[: owner.rfind(".") + 1], "java.lang."]
+            homes += [f"{owner}$", f"{top_level_name(owner)}$", owner[: owner.rfind(".") + 1], "java.lang."]
             homes += [f"{package}." for package, simple in imports if simple == "*"]
         self._catalog.prefetch(home + name for home in homes)
         known = (home + name for home in homes if self._catalog.describe(home + name))
@@ -130,21 +128,18 @@ class Library:
         return next((each for each in own if compiled and _declares(each, compiled)), None)
 
     def _source(self, owner: str) -> tuple[Text, list[Declaration]]:
-        top = owner.partition("$")[0]
+        top = top_level_name(owner)
         if top not in self._sources:
-            own = any(
-                (self._file.binary_name(method) or "").partition("$")[0] == top
-                for method in self._file.methods
-            )
-            text = self._file.text if own else self._read(Path(*top.split(".")).with_suffix(".java"))
+            path = source_of(top, self._file, self._module)
+            own = path == self._file.path
+            text = self._file.text if own else self._read(path)
             worth_parsing = any(mark in text.content for mark in ("/**", "///", "@"))
             self._sources[top] = text, declarations(text) if own or worth_parsing else []
         return self._sources[top]
 
-    def _read(self, relative: Path) -> Text:
-        path = next((folder / relative for folder in self._folders if (folder / relative).is_file()), None)
+    def _read(self, path: Path | None) -> Text:
         try:
-            return read_text(path, self._encoding) if path else Text("")
+            return read_text(path, self._module.encoding) if path else Text("")
         except UserError:
             return Text("")
 
@@ -156,7 +151,7 @@ class Library:
         return {
             word
             for name in self._catalog.ancestry(JType(owner))
-            for word in words(re.split(r"[.$]", name)[-1])
+            for word in words(simple_name(name))
             if word.isalpha()
         }
 
@@ -170,7 +165,7 @@ class Library:
                 return None
             for type_ in (
                 JType(owner),
-                JType(owner.partition("$")[0]),
+                JType(top_level_name(owner)),
                 member.type,
                 *(p.type for p in member.parameters),
             ):
@@ -179,7 +174,7 @@ class Library:
                     continue
                 if simple in info.enum_constants:
                     return constant(Named(simple))
-                for field in info.members if type_.name.startswith(owner.partition("$")[0]) else ():
+                for field in info.members if type_.name.startswith(top_level_name(owner)) else ():
                     if field.name == simple and field.constant is not None:
                         return constant(plain_value(Constant(field.type, field)))
             return None
@@ -194,7 +189,7 @@ def _declares(declaration: Declaration, member: Member) -> bool:
         re.sub(r"<.*>|\s", "", each.type).replace("...", "[]").rpartition(".")[2]
         for each in declaration.parameters
     ]
-    return written == [re.split(r"[.$]", each.type.erased_name)[-1] for each in member.parameters]
+    return written == [simple_name(each.type.erased_name) for each in member.parameters]
 
 
 def _overrides(member: Member, other: Member) -> bool:

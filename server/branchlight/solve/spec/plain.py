@@ -2,6 +2,7 @@
 
 import re
 
+from branchlight.candidate.arithmetic import RANGES
 from branchlight.candidate.nodes import Call, Constant, Items, Literal, Null, Same, Value
 from branchlight.candidate.types import BOXES, OBJECT, STRING, JType, upper_bound
 from branchlight.jvm.javac.catalog import Catalog
@@ -9,7 +10,6 @@ from branchlight.jvm.outcome import Seen, SeenItems, SeenNull, SeenObject, SeenS
 from branchlight.solve.spec.terms import Char, Maybe, Named, Opaque, Plain, Undecided
 from branchlight.solve.values.literals import number
 
-_BITS = {"byte": 7, "short": 15, "int": 31, "long": 63}
 _WIDE = (OBJECT.name, "java.lang.Comparable", "java.io.Serializable")
 _LIST, _SET, _OPTIONAL = "java.util.List", "java.util.Set", "java.util.Optional"
 _SEQUENCES = (_LIST, _SET, "java.util.Collection", "java.lang.Iterable")
@@ -121,20 +121,20 @@ def _literal_type(value: Plain, type_: JType) -> JType | None:
     if isinstance(value, str):
         return STRING if wide or type_.name in (STRING.name, "java.lang.CharSequence") else None
     own = {bool: "boolean", Char: "char", float: "double"}.get(type(value)) or (
-        "int" if -(2**31) <= value < 2**31 else "long"
+        "int" if _in_range(value, "int") else "long"
     )
     kind = type_.primitive
     if wide or (type_.name == "java.lang.Number" and own not in ("boolean", "char")):
         return JType(BOXES[own])
     if (own in ("boolean", "char") and kind != "int") or kind in ("boolean", "char"):
         return type_ if kind == own else None
-    if kind in _BITS:
-        return (
-            type_
-            if own not in ("double", "boolean") and -(2 ** _BITS[kind]) <= value < 2 ** _BITS[kind]
-            else None
-        )
+    if kind in RANGES:
+        return type_ if own not in ("double", "boolean") and _in_range(value, kind) else None
     return type_ if kind else None
+
+
+def _in_range(number: float, kind: str) -> bool:
+    return RANGES[kind][0] <= number <= RANGES[kind][1]
 
 
 def value_for(value: Plain, type_: JType, catalog: Catalog) -> Value | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from branchlight.candidate.types import JType
+from branchlight.candidate.types import JType, simple_name
 from branchlight.solve.spec.java import Names, read_java
 from branchlight.solve.spec.javadoc import QUOTED
 from branchlight.solve.spec.terms import Term, apply, argument, constant
@@ -189,7 +189,7 @@ class Vocabulary:
 def _nouns(slot: Slot) -> set[str]:
     """Lower case, and without spaces."""
     type_ = slot.type
-    nouns = {"array"} if type_.dimensions else {re.split(r"[.$]", type_.name)[-1].lower()}
+    nouns = {"array"} if type_.dimensions else {simple_name(type_.name).lower()}
     if is_text(type_):
         nouns |= {"string", "text"}
     if type_.primitive == "char":

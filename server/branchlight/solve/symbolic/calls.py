@@ -7,14 +7,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from branchlight.candidate.types import OBJECT
+from branchlight.candidate.arithmetic import SORTS, Number
+from branchlight.candidate.types import OBJECT, simple_name
+from branchlight.jvm.sandbox.wire import code_units
 from branchlight.solve.symbolic import outside
-from branchlight.solve.symbolic.arithmetic import SORTS, Number
 from branchlight.solve.symbolic.models import MODELS, builder, lists, maps, objects, string
 from branchlight.solve.symbolic.program import Program
 from branchlight.solve.symbolic.terms import constant, integer
 from branchlight.solve.symbolic.trace import Endless, NotModelled, Trace
-from branchlight.solve.symbolic.tree import Declaration, Node, Symbol, Unsupported, code_units, simple_name
+from branchlight.solve.symbolic.tree import Declaration, Node, Symbol, Unsupported
 from branchlight.solve.symbolic.values import (
     NULL,
     Array,

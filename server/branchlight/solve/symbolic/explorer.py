@@ -13,7 +13,7 @@ from branchlight.solve.symbolic.entries import Entry
 from branchlight.solve.symbolic.goal_status import GoalStatus
 from branchlight.solve.symbolic.inputs import Outcome, Template
 from branchlight.solve.symbolic.program import Program
-from branchlight.solve.symbolic.queries import Changes, Failure, Oracle
+from branchlight.solve.symbolic.queries import Changes, Failure, SmtSolver
 from branchlight.solve.symbolic.simplest import satisfy
 from branchlight.solve.symbolic.terms import tied_to, variable_masks
 from branchlight.solve.symbolic.trace import Constraint
@@ -77,10 +77,10 @@ class _Turn:
 
 class Explorer:
     def __init__(
-        self, program: Program, oracle: Oracle, goal_status: GoalStatus, entry: Entry, urgency: float = 0
+        self, program: Program, smt: SmtSolver, goal_status: GoalStatus, entry: Entry, urgency: float = 0
     ):
         self._program = program
-        self._oracle = oracle
+        self._smt = smt
         self._goal_status = goal_status
         self._entry = entry
         self._urgency = urgency
@@ -159,9 +159,9 @@ class Explorer:
             key = tuple(condition.key for condition in conditions)
             if key in self._impossible:
                 continue
-            before = self._oracle.steps
-            found = satisfy(self._oracle, conditions, _WORK[level])
-            self._spend(0.1 + ((self._oracle.steps - before) / 40_000) ** 0.7)
+            before = self._smt.steps
+            found = satisfy(self._smt, conditions, _WORK[level])
+            self._spend(0.1 + ((self._smt.steps - before) / 40_000) ** 0.7)
             if found is Failure.IMPOSSIBLE:
                 self._impossible.add(key)
                 if aimed and kept is earlier:

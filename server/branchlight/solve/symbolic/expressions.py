@@ -5,13 +5,13 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable
 
-from branchlight.candidate.types import STRING, UNBOXED
+from branchlight.candidate.arithmetic import SORTS
+from branchlight.candidate.types import STRING, UNBOXED, simple_name
 from branchlight.solve.symbolic import operators
-from branchlight.solve.symbolic.arithmetic import SORTS
 from branchlight.solve.symbolic.calls import Calls, Frame, Returned, constant_of
 from branchlight.solve.symbolic.models import arrays, objects
 from branchlight.solve.symbolic.terms import FALSE, Term, constant, integer, truth
-from branchlight.solve.symbolic.tree import LITERALS, Node, Symbol, Unsupported, simple_name
+from branchlight.solve.symbolic.tree import LITERALS, Node, Symbol, Unsupported
 from branchlight.solve.symbolic.values import (
     NULL,
     Array,

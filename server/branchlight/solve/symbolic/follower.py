@@ -22,7 +22,7 @@ from branchlight.solve.symbolic.inputs import Outcome, Template, run_with
 from branchlight.solve.symbolic.messages import Follow, Followed, Route
 from branchlight.solve.symbolic.proof.paths import PathFlow
 from branchlight.solve.symbolic.proof.prover import Prover
-from branchlight.solve.symbolic.queries import Changes, Failure, Oracle
+from branchlight.solve.symbolic.queries import Changes, Failure, SmtSolver
 from branchlight.solve.symbolic.simplest import satisfy_long
 from branchlight.solve.symbolic.terms import (
     Term,
@@ -74,9 +74,9 @@ class _Run:
 class Follower:
     """What all the paths of one method share."""
 
-    def __init__(self, entries: Entries, oracle: Oracle, prover: Prover, method: str) -> None:
+    def __init__(self, entries: Entries, smt: SmtSolver, prover: Prover, method: str) -> None:
         self.program = entries.program
-        self.oracle = oracle
+        self.smt = smt
         self.prover = prover
         self.alone = entries.alone(method)
         found = entries.leading_to({method})
@@ -86,10 +86,10 @@ class Follower:
         self.division_tries: Counter[Hashable] = Counter()
 
     def follow(self, request: Follow) -> Followed:
-        return _Pursuit(self, request).run()
+        return _PathSearch(self, request).run()
 
 
-class _Pursuit:
+class _PathSearch:
     def __init__(self, follower: Follower, request: Follow) -> None:
         self._follower = follower
         self._request = request
@@ -184,7 +184,7 @@ class _Pursuit:
         if found is Failure.LIMIT and not move.ahead:
             self._reason = max(self._reason, (4, LIMIT))
         if not isinstance(found, Failure):
-            new = self._try(run.cost, run.template, run.values | _roomy(run, move, found))
+            new = self._try(run.cost, run.template, run.values | _with_spare_length(run, move, found))
             if new and new.tracer.followed > before:
                 new.cost = min(new.cost, max(0, run.cost - 1))
                 self._horizon = min(self._horizon * (8 if move.ahead else 2), len(self._request.path))
@@ -197,7 +197,7 @@ class _Pursuit:
         if key in self._tried:
             return None
         found = satisfy_long(
-            self._follower.oracle, conditions, _WORK // (3 if move.ahead else 1), exact=not move.ahead
+            self._follower.smt, conditions, _WORK // (3 if move.ahead else 1), exact=not move.ahead
         )
         if isinstance(found, Failure):
             self._tried.add(key)
@@ -294,7 +294,7 @@ class _Pursuit:
             self._found = route, run
 
     def _shortened(self, run: _Run) -> Route | None:
-        """Gives back the room that `_roomy` took and the path has no need of."""
+        """Gives back the room that `_with_spare_length` took and the path has no need of."""
         terms = [constraint.term for constraint in run.tracer.constraints]
         evaluate, changes = evaluator(terms), Changes()
         for name in [
@@ -359,7 +359,7 @@ def _divides_by_zero(thrown: Thrown | None) -> bool:
     return "zero" in (thrown.message or "")
 
 
-def _roomy(run: _Run, move: _Move, found: Changes) -> Changes:
+def _with_spare_length(run: _Run, move: _Move, found: Changes) -> Changes:
     """Doubles a length that had to grow, or a loop over 100 items would cost 100 runs."""
     if not run.tracer.astray:
         return found
@@ -368,7 +368,7 @@ def _roomy(run: _Run, move: _Move, found: Changes) -> Changes:
     for term in ordered(move.wanted):
         if isinstance(term, Variable) and term.name.endswith(".length") and term.bounds:
             needed = int(found.get(term.name, term.value) or 0)
-            roomy = found | {term.name: min(2 * needed, term.bounds[1])}
-            if needed > max(term.value, 2) and all(evaluate(roomy)):
-                found = roomy
+            longer = found | {term.name: min(2 * needed, term.bounds[1])}
+            if needed > max(term.value, 2) and all(evaluate(longer)):
+                found = longer
     return found

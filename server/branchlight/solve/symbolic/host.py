@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from branchlight.candidate.arithmetic import zero
 from branchlight.candidate.nodes import (
     Call,
     Candidate,
@@ -23,8 +24,7 @@ from branchlight.job import Job
 from branchlight.jvm.javac.catalog import specialise
 from branchlight.jvm.sandbox.evaluator import Evaluation, Evaluator
 from branchlight.solve.goals import GoalTable
-from branchlight.solve.subject import Subject
-from branchlight.solve.symbolic.arithmetic import zero
+from branchlight.solve.subject import Subject, source_of
 from branchlight.solve.symbolic.outline import BranchOutline
 
 _INTEGER = JType("java.lang.Integer")
@@ -67,9 +67,8 @@ class SubjectHost:
         path, text = (self._source_of(name), None) if name else (file.path, file.text.content)
         if not path:
             return None
-        arguments = {**self._subject.snapshot.javac_arguments, "sources": [{"path": str(path), "text": text}]}
         try:
-            return self._subject.compiler.request("javac.TypedTree", arguments)
+            return self._subject.compiler.typed_tree(path, text, self._subject.snapshot.javac_arguments)
         except (RecursionError, UserError):  # an expression nested too deeply for JSON or for javac
             return None
 
@@ -160,7 +159,7 @@ class SubjectHost:
             and (info.name not in _MAKERS or member.name + member.descriptor in _MAKERS[info.name])
         ]
         # A constructor with plain parameters comes first, since they are what Z3 can steer.
-        members.sort(key=lambda m: (m.kind != "constructor", sum(not _plain(p.type) for p in m.parameters)))
+        members.sort(key=lambda m: (m.kind != "constructor", sum(not p.type.is_plain for p in m.parameters)))
         values: list[Value | None] = [
             self._call(member, type_, info)
             if member.kind != "field"
@@ -194,19 +193,7 @@ class SubjectHost:
         return self._catalog.accessible(target, self._subject.file.package)
 
     def _source_of(self, name: str) -> Path | None:
-        file, module = self._subject.file, self._subject.snapshot.module
-        top = name.partition("$")[0]
-        paths = [
-            folder.joinpath(*top.split(".")).with_suffix(".java")
-            for part in (module, *module.dependencies)
-            for folder in part.main_sources
-        ]
-        declared = any((file.binary_name(method) or "").partition("$")[0] == top for method in file.methods)
-        return file.path if declared else next((path for path in paths if path.is_file()), None)
-
-
-def _plain(type_: JType) -> bool:
-    return bool(JType(type_.name).primitive) or type_.name == STRING.name
+        return source_of(name, self._subject.file, self._subject.snapshot.module)
 
 
 def _simplest(bounds: tuple[JType, ...]) -> JType:

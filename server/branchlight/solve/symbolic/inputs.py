@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal as OneOf
 
+from branchlight.candidate.arithmetic import Number
 from branchlight.candidate.nodes import (
     Answer,
     Call,
@@ -21,13 +22,12 @@ from branchlight.candidate.nodes import (
     Stub,
     Value,
 )
-from branchlight.candidate.types import OBJECT, JType, Member, parse_descriptor
-from branchlight.solve.symbolic.arithmetic import Number
+from branchlight.candidate.types import OBJECT, JType, Member, parse_descriptor, simple_name
 from branchlight.solve.symbolic.interpreter import Interpreter
 from branchlight.solve.symbolic.models import lists, maps
 from branchlight.solve.symbolic.program import Program
 from branchlight.solve.symbolic.trace import Endless, Thrown, Trace
-from branchlight.solve.symbolic.tree import Symbol, Unsupported, simple_name
+from branchlight.solve.symbolic.tree import Symbol, Unsupported
 from branchlight.solve.symbolic.values import NULL, Array, Box, ClassRef, Datum, EnumRef, NullRef, Opaque, Ref
 
 _DEEPEST_OBJECT = 3

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from branchlight.candidate.types import descriptor_of
 from branchlight.solve.symbolic.calls import Returned
 from branchlight.solve.symbolic.expressions import Expressions
 from branchlight.solve.symbolic.models import objects
-from branchlight.solve.symbolic.outside import descriptor_of
 from branchlight.solve.symbolic.terms import Term, any_of, integer
 from branchlight.solve.symbolic.trace import Thrown
 from branchlight.solve.symbolic.tree import CLASSES, LOOPS, Labels, Node, Symbol, unmatched_way

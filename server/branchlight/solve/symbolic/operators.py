@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable
 
-from branchlight.solve.symbolic.arithmetic import WIDTHS
+from branchlight.candidate.arithmetic import WIDTHS
 from branchlight.solve.symbolic.terms import Term
 
 _SHIFTS = {"LEFT_SHIFT": "shl", "RIGHT_SHIFT": "shr", "UNSIGNED_RIGHT_SHIFT": "ushr"}

@@ -5,6 +5,7 @@ A library object stays there, as the calls that made and changed it. What cannot
 
 from dataclasses import replace
 
+from branchlight.candidate.arithmetic import SORTS
 from branchlight.candidate.nodes import (
     Call,
     ClassLiteral,
@@ -16,13 +17,23 @@ from branchlight.candidate.nodes import (
     Step,
     Value,
 )
-from branchlight.candidate.types import DESCRIPTOR_LETTERS, OBJECT, STRING, UNBOXED, VOID, JType, Member
+from branchlight.candidate.types import (
+    OBJECT,
+    STRING,
+    UNBOXED,
+    VOID,
+    JType,
+    Member,
+    descriptor_of,
+    parse_type_name,
+    simple_name,
+)
 from branchlight.jvm.sandbox.evaluator import Copy
-from branchlight.solve.symbolic.arithmetic import SORTS
+from branchlight.jvm.sandbox.wire import code_units
 from branchlight.solve.symbolic.models import maps, objects
 from branchlight.solve.symbolic.terms import Term, all_of, constant, integer
 from branchlight.solve.symbolic.trace import NotModelled, Thrown, Trace
-from branchlight.solve.symbolic.tree import Symbol, code_units, simple_name
+from branchlight.solve.symbolic.tree import Symbol
 from branchlight.solve.symbolic.values import (
     NULL,
     Array,
@@ -46,15 +57,10 @@ _UNCHANGING = ("java.math.", "java.time.", "java.util.regex.Pattern", "java.util
 _ON_ANY_OBJECT = ("hashCode", "wait", "notify", "notifyAll")
 
 
-def descriptor_of(type_: str) -> str:
-    name = type_.rstrip("[]")
-    return "[" * type_.count("[") + DESCRIPTOR_LETTERS.get(name, f"L{name.replace('.', '/')};")
-
-
 def call(run: Trace, symbol: Symbol, receiver: Ref | None, arguments: list[Datum], type_: str) -> Datum:
     """Also reads a field."""
     try:
-        return _Visit(run).call(symbol, receiver, arguments, type_)
+        return _JvmCall(run).call(symbol, receiver, arguments, type_)
     except NotModelled:
         guessed = run.guess(_title(symbol), type_)
         if not isinstance(receiver, Opaque):
@@ -69,7 +75,7 @@ def create(run: Trace, symbol: Symbol, outer: Ref | None, arguments: list[Datum]
         run.unmodelled.append(_title(symbol))
         return Opaque(symbol.owner, Call(OBJECT, _member(symbol), None, ()))
     try:
-        return run.present(_Visit(run).call(symbol, outer, arguments, symbol.owner))
+        return run.present(_JvmCall(run).call(symbol, outer, arguments, symbol.owner))
     except NotModelled:
         run.guess(_title(symbol), "void")
         return Opaque(symbol.owner)
@@ -84,9 +90,7 @@ def static(run: Trace, field: Symbol, type_: str) -> Datum:
     return Opaque(type_, Constant(OBJECT, _member(field)))
 
 
-class _Visit:
-    """One call."""
-
+class _JvmCall:
     def __init__(self, run: Trace) -> None:
         self._run = run
         self._held: list[Term] = []
@@ -96,8 +100,8 @@ class _Visit:
         run = self._run
         if run.wording or (symbol.name in _ON_ANY_OBJECT and receiver):
             raise NotModelled
-        target = None if receiver is None else self._frozen(receiver)
-        made = Call(OBJECT, _member(symbol), target, tuple(map(self._frozen, arguments)))
+        target = None if receiver is None else self._as_candidate(receiver)
+        made = Call(OBJECT, _member(symbol), target, tuple(map(self._as_candidate, arguments)))
         given: dict[int, Datum | None] = {-1: receiver, **dict(enumerate(arguments))}
         # Logging and printing are most of such calls, and nothing comes back from them.
         mute = type_ == "void" and not any(isinstance(v, Array | Builder | Table) for v in given.values())
@@ -122,9 +126,9 @@ class _Visit:
             same = given[seen.result[1]]
             assert same is not None
             return same
-        return self._thawed(seen.result, type_, made)
+        return self._as_datum(seen.result, type_, made)
 
-    def _frozen(self, value: Datum) -> Value:
+    def _as_candidate(self, value: Datum) -> Value:
         self._weight += value.weight if isinstance(value, Opaque) else 1
         if self._weight > _HEAVIEST:
             raise NotModelled
@@ -135,13 +139,13 @@ class _Visit:
             case NullRef():
                 return Null(OBJECT)
             case Box():
-                return self._frozen(value.term)
+                return self._as_candidate(value.term)
             case Str():
                 self._held.append(objects.same_text(value, Str.of(value.text)))
                 return Literal(STRING, value.text)
             case Builder():
                 maker = Member(value.class_, "<init>", "(Ljava/lang/String;)V", "constructor", VOID)
-                return Call(OBJECT, maker, None, (self._frozen(value.content),))
+                return Call(OBJECT, maker, None, (self._as_candidate(value.content),))
             case EnumRef():
                 self._held.append(value.ordinal.eq(value.ordinal.value))
                 name = self._run.program.enum_constants(value.class_)[value.ordinal.value]
@@ -149,19 +153,22 @@ class _Visit:
                     OBJECT, Member(value.class_, name, descriptor_of(value.class_), "field", OBJECT)
                 )
             case ClassRef():
-                return ClassLiteral(OBJECT, _type(value.of))
+                return ClassLiteral(OBJECT, parse_type_name(value.of))
             case Array():
                 self._held.append(value.length.eq(value.length.value))
-                return Items(_type(value.class_), tuple(map(self._frozen, value.items)))
+                return Items(parse_type_name(value.class_), tuple(map(self._as_candidate, value.items)))
             case Table():
                 self._held.append(value.keys.length.eq(value.keys.length.value))
                 pairs = zip(value.keys.items, value.values, strict=True)
-                return Items(_type(maps.MAP), tuple(self._frozen(item) for pair in pairs for item in pair))
+                return Items(
+                    parse_type_name(maps.MAP),
+                    tuple(self._as_candidate(item) for pair in pairs for item in pair),
+                )
             case Opaque() if value.recipe:
                 return value.recipe
         raise NotModelled
 
-    def _thawed(self, copy: Copy, type_: str, recipe: Call | None = None) -> Datum:
+    def _as_datum(self, copy: Copy, type_: str, recipe: Call | None = None) -> Datum:
         program = self._run.program
         match copy:
             case None:
@@ -174,12 +181,12 @@ class _Visit:
             case ["enum", class_, name] if name in program.enum_constants(class_):
                 return EnumRef(class_, integer(program.enum_constants(class_).index(name)))
             case ["array", class_, items]:
-                return Array(class_, [self._thawed(item, class_[:-2]) for item in items])
+                return Array(class_, [self._as_datum(item, class_[:-2]) for item in items])
         # A class that javac cannot describe, such as an anonymous one, would fail every cast.
         return Opaque(copy[1] if program.is_subtype(copy[1], type_) else type_, recipe, self._weight)
 
     def _refill(self, value: Datum | None, contents: Copy) -> None:
-        new = self._thawed(contents, OBJECT.name)
+        new = self._as_datum(contents, OBJECT.name)
         if isinstance(value, Builder) and isinstance(new, Str):
             value.content = new
         elif isinstance(value, Array) and isinstance(new, Array):
@@ -192,10 +199,6 @@ class _Visit:
 def _title(symbol: Symbol) -> str:
     owner = simple_name(symbol.owner)
     return f"new {owner}" if symbol.name == "<init>" else f"{owner}.{symbol.name}"
-
-
-def _type(name: str) -> JType:
-    return JType(name.rstrip("[]"), dimensions=name.count("["))
 
 
 def _member(symbol: Symbol) -> Member:

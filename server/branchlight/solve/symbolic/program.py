@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, Protocol
 
+from branchlight.candidate.arithmetic import SORTS
 from branchlight.candidate.nodes import Call, Candidate, Step, Value
-from branchlight.candidate.types import OBJECT, ClassInfo, JType
+from branchlight.candidate.types import OBJECT, ClassInfo, JType, top_level_name
 from branchlight.jvm.sandbox.evaluator import Evaluation
-from branchlight.solve.symbolic.arithmetic import SORTS
 from branchlight.solve.symbolic.outline import BranchOutline
 from branchlight.solve.symbolic.tree import Declaration, Node, Symbol, Unit
 
@@ -41,7 +41,7 @@ class Program:
         self.unit = Unit(tree, self.outline.text.from_utf16)
         self.unit.mark(self.outline.bodies)
         self._classes = dict(self.unit.classes)
-        self._asked = {name.partition("$")[0] for name in self._classes}
+        self._asked = set(map(top_level_name, self._classes))
         self._units = 0
         self._infos: dict[str, ClassInfo | None] = {}
         self._ancestors: dict[str, list[str]] = {}
@@ -49,7 +49,7 @@ class Program:
         self._evaluations: dict[Call, Evaluation | None] = {}
 
     def declaration(self, name: str) -> Declaration | None:
-        top = name.partition("$")[0]
+        top = top_level_name(name)
         if top not in self._asked and not top.startswith("java.") and self._units < _MOST_UNITS:
             self._asked.add(top)
             if tree := self.host.tree(top):

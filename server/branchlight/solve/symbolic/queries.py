@@ -6,7 +6,7 @@ from typing import Any
 
 import z3
 
-from branchlight.solve.symbolic.arithmetic import FLOATS, WIDTHS, Number, from_bits, narrowing
+from branchlight.candidate.arithmetic import FLOATS, WIDTHS, Number, from_bits, narrowing
 from branchlight.solve.symbolic.smt import RelaxedScript, Script
 from branchlight.solve.symbolic.terms import Term, Variable
 
@@ -26,7 +26,7 @@ class Failure(Enum):
     LIMIT = "Z3 gave up"
 
 
-class Oracle:
+class SmtSolver:
     """Has its own Z3 context, so that no earlier subject can change its answers."""
 
     def __init__(self, seed: int) -> None:
@@ -61,8 +61,8 @@ class Oracle:
 
 
 class Query:
-    def __init__(self, oracle: Oracle, solver: Any, script: Script, work: int) -> None:
-        self._oracle = oracle
+    def __init__(self, smt: SmtSolver, solver: Any, script: Script, work: int) -> None:
+        self._smt = smt
         self.work = work
         self._solver = solver
         self._script = script
@@ -75,8 +75,8 @@ class Query:
         except z3.Z3Exception:  # out of memory
             return Failure.LIMIT
         finally:
-            self._oracle.steps += _STEPS_PER_CHECK
-        self._oracle.steps += self.work if answer == z3.unknown else 0
+            self._smt.steps += _STEPS_PER_CHECK
+        self._smt.steps += self.work if answer == z3.unknown else 0
         return None if answer == z3.sat else Failure.IMPOSSIBLE if answer == z3.unsat else Failure.LIMIT
 
     def solve(self, ranges: Sequence[tuple[Variable, int, int]] = ()) -> Changes | Failure:

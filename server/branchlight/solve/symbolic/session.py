@@ -11,7 +11,7 @@ from branchlight.solve.symbolic.goal_status import NO_WAY_IN, UNREAD, GoalStatus
 from branchlight.solve.symbolic.inputs import Template
 from branchlight.solve.symbolic.messages import Follow, Followed, Result
 from branchlight.solve.symbolic.proof.prover import Prover
-from branchlight.solve.symbolic.queries import Oracle
+from branchlight.solve.symbolic.queries import SmtSolver
 
 _GIVE_UP = 22
 """A task that costs more is not promising."""
@@ -27,9 +27,9 @@ class Session:
     ) -> None:
         self._entries = entries
         self._program = entries.program
-        self._oracle = Oracle(seed)
+        self._smt = SmtSolver(seed)
         self._goal_status = GoalStatus(self._program.outline, goals, say)
-        self._prover = Prover(self._program, self._oracle)
+        self._prover = Prover(self._program, self._smt)
         self._proofs = dict.fromkeys(self._goal_status.open, 0)
         """The attempt that each goal is at."""
         self._proving = 0
@@ -39,7 +39,7 @@ class Session:
         self._version = self._goal_status.version
         self._followers: dict[str, Follower] = {}
         for entry in entries.leading_to(set(self._goal_status.open)):
-            self._explorers[Explorer(self._program, self._oracle, self._goal_status, entry)] = entry
+            self._explorers[Explorer(self._program, self._smt, self._goal_status, entry)] = entry
 
     def settle(self, goals: Iterable[str]) -> None:
         self._goal_status.settle(goals)
@@ -47,15 +47,11 @@ class Session:
     def flip(self, candidate: Candidate, goal: str) -> None:
         self._goal_status.reopen(goal)
         entry = Entry(frozenset({goal}), [Template(candidate, open=False)])
-        self._explorers[Explorer(self._program, self._oracle, self._goal_status, entry, _FLIP_URGENCY)] = (
-            entry
-        )
+        self._explorers[Explorer(self._program, self._smt, self._goal_status, entry, _FLIP_URGENCY)] = entry
 
     def follow(self, request: Follow) -> Followed:
         if request.method not in self._followers:
-            self._followers[request.method] = Follower(
-                self._entries, self._oracle, self._prover, request.method
-            )
+            self._followers[request.method] = Follower(self._entries, self._smt, self._prover, request.method)
         return self._followers[request.method].follow(request)
 
     def step(self) -> bool:
@@ -98,9 +94,9 @@ class Session:
         return suspicion + 7 * self._proofs[goal]
 
     def _prove(self, goal: str) -> None:
-        attempt, before = self._proofs.pop(goal), self._oracle.steps
+        attempt, before = self._proofs.pop(goal), self._smt.steps
         proof = self._prover.prove(goal, PROOF_WORK[attempt])
-        self._proving += 0 if proof else self._oracle.steps - before
+        self._proving += 0 if proof else self._smt.steps - before
         if proof is None and attempt + 1 < len(PROOF_WORK) and self._goal_status.wants(goal):
             self._proofs[goal] = attempt + 1
         elif proof:

@@ -4,8 +4,8 @@ import contextlib
 import math
 from collections.abc import Iterator, Sequence
 
-from branchlight.solve.symbolic.arithmetic import FLOATS, WIDTHS, Number, from_bits, narrowing, to_bits
-from branchlight.solve.symbolic.queries import Changes, Failure, Oracle, Query
+from branchlight.candidate.arithmetic import FLOATS, WIDTHS, Number, from_bits, narrowing, to_bits
+from branchlight.solve.symbolic.queries import Changes, Failure, Query, SmtSolver
 from branchlight.solve.symbolic.smt import Inexpressible, RelaxedScript, Script
 from branchlight.solve.symbolic.terms import Term, Variable, evaluator, ordered
 
@@ -19,22 +19,22 @@ _MOST_BISECTIONS = 40
 _MOST_COUNTED = 1024
 
 
-def satisfy(oracle: Oracle, conditions: Sequence[Term], work: int) -> Changes | Failure:
+def satisfy(smt: SmtSolver, conditions: Sequence[Term], work: int) -> Changes | Failure:
     """All conditions but the last hold for the variables' present values, from which little should change."""
-    return _Problem(oracle, conditions, work).solve()
+    return _Problem(smt, conditions, work).solve()
 
 
-def satisfy_long(oracle: Oracle, conditions: Sequence[Term], work: int, *, exact: bool) -> Changes | Failure:
+def satisfy_long(smt: SmtSolver, conditions: Sequence[Term], work: int, *, exact: bool) -> Changes | Failure:
     """For the hundreds of comparisons of a long path, which are far easier over the integers.
 
     Unless `exact`, a failure there is final, although an overflow might have helped.
     """
-    return _Problem(oracle, conditions, work).solve_long(exact)
+    return _Problem(smt, conditions, work).solve_long(exact)
 
 
 class _Problem:
-    def __init__(self, oracle: Oracle, conditions: Sequence[Term], work: int) -> None:
-        self._oracle = oracle
+    def __init__(self, smt: SmtSolver, conditions: Sequence[Term], work: int) -> None:
+        self._smt = smt
         self._conditions = conditions
         self._work = work
         self._terms = ordered(conditions)
@@ -115,7 +115,7 @@ class _Problem:
         return None
 
     def _ask(self, script: Script, work: int) -> Changes | Failure:
-        query = self._oracle.query(script, self._conditions, work)
+        query = self._smt.query(script, self._conditions, work)
         found = query.solve()
         if isinstance(found, Failure):
             return found

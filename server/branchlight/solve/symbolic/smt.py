@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from branchlight.solve.symbolic.arithmetic import FLOATS, RANGES, WIDTHS, Number, to_bits
+from branchlight.candidate.arithmetic import FLOATS, RANGES, WIDTHS, Number, to_bits
 from branchlight.solve.symbolic.terms import Term, Variable, ordered
 
 _FORMATS = {"float": "8 24", "double": "11 53"}

@@ -9,8 +9,8 @@ import functools
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from branchlight.solve.symbolic import arithmetic
-from branchlight.solve.symbolic.arithmetic import FLOATS, RANGES, WIDTHS, Function, Number
+from branchlight.candidate import arithmetic
+from branchlight.candidate.arithmetic import FLOATS, RANGES, WIDTHS, Function, Number
 
 
 class Term:

@@ -7,8 +7,8 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NoReturn
 
+from branchlight.candidate.arithmetic import SORTS, Number, zero
 from branchlight.candidate.types import STRING, UNBOXED
-from branchlight.solve.symbolic.arithmetic import SORTS, Number, zero
 from branchlight.solve.symbolic.program import Program
 from branchlight.solve.symbolic.terms import Term, Variable, constant, integer
 from branchlight.solve.symbolic.tree import Node, Unsupported

@@ -7,7 +7,7 @@ one run gathers the conditions of many outcomes, and one query may settle them a
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from branchlight.solve.symbolic.arithmetic import Number
+from branchlight.candidate.arithmetic import Number
 from branchlight.solve.symbolic.calls import Frame
 from branchlight.solve.symbolic.interpreter import Interpreter
 from branchlight.solve.symbolic.messages import Follow

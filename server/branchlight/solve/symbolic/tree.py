@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from branchlight.candidate.types import BOXES, STRING, UNBOXED
+from branchlight.candidate.types import BOXES, STRING, UNBOXED, simple_name
 from branchlight.solve.symbolic.operators import STEPS, UPDATES
 from branchlight.solve.symbolic.outline import Body, Fork
 from branchlight.source.text import Span
@@ -28,17 +28,6 @@ _LOCALS = ("LOCAL_VARIABLE", "PARAMETER", "EXCEPTION_PARAMETER", "RESOURCE_VARIA
 
 class Unsupported(Exception):
     """The engine cannot go on. The message completes "the way there ..."."""
-
-
-def code_units(text: str) -> str:
-    """Splits the surrogate pairs that JSON joined."""
-    if text.isascii():
-        return text
-    return "".join(map(chr, memoryview(text.encode("utf-16", "surrogatepass")).cast("H")[1:]))
-
-
-def simple_name(type_: str) -> str:
-    return type_.rpartition(".")[2].rpartition("$")[2]
 
 
 class Symbol:
@@ -81,8 +70,8 @@ class Node:
 
     def __init__(self, data: Mapping[str, Any], symbols: list[Symbol], offset: Callable[[int], int]) -> None:
         self.kind: str = data["kind"]
-        self.start = offset(data["start"])
-        self.end = offset(data["end"])
+        self.start, self.end = offset(data["start"]), offset(data["end"])
+        """-1 for what javac supplies."""
         self.type: str = data.get("type", "")
         self.symbol = symbols[data["symbol"]] if "symbol" in data else _NO_SYMBOL
         self.value: Any = data.get("value")

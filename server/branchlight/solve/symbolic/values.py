@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from branchlight.candidate.arithmetic import SORTS, zero
 from branchlight.candidate.nodes import Value
 from branchlight.candidate.types import BOXES, STRING
-from branchlight.solve.symbolic.arithmetic import SORTS, zero
 from branchlight.solve.symbolic.terms import FALSE, TRUE, Term, choose, constant, integer
 from branchlight.solve.symbolic.tree import Symbol
 

@@ -1,17 +1,16 @@
 """Making and varying numbers, characters and strings."""
 
 import math
-import struct
 import sys
 from functools import cache
 from random import Random
 
+from branchlight.candidate.arithmetic import WIDTHS, narrowing
 from branchlight.candidate.nodes import Literal
 from branchlight.candidate.types import JType
 from branchlight.solve.values import formats
 from branchlight.solve.values.seeds import SeedBank
 
-BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}
 LONGEST_STRING = 10_000
 
 _SPECIAL_REALS = (math.nan, math.inf, -math.inf, -0.0, sys.float_info.max, 5e-324, 1e-10, 1e10, 0.5, -0.5)
@@ -26,20 +25,9 @@ _samples_for = cache(formats.samples_for)
 def number(type_: JType, value: float) -> Literal:
     """The value as Java would narrow it to the type."""
     kind = type_.primitive or ""
-    if kind == "boolean":
-        return Literal(type_, bool(value))
-    if kind == "double":
-        return Literal(type_, float(value))
-    if kind == "float":
-        try:
-            return Literal(type_, struct.unpack("f", struct.pack("f", value))[0])
-        except OverflowError:
-            return Literal(type_, math.copysign(math.inf, value))
-    whole = int(value) if isinstance(value, int) or math.isfinite(value) else 0
-    if kind == "char":
-        return Literal(type_, whole & 0xFFFF)
-    half = 1 << (BITS[kind] - 1)
-    return Literal(type_, (whole + half) % (2 * half) - half)
+    if kind in WIDTHS:
+        value = int(value) if isinstance(value, int) or math.isfinite(value) else 0
+    return Literal(type_, narrowing(kind)(value))
 
 
 class Literals:
@@ -60,7 +48,7 @@ class Literals:
             case "float" | "double":
                 return number(type_, self._real())
             case kind:
-                return number(type_, self._whole(BITS[kind]))
+                return number(type_, self._whole(WIDTHS[kind]))
 
     def vary(self, literal: Literal, name: str = "") -> Literal:
         rng, value = self._rng, literal.value
@@ -92,7 +80,7 @@ class Literals:
         elif isinstance(value, float):
             value += sign * 10.0 ** -rng.randint(1, 6)
         else:
-            value ^= 1 << rng.randrange(BITS.get(literal.type.primitive or "", 16))
+            value ^= 1 << rng.randrange(WIDTHS.get(literal.type.primitive or "", 16))
         return number(literal.type, value)
 
     def _whole(self, bits: int) -> int:

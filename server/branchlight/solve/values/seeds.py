@@ -9,6 +9,7 @@ from random import Random
 from branchlight.candidate.types import BOXES, JType
 from branchlight.jvm.sandbox.wire import code_units
 from branchlight.solve.values import formats, regex_sample
+from branchlight.source.escapes import literal_text
 
 _TOKEN = re.compile(
     r'"(?P<string>(?:[^"\\\n]|\\.){0,200})"'
@@ -18,8 +19,6 @@ _TOKEN = re.compile(
     r"|(?<![\w.])(?P<real>\d{1,20}(?:\.\d{1,20}(?:[eE][-+]?\d{1,3})?|[eE][-+]?\d{1,3}))[fFdD]?\b"
     r"|(?<![\w.])(?P<whole>\d[\d_]{0,24})[lLfFdD]?\b"
 )
-_ESCAPE = re.compile(r"\\(?:u+([0-9a-fA-F]{4})|([0-3]?[0-7]{1,2})|(.))")
-_SIMPLE_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "s": " "}
 _TYPE_USE = re.compile(
     r"instanceof\s+(?:final\s+)?([\w.]+(?:\[\])*)|([\w.]+(?:\[\])*)\.class\b"
     r"|\(([A-Z][\w.]*(?:\[\])*|[a-z]+(?:\[\])+)\)\s*[\w(]|case\s+([A-Z][\w.]*)(?:\s+\w|\()"
@@ -80,7 +79,7 @@ def scan(java: str, rng: Random, into: Seeds | None = None) -> Seeds:
         kind = token.lastgroup or ""
         text = token[kind]
         if kind in ("string", "char", "code"):
-            seeds.add_strings([_ESCAPE.sub(_unescape, text)], rng)
+            seeds.add_strings([literal_text(text)], rng)
         elif kind == "real":
             seeds.add(float(text))
         else:
@@ -88,12 +87,6 @@ def scan(java: str, rng: Random, into: Seeds | None = None) -> Seeds:
                 int(text.replace("_", "").lower().removeprefix("0x") or "0", 16 if kind == "hex" else 10)
             )
     return seeds
-
-
-def _unescape(escape: re.Match[str]) -> str:
-    if escape[3]:
-        return _SIMPLE_ESCAPES.get(escape[3], escape[3])
-    return chr(int(escape[1], 16) if escape[1] else int(escape[2], 8))
 
 
 def tested_types(java: str, known: Iterable[str]) -> list[JType]:

@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from branchlight.candidate.types import JType, Member
+from branchlight.candidate.types import JType, Member, simple_name
 from branchlight.solve.results import Witness
 from branchlight.solve.spec.contract import Returns, Satisfies, Throws
-from branchlight.solve.spec.judge import Ruling, simple
+from branchlight.solve.spec.judge import Ruling
 from branchlight.solve.spec.library import library_of
 from branchlight.solve.spec.terms import NULL, RESULT, apply, negation
 from branchlight.solve.subject import Subject
@@ -21,7 +21,7 @@ _NEVER_NULL = Satisfies(negation(apply("==", RESULT, NULL)))
 
 def method_called(subject: Subject, member: Member) -> Method | None:
     """The member's source, if it is in the subject's file."""
-    wanted = [re.split(r"[.$]", parameter.type.name)[-1] for parameter in member.parameters]
+    wanted = [simple_name(parameter.type.name) for parameter in member.parameters]
     namesakes = [
         method
         for method in subject.file.methods
@@ -49,8 +49,8 @@ def as_documented(subject: Subject, witness: Witness, observed: Expectation) -> 
     ruling = Ruling(contract, witness.candidate, seen, catalog.ancestry)
     outcomes = [clause.outcome for clause in ruling.kept()]
     if seen.thrown:
-        kinds = {simple(name): JType(name) for name in catalog.ancestry(JType(seen.thrown.type))}
-        named = [simple(outcome.name) for outcome in outcomes if isinstance(outcome, Throws)]
+        kinds = {simple_name(name): JType(name) for name in catalog.ancestry(JType(seen.thrown.type))}
+        named = [simple_name(outcome.name) for outcome in outcomes if isinstance(outcome, Throws)]
         thrown = next(
             (
                 kinds[name]
@@ -62,7 +62,9 @@ def as_documented(subject: Subject, witness: Witness, observed: Expectation) -> 
         thrown = thrown or (observed.thrown if ruling.refused() else None)
         if thrown and StaticTypes(subject).can_name(thrown):
             return Expectation((), thrown=thrown, origin="documented")
-        mentioned = any(isinstance(c.outcome, Throws) and simple(c.outcome.name) in kinds for c in contract)
+        mentioned = any(
+            isinstance(c.outcome, Throws) and simple_name(c.outcome.name) in kinds for c in contract
+        )
         return replace(observed, crash=observed.crash and not mentioned)
     of_result = [
         each for each in observed.checks if isinstance(each, Check) and each.place.root == roots.RESULT

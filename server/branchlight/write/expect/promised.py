@@ -1,7 +1,5 @@
 """What a sentence promises, as an expectation that a test can assert."""
 
-from dataclasses import replace
-
 from branchlight.candidate.nodes import Items, Literal
 from branchlight.candidate.types import JType, upper_bound
 from branchlight.solve.results import Witness
@@ -24,7 +22,6 @@ from branchlight.solve.spec.terms import (
 )
 from branchlight.solve.spec.terms import RESULT as RESULT_TERM
 from branchlight.solve.subject import Subject
-from branchlight.write.comment import Origin
 from branchlight.write.expect.expectation import RESULT, Check, Expectation, Place
 from branchlight.write.render import literals
 from branchlight.write.render.static_types import StaticTypes
@@ -33,14 +30,6 @@ _BOOLEAN = JType("boolean")
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!="}
 _WORDS = {"<": "under", "<=": "at most", ">": "over", ">=": "at least", "==": "exactly", "!=": "other than"}
-
-
-def expectation_for(
-    subject: Subject, witness: Witness, outcome: Outcome, origin: Origin
-) -> Expectation | None:
-    """None if no test could say it."""
-    found = promised(subject, witness, outcome)
-    return replace(found[0], origin=origin) if found else None
 
 
 def promised(subject: Subject, witness: Witness, outcome: Outcome) -> tuple[Expectation, str] | None:

@@ -1,11 +1,11 @@
 """Tests whose Arrange and Act are a model's Java. The comment, the name and the assertions are ours."""
 
 import re
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from branchlight import janitor
 from branchlight.candidate.types import JType, Member, has_variable
 from branchlight.errors import UserError
 from branchlight.jvm.javac.compiler import CompileError
@@ -75,7 +75,7 @@ class FreeForm:
     def checked(self, test: FreeTest) -> FreeTest:
         """With the exceptions that it must declare. Raises `Refused` unless it passes by itself."""
         alone = replace(self._conventions, text=None)
-        with tempfile.TemporaryDirectory(prefix="branchlight-verify-", ignore_cleanup_errors=True) as folder:
+        with janitor.scratch() as folder:
             verifier = self._verifier(alone, TestFileOutline(), folder)
             errors = verifier.compile(self._placed([test], alone, TestFileOutline(), verifier.formatter).text)
             named = (found[1] for error in errors if (found := _UNDECLARED.search(error.message)))
@@ -98,7 +98,7 @@ class FreeForm:
             if old.comment.same_case(test.comment)
         }
         rejected: dict[FreeTest, str] = {}
-        with tempfile.TemporaryDirectory(prefix="branchlight-verify-", ignore_cleanup_errors=True) as folder:
+        with janitor.scratch() as folder:
             verifier = self._verifier(conventions, outline, folder, others)
             verifier.require_sound_file()
             while fresh := [test for test in tests if test not in earlier and test not in rejected]:
@@ -114,13 +114,11 @@ class FreeForm:
         self,
         conventions: Conventions,
         outline: TestFileOutline,
-        folder: str,
+        folder: Path,
         others: OtherTests | None = None,
     ) -> Verifier:
         trial = self._trial
-        return Verifier(
-            self._subject, conventions, outline, trial.sandbox, Path(folder), trial.job, others=others
-        )
+        return Verifier(self._subject, conventions, outline, trial.sandbox, folder, trial.job, others=others)
 
     def _problems(self, added: Added, verifier: Verifier) -> dict[FreeTest, str]:
         if errors := verifier.compile(added.text) or verifier.objections(added.text, added.edits):

@@ -4,14 +4,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from branchlight.candidate.types import JType
+from branchlight.candidate.types import BOXES, JType, parse_type_name
 from branchlight.source.text import Edit, Span, Text, apply_edits
 from branchlight.write.review.readback import Anatomy
 from branchlight.write.verify.verifier import Verifier
 
 RESULT_AT = -1
 
-_PRIMITIVES = ("boolean", "byte", "short", "char", "int", "long", "float", "double")
 _REPORT = re.compile(r"<<<(.*)>>>")
 _NAME = "Branchlight$ActualValues"
 # Java 8, and with every name in full. Values are written as Java, in ASCII and without the separators.
@@ -76,7 +75,7 @@ static final class NAME {
     "PRIMITIVES",
     "\n".join(
         f'void saw(int at, boolean failed, {kind} value) {{ put("" + at, failed, "{kind}", java(value)); }}'
-        for kind in _PRIMITIVES
+        for kind in BOXES
     ),
 )
 
@@ -133,7 +132,7 @@ def _instrumented(text: Text, anatomy: Anatomy) -> list[Edit]:
 def _decoded(report: str) -> ActualValues:
     actual = ActualValues()
     for key, failed, name, code in (entry.split("|") for entry in report.split("~")[:-1]):
-        seen = Seen(JType(name.replace("[]", ""), dimensions=name.count("[]")), code, failed == "true")
+        seen = Seen(parse_type_name(name), code, failed == "true")
         if key == "threw":
             actual.thrown = seen
         elif key == "broke":

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 
+from branchlight.candidate.types import simple_name
 from branchlight.solve.findings import CRASHES
 from branchlight.source.structure import SourceFile
-from branchlight.write.english.outcome_text import simple_name
 from branchlight.write.merge.testfile import GeneratedTest
 from branchlight.write.review.acts import Act
 from branchlight.write.review.actual_values import ActualValues
@@ -19,7 +19,7 @@ def regression(
     file: SourceFile, test: GeneratedTest, seen: ActualValues, act: Act, departure: Departure
 ) -> str | None:
     if seen.thrown:
-        name = simple_name(seen.thrown.type).rpartition(".")[2]
+        name = simple_name(seen.thrown.type.name)
         expected = re.match(rf"throws (\w+\.)*{re.escape(name)}\b", test.comment.expected)
         if not (_makes(file, act.thrown_at, name) or (expected and seen.thrown.type.name not in CRASHES)):
             return f"it now crashes with {name}"

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.jvm.javac.compiler import CompileError
-from branchlight.project.gates.model import Gate
+from branchlight.project.gates.definitions import Gate
 from branchlight.project.gates.running import GateFailed, run_gate
 from branchlight.solve.subject import Subject
 from branchlight.source.text import Edit, Text

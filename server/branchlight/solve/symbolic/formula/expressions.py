@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import ClassVar, Literal
 
+from branchlight.candidate.arithmetic import FLOATS, SORTS, Number
 from branchlight.candidate.types import BOXES, OBJECT, STRING, UNBOXED
 from branchlight.solve.symbolic import operators
-from branchlight.solve.symbolic.arithmetic import FLOATS, SORTS, Number
 from branchlight.solve.symbolic.formula.state import NULL, ControlFlow, State, is_instance, sort_of, unboxed
 from branchlight.solve.symbolic.models import EXACT
 from branchlight.solve.symbolic.terms import FALSE, TRUE, Term, constant, integer, unknown_function

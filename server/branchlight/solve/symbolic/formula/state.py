@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from branchlight.solve.symbolic.arithmetic import SORTS, zero
+from branchlight.candidate.arithmetic import SORTS, zero
 from branchlight.solve.symbolic.terms import (
     FALSE,
     TRUE,

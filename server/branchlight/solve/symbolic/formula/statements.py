@@ -6,8 +6,8 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from typing import ClassVar
 
+from branchlight.candidate.arithmetic import SORTS
 from branchlight.candidate.types import STRING, UNBOXED
-from branchlight.solve.symbolic.arithmetic import SORTS
 from branchlight.solve.symbolic.formula.expressions import Expressions
 from branchlight.solve.symbolic.formula.state import NULL, Jump, Name, State, default, merge, unboxed
 from branchlight.solve.symbolic.terms import FALSE, Term, any_of

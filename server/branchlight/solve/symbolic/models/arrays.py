@@ -1,6 +1,6 @@
 """Arrays themselves, java.util.Arrays and System.arraycopy."""
 
-from branchlight.solve.symbolic.arithmetic import SORTS
+from branchlight.candidate.arithmetic import SORTS
 from branchlight.solve.symbolic.models import objects
 from branchlight.solve.symbolic.models.registry import model, over
 from branchlight.solve.symbolic.terms import Term, all_of, choose, integer

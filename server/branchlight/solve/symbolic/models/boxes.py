@@ -3,9 +3,9 @@
 import math
 import re
 
+from branchlight.candidate import arithmetic
+from branchlight.candidate.arithmetic import FLOATS, RANGES, WIDTHS
 from branchlight.candidate.types import BOXES
-from branchlight.solve.symbolic import arithmetic
-from branchlight.solve.symbolic.arithmetic import FLOATS, RANGES, WIDTHS
 from branchlight.solve.symbolic.models.registry import exact, model
 from branchlight.solve.symbolic.terms import Term, apply, choose, constant, integer, make, opaque
 from branchlight.solve.symbolic.trace import NotModelled, Trace

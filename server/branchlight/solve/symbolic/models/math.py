@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from branchlight.solve.symbolic.arithmetic import FLOATS, RANGES
+from branchlight.candidate.arithmetic import FLOATS, RANGES
 from branchlight.solve.symbolic.models.boxes import negative
 from branchlight.solve.symbolic.models.registry import exact, model, over
 from branchlight.solve.symbolic.terms import Term, apply, choose, constant, opaque

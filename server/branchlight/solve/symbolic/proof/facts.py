@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from branchlight.solve.symbolic.arithmetic import zero
+from branchlight.candidate.arithmetic import zero
 from branchlight.solve.symbolic.formula.expressions import Check, FactKind
 from branchlight.solve.symbolic.formula.state import not_null, sort_of
 from branchlight.solve.symbolic.formula.statements import Statements

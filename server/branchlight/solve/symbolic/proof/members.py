@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from branchlight.candidate.arithmetic import SORTS
 from branchlight.candidate.types import STRING, UNBOXED
-from branchlight.solve.symbolic.arithmetic import SORTS
+from branchlight.jvm.sandbox.wire import code_units
 from branchlight.solve.symbolic.formula.state import NULL, sort_of, unboxed
 from branchlight.solve.symbolic.models import character
 from branchlight.solve.symbolic.program import Program
 from branchlight.solve.symbolic.proof.facts import Facts
 from branchlight.solve.symbolic.terms import Term, any_of, choose, unknown_function
-from branchlight.solve.symbolic.tree import Node, Symbol, Unsupported, code_units
+from branchlight.solve.symbolic.tree import Node, Symbol, Unsupported
 
 _DEEPEST_CALL = 3
 _LARGEST_CALLEE = 400

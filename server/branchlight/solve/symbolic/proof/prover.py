@@ -10,7 +10,7 @@ from branchlight.solve.symbolic.proof.facts import Fact
 from branchlight.solve.symbolic.proof.flow import Flow
 from branchlight.solve.symbolic.proof.paths import PathFlow
 from branchlight.solve.symbolic.proof.reasons import explain, facts_of, grounds
-from branchlight.solve.symbolic.queries import Oracle
+from branchlight.solve.symbolic.queries import SmtSolver
 from branchlight.solve.symbolic.terms import Term, ordered
 from branchlight.solve.symbolic.tree import CLASSES, Node, Unsupported
 
@@ -20,9 +20,9 @@ _MOST_CORE_QUERIES = 60
 class Prover:
     """Each method, lambda and initialiser stands alone: its parameters may be anything, whoever calls it."""
 
-    def __init__(self, program: Program, oracle: Oracle) -> None:
+    def __init__(self, program: Program, smt: SmtSolver) -> None:
         self._program = program
-        self._oracle = oracle
+        self._smt = smt
         self._roots: dict[str, tuple[Node, str]] = {}
         self._flows: dict[Node, Flow | None] = {}
         for declaration in program.unit.classes.values():
@@ -86,7 +86,7 @@ class Prover:
         return self._flows[root]
 
     def _refutes(self, guard: Term, facts: list[Fact], work: int) -> bool | None:
-        return self._oracle.refutes([guard, *(fact.variable.same(fact.meaning) for fact in facts)], work)
+        return self._smt.refutes([guard, *(fact.variable.same(fact.meaning) for fact in facts)], work)
 
     def _core(self, guard: Term, facts: list[Fact], work: int) -> list[Fact]:
         """Drops facts, in ever smaller groups, for as long as the proof stands. The latest go first, so
@@ -107,7 +107,7 @@ class Prover:
         """The outcome that a condition has on every way to the branch, if there is one."""
         if fact.kind in ("condition", "case"):
             for outcome in (True, False):
-                if self._oracle.refutes([guard, ~fact.variable if outcome else fact.variable], work):
+                if self._smt.refutes([guard, ~fact.variable if outcome else fact.variable], work):
                     return outcome
         return None
 
