@@ -81,6 +81,7 @@ def test_an_object_mother_is_called_only_if_all_that_it_does_is_known(applicatio
     text = application.tests("SignUpService")
     assert "AccountFixtures.invitedAccount(" in text
     assert "anyAccount" not in text
+    assert "newcomer" not in application.tests("LendingService")
 
 
 def test_each_test_that_signs_a_user_in_signs_them_out(application):

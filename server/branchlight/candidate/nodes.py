@@ -198,7 +198,7 @@ class Fixture:
     body: Value
     """It holds no stub. A `Same` in it stands for the argument at that index."""
     local: bool
-    """The helper is in the test class itself."""
+    """The helper is a test class's own, and only for the tests in that class."""
 
     @property
     def type(self) -> JType:

@@ -12,6 +12,7 @@ from branchlight.source.structure import SourceFile
 
 _MODEST = 1000
 _LARGE = re.compile(r"\d{5}")
+_CHECKED_CALL = re.compile(r"(requireNonNull|checkNotNull)\(\s*[\w.]+\(")
 _INJECTED = re.compile(
     r"@(Autowired|Inject|Resource|EJB|PersistenceContext)\b|@Value\s*\(\s*\""
     r"|@(Service|Component|Repository|(Rest)?Controller)\b"
@@ -76,8 +77,15 @@ class FindingClassifier:
         if thrown.type != "java.lang.NullPointerException":
             return thrown.type in _BY_STAND_INS and not thrown.deliberate and has_mocks(candidate)
         if thrown.deliberate and any(isinstance(argument, Null) for argument in act.arguments):
-            return False
+            return has_mocks(candidate) and self._checks_an_answer(thrown)
         return has_mocks(candidate) or (self._injected and act.receiver is not None)
+
+    def _checks_an_answer(self, thrown: Thrown) -> bool:
+        """`requireNonNull(caches.get(name))` is not about the caller's null."""
+        site, text = thrown.site, self._file.text
+        if not site or not self._outline.owns(site.owner) or not 0 < site.line <= text.line_count:
+            return False
+        return bool(_CHECKED_CALL.search(text.slice(text.line_span(site.line))))
 
 
 def is_from_stub(candidate: Candidate, thrown: Thrown) -> bool:

@@ -4,6 +4,7 @@ import entities.Account;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import org.springframework.cache.CacheManager;
 
 public class SignUpService {
     public interface Accounts {
@@ -14,22 +15,10 @@ public class SignUpService {
         void store(String login, String city);
     }
 
-    public interface Caches {
-        Cache named(String name);
-
-        void reset();
-    }
-
-    public interface Cache {
-        void evict(String key);
-
-        void clear();
-    }
-
     private final Accounts accounts;
-    private final Caches caches;
+    private final CacheManager caches;
 
-    public SignUpService(Accounts accounts, Caches caches) {
+    public SignUpService(Accounts accounts, CacheManager caches) {
         this.accounts = accounts;
         this.caches = caches;
     }
@@ -39,9 +28,16 @@ public class SignUpService {
                 .filter(Account::isInvited)
                 .map(account -> {
                     account.setActive(true);
-                    Objects.requireNonNull(caches.named("accounts")).evict(account.getLogin().trim());
+                    Objects.requireNonNull(caches.getCache("accounts")).evict(account.getLogin().trim());
                     return account;
                 });
+    }
+
+    public void rename(String login, String city) {
+        if (city != null) {
+            accounts.store(login, city);
+        }
+        Objects.requireNonNull(caches.getCache("accounts")).clear();
     }
 
     public void register(Form form) {

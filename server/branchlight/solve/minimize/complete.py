@@ -234,6 +234,8 @@ class Completer:
                 yield (call.stub.type, method), partial(self._answers, candidate, call)
         for place in places(candidate):
             value = place.value
+            if self._hides_commands(candidate, place, executed):
+                yield (place.route, "mock"), partial(self._mocked, candidate, place)
             if isinstance(value, Null):
                 yield (place.route, "null"), partial(self._replacements, candidate, place)
             if draft.run.ending != "returned" or is_inner(candidate, place):
@@ -247,6 +249,22 @@ class Completer:
                 yield (place.route, fuller), partial(self._constructed, candidate, place, fuller)
             for setter in values.properties.unset(value, getters):
                 yield (place.route, setter), partial(self._with_property, candidate, place, setter)
+
+    def _hides_commands(self, candidate: Candidate, place: Place, executed: Executed) -> bool:
+        """A mock answers with a library's own implementation, such as a cache, that the code acts on."""
+        value, slot = place.value, place.slot
+        if not isinstance(value, Call) or value.member.kind != "constructor" or value.type.name == slot.name:
+            return False
+        skim = self._factory.catalog.index.skim(value.type.name)
+        if not skim or skim.own or not isinstance(node_at(candidate, place.route[:-1]), Answer):
+            return False
+        acted_on = any(
+            each.name in executed.everything.selected for each in self._factory.values.members.actions(slot)
+        )
+        return acted_on and any(way.kind == "stub" for way in self._factory.producers.of(slot.name))
+
+    def _mocked(self, candidate: Candidate, place: Place) -> Options:
+        return [put(candidate, place.route, self._mock(place.slot, place.value))]
 
     def _answers(self, candidate: Candidate, call: StubCall) -> Options:
         """Its argument, a telling value or, where the path needs the default, that default spelt out."""

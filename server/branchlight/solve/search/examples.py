@@ -122,9 +122,7 @@ class _TestReader(Reader):
         self._depth = 0
         self._passed_over = 0
         """Statements of helpers that were not understood."""
-        self._home = (
-            f"{subject.file.package}.{path.stem}".lstrip(".") if path in own_tests(subject)[:1] else ""
-        )
+        self._test_classes = {test.stem for test in own_tests(subject) if not _MOTHER.search(test.stem)}
         files = [path, *_fixture_files(subject, path)]
         trees = [self._load(subject, [file, *(other for other in files if other != file)]) for file in files]
         self._classes = trees[0]
@@ -167,7 +165,10 @@ class _TestReader(Reader):
     def _can_call(self, helper: Node) -> bool:
         owner, modifiers = helper["owner"], helper["modifiers"]
         near = owner.rpartition(".")[0] == self._package and "private" not in modifiers
-        return bool(owner == self._home or ("static" in modifiers and (near or "public" in modifiers)))
+        return self._is_local(owner) or ("static" in modifiers and (near or "public" in modifiers))
+
+    def _is_local(self, owner: str) -> bool:
+        return owner.removeprefix(f"{self._package}.") in self._test_classes
 
     def _fixture(self, method: Node) -> Fixture | None:
         """None unless all of its body is understood, and uses no object that other code shares."""
@@ -202,7 +203,7 @@ class _TestReader(Reader):
         helper = Member(
             *_key(symbol), "method", type_of(symbol), parameters, static="static" in symbol["modifiers"]
         )
-        return Fixture(helper, (), body, local=helper.owner == self._home)
+        return Fixture(helper, (), body, local=self._is_local(helper.owner))
 
     def _tests_of(self, class_: Node) -> Iterator[Call]:
         members = class_["parts"]["members"]

@@ -17,6 +17,7 @@ from branchlight.solve.values.recipes import is_jdk
 
 _VERB = re.compile(r"^(?:set|with)([A-Z])")
 _SECRET = re.compile(r"pass|secret|token|key|credential", re.IGNORECASE)
+_ON_PURPOSE = re.compile(r"invalid|wrong|bad|unknown|non.?exist|not.?found", re.IGNORECASE)
 _LONGEST_TEXT = 60
 _MOST_DOCUMENTS = 40
 _LARGEST_DOCUMENT = 64_000
@@ -27,6 +28,12 @@ class Precedents:
         self.examples = examples
         self._catalog = subject.catalog
         self._module = subject.snapshot.module
+        homes = {f"{subject.file.path.stem}{ending}" for ending in ("Test", "Tests")}
+        self._fixtures = [
+            each
+            for each in examples.fixtures
+            if not each.local or each.helper.owner.rpartition(".")[2] in homes
+        ]
 
     def texts(self, candidate: Candidate) -> list[dict[Route, Value]]:
         """Changes to the texts that the tests give the same parameters. Equal texts stay equal."""
@@ -47,10 +54,10 @@ class Precedents:
         """Changes that have a helper make an object. Two objects of one class come from two helpers."""
         changes: list[dict[Route, Value]] = []
         turns: Counter[JType] = Counter()
-        for place in places(candidate) if self.examples.fixtures else ():
+        for place in places(candidate) if self._fixtures else ():
             value = place.value
             if isinstance(value, Call | Prepared) and not (is_inner(candidate, place) or stubs_of(value)):
-                fitting = [each for each in self.examples.fixtures if each.type == value.type]
+                fitting = [each for each in self._fixtures if each.type == value.type]
                 for fixture in fitting[turns[value.type] :][:2]:
                     changes += ({place.route: new} for new in self._through(fixture, value, candidate))
                 turns[value.type] += 1
@@ -133,7 +140,8 @@ def _describes(document: Mapping[str, object], fields: set[str]) -> bool:
 
 
 def _is_realistic(text: str) -> bool:
-    return len(set(text)) > 2 and len(text) <= _LONGEST_TEXT and text.isascii() and text.isprintable()
+    plain = len(set(text)) > 2 and len(text) <= _LONGEST_TEXT and text.isascii() and text.isprintable()
+    return plain and not _ON_PURPOSE.search(text)
 
 
 def _property(member: Member, parameter: str) -> str:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from branchlight.candidate.nodes import Call, Prepared, Step, Value
-from branchlight.candidate.tree import prepare
+from branchlight.candidate.nodes import Call, Fixture, Prepared, Step, Value
+from branchlight.candidate.tree import inlined, prepare
 from branchlight.candidate.types import JType, Member
 from branchlight.solve.values.generics import Generics
 from branchlight.solve.values.members import Members
@@ -76,6 +76,8 @@ def _names_used(value: Value | None) -> set[str]:
     """Those of the methods that were called on it, and of the setters that its constructor stood in for."""
     if isinstance(value, Prepared):
         return {step.member.name for step in value.steps} | _names_used(value.value)
+    if isinstance(value, Fixture):
+        return _names_used(inlined(value))
     if not isinstance(value, Call):
         return set()
     if value.receiver is None:

@@ -164,8 +164,8 @@ class Arranger:
     ) -> Expression:
         """Declares `name`, which has been reserved. `having` is what will be called on it."""
         block = self.block
-        if isinstance(value, Fixture) and block.explicitness != Explicitness.NATURAL:
-            value = inlined(value)  # the helper may do more than was understood of it
+        if isinstance(value, Fixture) and not self._calls_helper(value):
+            value = inlined(value)
         if isinstance(value, Prepared):
             target = self.variable(
                 value.value, name, type_, [*having, *(step.member for step in value.steps)]
@@ -438,6 +438,11 @@ class Arranger:
             return result
         return block.cast(result, self._declared_type(value))
 
+    def _calls_helper(self, fixture: Fixture) -> bool:
+        """Not once the test has failed, since the helper may do more than was understood of it."""
+        at_home = fixture.helper.owner.rpartition(".")[2] in self.block.scope.outline.types
+        return self.block.explicitness == Explicitness.NATURAL and (at_home or not fixture.local)
+
     def _from_helper(self, fixture: Fixture) -> Expression:
         helper = fixture.helper
         given = (
@@ -459,6 +464,8 @@ class Arranger:
             return False
         if isinstance(value, Injected | Prepared) or self.block.explicitness != Explicitness.NATURAL:
             return True
+        if isinstance(value, Fixture):
+            return not self._calls_helper(value)
         if isinstance(value, Stub) and value.mock:
             called = self._stub_count in self._watched
             return called or bool(value.answers) or self.block.types.is_generic(value.type.name)
