@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 DEMO := .tools/demo
 QUICK := tests/source tests/fuzz tests/jvm tests/pipeline tests/write/test_rendering.py tests/write/test_words.py \
-	tests/solve/test_seeds.py tests/oracles/test_reading.py tests/model/test_prompts.py
+	tests/write/test_tables.py tests/solve/test_seeds.py tests/oracles/test_reading.py tests/model/test_prompts.py
 
 .PHONY: demo test test-quick test-editors test-windows test-windows-quick lint format vsix bench tools
 

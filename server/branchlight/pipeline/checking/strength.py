@@ -13,7 +13,7 @@ from branchlight.jvm.sandbox.sandbox import Sandbox
 from branchlight.solve.budget import Deadline
 from branchlight.solve.goals import GoalTable, bits
 from branchlight.solve.mutants.runner import MutantRunner
-from branchlight.solve.mutants.scoring import Prospect, score_tests
+from branchlight.solve.mutants.scoring import KillHints, score_tests
 from branchlight.solve.subject import Subject
 
 
@@ -68,7 +68,7 @@ def count_kills(
             kills.undecided += entered.bit_count()
         elif wanted:
             share = deadline.share(min(1, 3 / (len(tests) - done)))
-            score = score_tests(runner, classes, {test: Prospect()}, wanted, share)
+            score = score_tests(runner, classes, {test: KillHints()}, wanted, share)
             kills.reached += (score.reached & wanted).bit_count()
             kills.killed += score.killed.bit_count()
             kills.undecided += (entered if score.unused else score.undecided).bit_count()

@@ -20,7 +20,7 @@ from branchlight.solve.budget import Deadline
 from branchlight.solve.goals import bits
 from branchlight.solve.mutants.proofs import Prover
 from branchlight.solve.mutants.runner import ALL_STEPS, MutantRunner
-from branchlight.solve.mutants.scoring import MutantScore, Prospect, score_tests
+from branchlight.solve.mutants.scoring import KillHints, MutantScore, score_tests
 from branchlight.solve.mutants.suite import Suite
 from branchlight.solve.portfolio import Budget, solve
 from branchlight.solve.results import Reachable, Witness
@@ -62,7 +62,7 @@ class Mutation:
             )
         wanted = self._within(methods)
         entering = context.session.tests_of(context.subject.file.path)
-        tests = {test: Prospect() for method in entering if method in methods for test in entering[method]}
+        tests = {test: KillHints() for method in entering if method in methods for test in entering[method]}
         score = MutantScore()
         if tests and wanted:
             helpers = context.subject.snapshot.compile_tests(self._runner.job)
@@ -124,7 +124,7 @@ class Mutation:
         wanted = sum(1 << mutant.id for mutant in mutants if states[mutant] != "equivalent")
         if not (wanted and (written.tests or written.existing)):
             return
-        tests = {Selector(name, test.name): Prospect() for test in written.existing}
+        tests = {Selector(name, test.name): KillHints() for test in written.existing}
         # A survivor would meet every test that infects it, and a candidate costs a fraction of a JUnit run.
         stubborn = wanted & ~reduce(or_, self._expected.values(), 0) & ~self._runner.stuck
         trials = [(test.witness.candidate, stubborn) for test in written.tests]
@@ -132,7 +132,7 @@ class Mutation:
             written.tests, self._runner.run(trials, MutantOptions(ALL_STEPS)), strict=True
         ):
             likely = self._expected.get(test.witness.candidate, 0) | tried.killed
-            tests[Selector(name, test.name)] = Prospect(likely, stubborn & tried.infected & ~likely)
+            tests[Selector(name, test.name)] = KillHints(likely, stubborn & tried.infected & ~likely)
         helpers = () if written.created else snapshot.compile_tests(job)
         with janitor.scratch() as folder:
             classes: list[Path] = [folder, *(compiled.folder for compiled in helpers)]

@@ -25,7 +25,7 @@ class Decider:
         return self.solve(condition) is Failure.IMPOSSIBLE
 
     def doubted(self, given: Term, claims: Sequence[Term]) -> set[int]:
-        """The places of some claims that may not hold. Empty only if all do."""
+        """The indexes of some claims that may not hold. Empty only if all are proved."""
         open_ = [at for at, each in enumerate(self._share(claims)) if not (each.fixed and each.value)]
         flags = {at: variable(f"claim {at}", "boolean") for at in open_}
         named = (flag.eq(claims[at]) for at, flag in flags.items())

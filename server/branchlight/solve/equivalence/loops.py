@@ -24,7 +24,7 @@ Round = Callable[[Values], tuple[Term, Values]]
 @dataclass
 class _Loop:
     name: str
-    """That of each loop within it starts with this."""
+    """The name of each loop within it starts with this."""
     guard: Term
     entry: Values
     start: Values
@@ -90,7 +90,7 @@ class Loops:
             return
         terms = ordered([guard, *variables.values(), *self._decider.facts])
         known = {term.name for term in terms if isinstance(term, Variable)}
-        # Induction ranges over all of a loop's rounds, so nothing may rest on its last one yet.
+        # The induction is over all of the old loop's rounds, so nothing so far may use its last round.
         partners = [old for old in self._old if not any(f" {old.name}" in each for each in known)]
         if partners and not any(self._tie(old, loop, go_round) for old in partners):
             self._round(loop, start, [], go_round)
@@ -142,7 +142,7 @@ class Loops:
             forget()
 
     def _equalities(self, old: _Loop, new: _Loop, both: Term) -> tuple[set[Name], list[_Guess]]:
-        """Namesakes that start alike are taken to be each other's and no one else's. Those come first."""
+        """Guesses which variables are equal. One with an equal namesake is paired with no other."""
         pairs = [(a, b) for b in new.entry for a in old.entry if _may_be_related(a, b, old, new)]
         alike = self._start_alike([(a, b) for a, b in pairs if _label(a) == _label(b)], old, new, both)
         twins = {name for pair in alike for name in pair}

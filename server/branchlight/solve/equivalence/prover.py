@@ -105,7 +105,7 @@ class _Question:
 
 
 def _obstacle(old: Member, new: Member) -> str | None:
-    """What the formulas do not hold."""
+    """A difference that the formulas would not show, and that so rules out a proof."""
     if not old.has_body:
         return "it was abstract"
     if old.symbol.modifiers - {"final"} != new.symbol.modifiers - {"final"}:

@@ -1,10 +1,10 @@
 """Compiles a snippet and runs it under the guard. Nothing that a model wrote is run anywhere else."""
 
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from branchlight import janitor
 from branchlight.candidate.nodes import Candidate
 from branchlight.candidate.types import JType, Member
 from branchlight.job import Job
@@ -63,8 +63,8 @@ class Trial:
         ending = "throw new AssertionError();"
         program = Program(self.subject, self.names, snippet, [("act", f"{snippet.act};"), ("end", ending)])
         arguments = dict(self.subject.snapshot.javac_arguments)
-        with tempfile.TemporaryDirectory(prefix="branchlight-trial-", ignore_cleanup_errors=True) as folder:
-            if errors := self.compile(program, Path(folder), arguments):
+        with janitor.scratch() as folder:
+            if errors := self.compile(program, folder, arguments):
                 return Tried("refused", f"it does not compile: {errors_text(program, errors)}")
             tree = Tree.of(self.subject, program, arguments, self.job)
             called = self._called(tree)
@@ -75,7 +75,7 @@ class Trial:
             calls = [c for c in tree.calls() if c.member == called or self.outline.owns(c.member.owner)]
             seeds = tuple(map(Candidate, calls[-_MOST_SEEDS:]))
             if self.subject.snapshot.module.framework:
-                how, detail, hits = self._as_test(program, Path(folder))
+                how, detail, hits = self._as_test(program, folder)
             elif seeds and seeds[-1].act.member == called:
                 how, detail, hits = self._as_candidate(seeds[-1])
             else:

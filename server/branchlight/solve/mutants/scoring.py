@@ -17,7 +17,7 @@ _LEAST_SECONDS = 1
 _Turn = tuple[Selector, int | None]
 
 
-class Prospect(NamedTuple):
+class KillHints(NamedTuple):
     """What is known of a test beforehand."""
 
     likely: int = 0
@@ -39,7 +39,7 @@ class MutantScore:
 def score_tests(
     runner: MutantRunner,
     classes: Sequence[Path],
-    tests: Mapping[Selector, Prospect],
+    tests: Mapping[Selector, KillHints],
     wanted: int,
     deadline: Deadline,
 ) -> MutantScore:
@@ -53,7 +53,7 @@ class _Scorer:
         self._deadline = deadline
         self._score = MutantScore()
 
-    def score(self, tests: Mapping[Selector, Prospect], wanted: int) -> MutantScore:
+    def score(self, tests: Mapping[Selector, KillHints], wanted: int) -> MutantScore:
         score = self._score
         infected = self._baseline(list(tests))
         for test in score.unused:

@@ -27,7 +27,7 @@ from branchlight.solve.search.loop import Search
 log = logging.getLogger(__name__)
 
 Judge = Callable[[Witness], tuple[Container[int], Container[int]]]
-"""The contrasts, by index, that a witness's test would fail: with its usual assertions, and with more."""
+"""The contrasts, by index, that a witness's test fails on: with its usual assertions, and with more."""
 
 _T = TypeVar("_T")
 _BATCH = 64
@@ -149,7 +149,7 @@ class Suite:
     ) -> None:
         killers = objective.killers
         while not deadline.passed:
-            if not deadline.timed:  # a repeatable run cannot race it
+            if not deadline.timed:  # a repeatable run must not depend on Z3's speed
                 prover.finish(deadline, self._runner.job)
             idle = prover.idle
             objective.suggest(prover.inputs())
@@ -173,7 +173,7 @@ class Suite:
         return [move for move in moves if price(move) <= price(candidate) + 1][:_MOVES]
 
     def _confirm(self, killers: Sequence[Killer], deadline: Deadline, may_add: bool) -> None:
-        """Each that holds up from a clean start takes the place of a witness that it outdoes, or is added."""
+        """Runs each from a clean start. It then replaces a witness that kills less, or is added."""
         for some in _batches(sorted(killers, key=lambda killer: -killer.kills.bit_count()), deadline):
             some = [killer for killer in some if killer.kills & self.alive]
             seen = self._runner.observe([killer.candidate for killer in some])

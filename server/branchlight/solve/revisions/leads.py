@@ -1,4 +1,4 @@
-"""Inputs on which two revisions differ, and which changed method each is held against."""
+"""Inputs on which two revisions differ, and which changed method causes each difference."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -34,7 +34,7 @@ class Suspect:
 
 @dataclass(frozen=True, eq=False)
 class Lead:
-    """It is evidence once its observations are those of `Sandbox.observe`."""
+    """An input that differed in the search. It is evidence once `Sandbox.observe` has confirmed it."""
 
     candidate: Candidate
     difference: Difference
@@ -96,7 +96,7 @@ class Lead:
 
 
 def best_leads(suspect: Suspect, leads: Sequence[Lead]) -> list[Lead]:
-    """One for each way of differing, the most telling first. Other calls would only repeat the first's."""
+    """One for each way of differing, the clearest first. Other calls would only repeat the first's."""
     own = sorted(
         (each for each in leads if suspect in (each.called, *each.blamed)),
         key=lambda each: each.rank(suspect),

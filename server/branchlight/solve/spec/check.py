@@ -198,7 +198,7 @@ class _Checker:
 
         for breach in plan.breaches:
             candidate = breach.ruling.candidate
-            if candidate in seen and (held := trial.holds_up(breach, seen[candidate])):
+            if candidate in seen and (held := trial.confirm(breach, seen[candidate])):
                 self.checked.breaches.append((held, witness(candidate)))
         for candidate, old in plan.swaps.items():
             if is_documented(candidate) and not self._table.mask(old.goals) & ~seen[candidate].hits:
@@ -252,7 +252,7 @@ class _Checker:
 
 
 class _Plan:
-    """Which of a trial's cheap runs are worth a careful one."""
+    """Which of a trial's cheap runs are worth repeating from a clean start."""
 
     def __init__(self, method: Method, trial: Trial, witnesses: Sequence[Witness], table: GoalTable) -> None:
         given = {witness.candidate for witness in witnesses}

@@ -1,4 +1,4 @@
-"""The inputs on which documentation and code are most likely to part: those that either of them names."""
+"""The inputs on which documentation and code most often disagree: the values that either names."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,10 +15,10 @@ from branchlight.solve.spec.plain import arguments_of, fits, item_type, value_fo
 from branchlight.solve.spec.terms import (
     COMPARISONS,
     NULL,
+    Bindings,
     Char,
     Named,
     Plain,
-    Scene,
     Term,
     Undecided,
     evaluate,
@@ -77,7 +77,7 @@ class Inputs:
             for at in range(len(self._types))
         ]
 
-    def with_values(self, base: Candidate, values: Scene) -> Candidate | None:
+    def with_values(self, base: Candidate, values: Bindings) -> Candidate | None:
         """None if one of them cannot be passed."""
         arguments = list(base.act.arguments)
         for at, plain in values.items():
@@ -119,9 +119,9 @@ class Inputs:
                 yield base
 
     def ladders(self, base: Candidate) -> Iterator[Ladder]:
-        scene = arguments_of(base.act)
-        for at, value in scene.items():
-            roots = (_root(each, scene, at) for each in self._comparisons if at in each.arguments())
+        bindings = arguments_of(base.act)
+        for at, value in bindings.items():
+            roots = (_root(each, bindings, at) for each in self._comparisons if at in each.arguments())
             for root in dict.fromkeys(root for root in roots if root is not None):
                 real = isinstance(value, float)
                 steps = [
@@ -223,12 +223,12 @@ def _scaled(like: Plain, measure: float) -> Plain:
     return type(like)(measure) if not isinstance(like, Char) or 0 <= measure <= 0xFFFF else None
 
 
-def _root(comparison: Term, scene: Scene, at: int) -> float | None:
+def _root(comparison: Term, bindings: Bindings, at: int) -> float | None:
     """Where the two sides meet as one argument grows, supposing that they change at a steady rate."""
 
     def gap(measure: int) -> float:
         left, right = (
-            evaluate(side, {**scene, at: _scaled(scene[at], measure)}) for side in comparison.parts
+            evaluate(side, {**bindings, at: _scaled(bindings[at], measure)}) for side in comparison.parts
         )
         if not isinstance(left, int | float) or not isinstance(right, int | float):
             raise Undecided

@@ -1,4 +1,4 @@
-"""Whether one run keeps a contract. Where the sentences leave any room, it is said to."""
+"""Whether one run keeps a contract. If the sentences leave any doubt, it counts as kept."""
 
 import math
 from collections.abc import Callable, Collection
@@ -25,14 +25,14 @@ class Ruling:
         self, contract: Contract, candidate: Candidate, seen: Observation, ancestry: Ancestry
     ) -> None:
         self.candidate, self.seen = candidate, seen
-        self.scene = arguments_of(candidate.act)
+        self.bindings = arguments_of(candidate.act)
         self._thrown = list(ancestry(JType(seen.thrown.type))) if seen.thrown else []
         if seen.result is not None:
             with suppress(Undecided):
-                self.scene[RESULT_AT] = plain_seen(seen.result, self.scene)
+                self.bindings[RESULT_AT] = plain_seen(seen.result, self.bindings)
         # What a future or a function goes on to give is not what the documentation speaks of.
         ended = seen.ending in ("returned", "threw") and not candidate.act.then
-        self.applies = {clause: truth(clause.when, self.scene) for clause in (contract if ended else ())}
+        self.applies = {clause: truth(clause.when, self.bindings) for clause in (contract if ended else ())}
         self._kept = {
             clause: self._keeps(clause) for clause, applies in self.applies.items() if applies is not False
         }
@@ -65,8 +65,10 @@ class Ruling:
         act = self.candidate.act
         nulls = {at for at, value in enumerate(act.arguments) if isinstance(value, Null)}
         if any(isinstance(part, Stub) for part in parts):
-            return []  # a stand-in need not keep its own side of the bargain
-        idle = {at for at, value in self.scene.items() if at >= 0 and _is_nothing(value)} - set(changed or ())
+            return []  # a stub may break its own type's contract
+        idle = {at for at, value in self.bindings.items() if at >= 0 and _is_nothing(value)} - set(
+            changed or ()
+        )
         if changed is None and act.receiver is None:
             changed = range(len(act.arguments))
         hidden_nulls = sum(isinstance(part, Null) for part in parts) > len(nulls)
@@ -91,7 +93,7 @@ class Ruling:
 
     def expected(self, outcome: Returns) -> Plain:
         """Raises `Undecided`, also where the method's type cannot hold the value."""
-        value = evaluate(outcome.value, self.scene)
+        value = evaluate(outcome.value, self.bindings)
         type_ = self.candidate.act.member.type
         if outcome.value.op not in ("constant", "argument") and not fits(value, type_):
             raise Undecided
@@ -109,14 +111,16 @@ class Ruling:
         if isinstance(outcome, Accepts) or self._thrown:
             return not self._thrown
         if isinstance(outcome, Satisfies):
-            return truth(outcome.claim, self.scene)
+            return truth(outcome.claim, self.bindings)
         try:
-            return _agrees(self.expected(outcome), self.scene[RESULT_AT], self.seen)
+            return _agrees(self.expected(outcome), self.bindings[RESULT_AT], self.seen)
         except (Undecided, KeyError):
             return None
 
     def _may_fail_by_throwing(self, clause: Clause) -> bool:
-        if isinstance(clause.outcome, Accepts) and any(self.scene.get(at, 0) is None for at in clause.about):
+        if isinstance(clause.outcome, Accepts) and any(
+            self.bindings.get(at, 0) is None for at in clause.about
+        ):
             return NULL_POINTER in self._thrown or bool(self.seen.thrown and self.seen.thrown.deliberate)
         return clause.when != ALWAYS and (clause.strength != "implied" or isinstance(clause.outcome, Throws))
 

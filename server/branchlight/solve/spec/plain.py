@@ -20,16 +20,18 @@ _SHORT_NUMBER = re.compile(r"-?(?:[0-9]+|[0-9]{1,9}\.[0-9]{1,6})")
 
 def arguments_of(call: Call) -> dict[int, Plain]:
     """Less those that could be anything, such as what another call returns."""
-    scene: dict[int, Plain] = {}
+    bindings: dict[int, Plain] = {}
     for at, value in enumerate(call.arguments):
         if (amount := _big_number(value)) is not None:
-            scene[at] = amount
+            bindings[at] = amount
             continue
         try:
-            scene[at] = scene.get(value.index, Opaque()) if isinstance(value, Same) else plain_value(value)
+            bindings[at] = (
+                bindings.get(value.index, Opaque()) if isinstance(value, Same) else plain_value(value)
+            )
         except Undecided:
             continue
-    return scene
+    return bindings
 
 
 def _big_number(value: Value) -> int | float | None:
@@ -65,7 +67,7 @@ def plain_value(value: Value) -> Plain:
     return Opaque()
 
 
-def plain_seen(seen: Seen, scene: dict[int, Plain]) -> Plain:
+def plain_seen(seen: Seen, bindings: dict[int, Plain]) -> Plain:
     """Raises `Undecided` for what differs from run to run."""
     match seen:
         case Literal() | Constant():
@@ -77,12 +79,12 @@ def plain_seen(seen: Seen, scene: dict[int, Plain]) -> Plain:
         case SeenItems() if seen.items is None or seen.kind in ("map", "collection"):
             return Opaque(seen.size)
         case SeenItems(items=tuple(items)):
-            plain = tuple(plain_seen(item, scene) for item in items)
+            plain = tuple(plain_seen(item, bindings) for item in items)
             return (
                 Maybe(plain) if seen.kind == "optional" else frozenset(plain) if seen.kind == "set" else plain
             )
         case SeenSame():
-            return scene.get(seen.index, Opaque())
+            return bindings.get(seen.index, Opaque())
         case SeenObject():
             return Opaque()
     raise Undecided

@@ -38,7 +38,7 @@ class Opaque:
 Plain = bool | int | float | str | Named | Maybe | Opaque | tuple["Plain", ...] | frozenset["Plain"] | None
 """A Java value. An array and a list are both a tuple."""
 
-Scene = Mapping[int, Plain]
+Bindings = Mapping[int, Plain]
 """The arguments by index, and the result once there is one."""
 
 
@@ -105,15 +105,15 @@ COMPARISONS = frozenset({*ORDERINGS, "=="})
 _ARITHMETIC = frozenset({"+", "-", "*"})
 
 
-def truth(term: Term, scene: Scene) -> bool | None:
+def truth(term: Term, bindings: Bindings) -> bool | None:
     """None where it is undecided. One true part decides an `or`, and one false part an `and`."""
     if term.op in ("and", "or"):
-        return _combined((truth(part, scene) for part in term.parts), decisive=term.op == "or")
+        return _combined((truth(part, bindings) for part in term.parts), decisive=term.op == "or")
     try:
         if term.op == "some":
-            items = _sequence(evaluate(term.parts[0], scene))
-            return _combined((truth(term.parts[1], {**scene, _ITEM_AT: each}) for each in items), True)
-        found = evaluate(term, scene)
+            items = _sequence(evaluate(term.parts[0], bindings))
+            return _combined((truth(term.parts[1], {**bindings, _ITEM_AT: each}) for each in items), True)
+        found = evaluate(term, bindings)
     except Undecided:
         return None
     return found if isinstance(found, bool) else None
@@ -128,18 +128,18 @@ def _combined(truths: Iterator[bool | None], decisive: bool) -> bool | None:
     return outcome
 
 
-def evaluate(term: Term, scene: Scene) -> Plain:
+def evaluate(term: Term, bindings: Bindings) -> Plain:
     """Raises `Undecided`."""
     op = term.op
     if op == "constant":
         return term.value
-    if op == "argument" and isinstance(term.value, int) and term.value in scene:
-        return scene[term.value]
+    if op == "argument" and isinstance(term.value, int) and term.value in bindings:
+        return bindings[term.value]
     if op in ("and", "or", "some"):
-        return _boolean(truth(term, scene))
+        return _boolean(truth(term, bindings))
     if op not in _OPERATIONS:
         raise Undecided
-    values = [evaluate(part, scene) for part in term.parts]
+    values = [evaluate(part, bindings) for part in term.parts]
     if op in COMPARISONS:
         for part, value in zip(term.parts, values, strict=True):
             if part.op in _ARITHMETIC and isinstance(value, int) and abs(value) >= 2**31:

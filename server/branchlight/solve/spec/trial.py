@@ -54,7 +54,7 @@ class Trial:
         ]
         by_path: dict[int, Candidate] = {}
         for ruling in sound:
-            if None not in (ruling.scene.get(at, 0) for at in range(len(ruling.candidate.act.arguments))):
+            if None not in (ruling.bindings.get(at, 0) for at in range(len(ruling.candidate.act.arguments))):
                 by_path.setdefault(ruling.seen.hits, ruling.candidate)
         bases = list(by_path.values())[:_BASES]
         main = bases[0] if bases else self._starts[0]
@@ -83,7 +83,7 @@ class Trial:
     def breaches(self) -> list[Breach]:
         """The simplest input first."""
         borne_out = {clause for ruling in self.rulings.values() for clause in ruling.kept()}
-        # The rows of a table each have a sentence of their own, and vouch for one another.
+        # Each row of a table is a sentence. If the code follows one row, the others are believed too.
         tabled = any(clause.strength == "implied" and clause.when.op in ("==", "and") for clause in borne_out)
         found = [
             Breach(clause, ruling, clause.outcome)
@@ -100,8 +100,8 @@ class Trial:
                     found += self._off_by_one(*side[at : at + 3])
         return sorted(found, key=lambda breach: price(breach.ruling.candidate))
 
-    def holds_up(self, breach: Breach, seen: Observation) -> Breach | None:
-        """The breach as a careful run shows it."""
+    def confirm(self, breach: Breach, seen: Observation) -> Breach | None:
+        """The breach as a run from a clean start shows it, or None if that run keeps the contract."""
         before = breach.ruling
         ruling = Ruling(self._contract, before.candidate, seen, self._ancestry)
         if breach.outcome is breach.clause.outcome:

@@ -128,7 +128,7 @@ class Calls(Trace):
             else:
                 made.class_ = name
                 return made
-        # What an exception makes of its message steers nothing, and can take much code to work out.
+        # An exception's constructor decides no branch here, and can be long to follow.
         if name not in self.program.unit.classes and self.program.is_subtype(name, "java.lang.Throwable"):
             return Opaque(name)
         declaration = self.program.declaration(name)

@@ -23,8 +23,8 @@ def goals_within(root: Node) -> Iterator[str]:
     for node in root.walk():
         if node.body:
             yield node.body.key
-        if node.fork:
-            yield from (way.key for way in node.fork.ways)
+        if node.decision:
+            yield from (branch.key for branch in node.decision.branches)
 
 
 class Entries:

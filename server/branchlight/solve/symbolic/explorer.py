@@ -63,11 +63,11 @@ class _Flip:
 
 
 @dataclass(eq=False)
-class _Turn:
-    """An outcome at a place, with the flips that would give it."""
+class _Aim:
+    """One outcome of one condition, with the flips that would give it."""
 
     example: Constraint
-    """One that went the other way."""
+    """A constraint from a run that had the opposite outcome."""
     detour: bool = False
     """The flips are of conditions that stood in the way of the outcome, which may be reachable past them."""
     flips: deque[_Flip] = field(default_factory=deque)
@@ -85,9 +85,9 @@ class Explorer:
         self._entry = entry
         self._urgency = urgency
         self._started = 0
-        self._turns: dict[tuple[Hashable, bool], _Turn] = {}
+        self._aims: dict[tuple[Hashable, bool], _Aim] = {}
         self._taken: set[tuple[Hashable, bool]] = set()
-        self._retries: list[tuple[_Turn, _Flip, int]] = []
+        self._retries: list[tuple[_Aim, _Flip, int]] = []
         self._prefixes: set[int] = set()
         self._tried: set[Hashable] = set()
         self._impossible: set[tuple[int, ...]] = set()
@@ -104,54 +104,57 @@ class Explorer:
         base = self._fruitless / 8 + min(self._effort / 40, 8) - self._urgency
         if self._started < len(self._entry.templates) and (wanted or not self._started):
             yield (2.5 + self._started if self._started else 0 if wanted else 6) - self._urgency, self._start
-        for key, turn in self._turns.items():
-            if turn.flips and (cost := self._cost(turn, key not in self._taken, wanted)) is not None:
-                yield base + cost, partial(self._take, turn)
+        for key, aim in self._aims.items():
+            if aim.flips and (cost := self._cost(aim, key not in self._taken, wanted)) is not None:
+                yield base + cost, partial(self._take, aim)
         for retry in self._retries:
-            turn, flip, level = retry
-            if wanted and (self._aims(turn) or flip.prefix not in self._prefixes):
-                yield base / 2 + _RETRY_COSTS[level] + 3 * (not self._aims(turn)), partial(self._retry, retry)
+            aim, flip, level = retry
+            if wanted and (self._takes_open_goal(aim) or flip.prefix not in self._prefixes):
+                yield (
+                    base / 2 + _RETRY_COSTS[level] + 3 * (not self._takes_open_goal(aim)),
+                    partial(self._retry, retry),
+                )
 
-    def _aims(self, turn: _Turn) -> bool:
-        goal = turn.example.leads_to
+    def _takes_open_goal(self, aim: _Aim) -> bool:
+        goal = aim.example.leads_to
         return goal is not None and goal in self._entry.goals and self._goal_status.wants(goal)
 
-    def _cost(self, turn: _Turn, new: bool, wanted: bool) -> float | None:
-        if turn.detour:
-            return 2 + turn.attempts / 2 if self._aims(turn) else None
-        if new and (turn.example.role == "crash" or (turn.example.role == "choice" and not wanted)):
-            return 4.5 + 4 * turn.attempts
+    def _cost(self, aim: _Aim, new: bool, wanted: bool) -> float | None:
+        if aim.detour:
+            return 2 + aim.attempts / 2 if self._takes_open_goal(aim) else None
+        if new and (aim.example.role == "crash" or (aim.example.role == "choice" and not wanted)):
+            return 4.5 + 4 * aim.attempts
         if not wanted:
             return None
-        if turn.example.leads_to and self._aims(turn):
-            return 1 + turn.attempts + 3 * self._goal_status.guesses(turn.example.leads_to)
+        if aim.example.leads_to and self._takes_open_goal(aim):
+            return 1 + aim.attempts + 3 * self._goal_status.guesses(aim.example.leads_to)
         return (
             (2 if new else 5)
-            + (turn.example.role in ("crash", "pin")) * 2
-            + turn.attempts * (1.5 if new else 0.75)
+            + (aim.example.role in ("crash", "pin")) * 2
+            + aim.attempts * (1.5 if new else 0.75)
         )
 
     def _start(self) -> None:
         self._started += 1
         self._run(self._entry.templates[self._started - 1], {})
 
-    def _take(self, turn: _Turn) -> None:
+    def _take(self, aim: _Aim) -> None:
         # By turns the oldest, which is short, and the newest, which has come furthest.
-        flip = turn.flips.pop() if turn.attempts % 2 else turn.flips.popleft()
+        flip = aim.flips.pop() if aim.attempts % 2 else aim.flips.popleft()
         if flip.prefix not in self._prefixes:
-            turn.attempts += 1
-            self._solve(turn, flip, 0)
+            aim.attempts += 1
+            self._solve(aim, flip, 0)
 
-    def _retry(self, retry: tuple[_Turn, _Flip, int]) -> None:
+    def _retry(self, retry: tuple[_Aim, _Flip, int]) -> None:
         self._retries.remove(retry)
         self._solve(*retry)
 
-    def _solve(self, turn: _Turn, flip: _Flip, level: int) -> None:
+    def _solve(self, aim: _Aim, flip: _Flip, level: int) -> None:
         path = flip.path
         tied, goal = path.bearing_on(flip.index), ~path.constraints[flip.index].term
         earlier = [path.constraints[index] for index in tied]
         attempts = [earlier, [constraint for constraint in earlier if constraint.role != "pin"]]
-        aimed = self._aims(turn) and not turn.detour
+        aimed = self._takes_open_goal(aim) and not aim.detour
         if aimed:
             attempts.append([])  # the inputs may find another way there
         for kept in attempts:
@@ -165,15 +168,15 @@ class Explorer:
             if found is Failure.IMPOSSIBLE:
                 self._impossible.add(key)
                 if aimed and kept is earlier:
-                    self._goal_status.blocked.add(turn.example.leads_to or "")
-                    detours = self._turns.setdefault((turn, True), _Turn(turn.example, detour=True))
+                    self._goal_status.blocked.add(aim.example.leads_to or "")
+                    detours = self._aims.setdefault((aim, True), _Aim(aim.example, detour=True))
                     for index in tied[-_DETOURS:]:
                         self._offer(detours, _Flip(path, index))
             elif isinstance(found, Failure):
                 self._goal_status.note_limit(self._entry.goals)
-                if level + 1 < len(_WORK) and (level or turn.retries < (not turn.detour) + aimed):
-                    turn.retries += 1
-                    self._retries.append((turn, flip, level + 1))
+                if level + 1 < len(_WORK) and (level or aim.retries < (not aim.detour) + aimed):
+                    aim.retries += 1
+                    self._retries.append((aim, flip, level + 1))
                 return
             else:
                 self._run(path.template, path.values | found)
@@ -208,12 +211,12 @@ class Explorer:
             else:
                 promising = seen[way] in _ROUNDS or seen[way] + 1 == total[way]
             if path.prefixes[index + 1] not in self._prefixes and promising:
-                self._offer(self._turns.setdefault(other, _Turn(constraint)), _Flip(path, index))
+                self._offer(self._aims.setdefault(other, _Aim(constraint)), _Flip(path, index))
             self._prefixes.add(path.prefixes[index + 1])
             seen[way] += 1
 
-    def _offer(self, turn: _Turn, flip: _Flip) -> None:
+    def _offer(self, aim: _Aim, flip: _Flip) -> None:
         if flip.prefix not in self._prefixes:
-            if len(turn.flips) == _LONGEST_QUEUE:
-                del turn.flips[_LONGEST_QUEUE // 2]
-            turn.flips.append(flip)
+            if len(aim.flips) == _LONGEST_QUEUE:
+                del aim.flips[_LONGEST_QUEUE // 2]
+            aim.flips.append(flip)

@@ -42,7 +42,7 @@ class Expressions(Calls):
         return _handler(self.__class__, node.kind)(self, node)
 
     def evaluate(self, node: Node) -> Datum:
-        if node.fork and node.kind != "SWITCH_EXPRESSION":
+        if node.decision and node.kind != "SWITCH_EXPRESSION":
             return truth(self.test(node))
         return self.perform(node)
 
@@ -52,9 +52,9 @@ class Expressions(Calls):
     def branch(self, node: Node, term: Term) -> bool:
         """Decides a condition or a for-each."""
         self.node = node
-        if not node.fork or node.kind == "SWITCH_EXPRESSION":
+        if not node.decision or node.kind == "SWITCH_EXPRESSION":
             return self.decide(term)
-        ways = node.fork.ways[0].key, node.fork.ways[1].key
+        ways = node.decision.branches[0].key, node.decision.branches[1].key
         self.hit(ways[not term.value])
         return self.decide(term, ways=ways)
 

@@ -37,10 +37,10 @@ from branchlight.solve.symbolic.tracer import FIXED_LENGTHS, Tracer
 
 _WORK = 3_000_000
 _PROOF_WORK = (300_000, 3_000_000)
-_PATIENCE = 60
-"""In moves, since a run last came further than any before."""
-_PATIENCE_FOR_PROOF = 2
-_PATIENCE_FOR_CLEAN_END = 4
+_MOST_MOVES = 60
+"""These three count the moves since a run last came further than any before."""
+_MOVES_BEFORE_PROOF = 2
+_MOVES_FOR_CLEAN_END = 4
 _COST_OF_LIMIT = 12
 _COST_OF_STALENESS = 6
 _TRIES_A_DIVISION = 4
@@ -116,7 +116,7 @@ class _PathSearch:
         if request.start:
             self._confirm(request.start, None)
         starts = self._starts()
-        while not self._clean and self._fruitless < (_PATIENCE_FOR_CLEAN_END if self._found else _PATIENCE):
+        while not self._clean and self._fruitless < (_MOVES_FOR_CLEAN_END if self._found else _MOST_MOVES):
             cheapest = min(reversed(self._runs), key=self._priority, default=None)
             if time.monotonic() > self._deadline:
                 self._reason = max(self._reason, (4, "time ran out"))
@@ -131,7 +131,7 @@ class _PathSearch:
                 self._make(cheapest, move)
             else:
                 self._runs.remove(cheapest)
-            if self._fruitless >= _PATIENCE_FOR_PROOF and (proved := self._prove(self._record + 1, 0)):
+            if self._fruitless >= _MOVES_BEFORE_PROOF and (proved := self._prove(self._record + 1, 0)):
                 return proved
         if self._found:
             route, run = self._found
@@ -147,7 +147,7 @@ class _PathSearch:
         return self._request.shared_with(answer[1]) if answer else 0
 
     def _starts(self) -> list[tuple[float, Template, Changes]]:
-        """Each after its cost."""
+        """The cost, template and values of each first run."""
         if self._request.start:
             return [(0, Template(self._request.start, open=False), {})]
         return [(1.5 * k, template, {}) for k, template in enumerate(self._follower.templates)]
@@ -294,7 +294,7 @@ class _PathSearch:
             self._found = route, run
 
     def _shortened(self, run: _Run) -> Route | None:
-        """Gives back the room that `_with_spare_length` took and the path has no need of."""
+        """The same route with each input only as long as the path needs."""
         terms = [constraint.term for constraint in run.tracer.constraints]
         evaluate, changes = evaluator(terms), Changes()
         for name in [

@@ -7,7 +7,7 @@ from branchlight.candidate.nodes import Candidate
 from branchlight.solve.results import Infeasible, Unknown
 from branchlight.solve.symbolic.inputs import Outcome
 from branchlight.solve.symbolic.messages import Result
-from branchlight.solve.symbolic.outline import BranchOutline
+from branchlight.solve.symbolic.outline import FileOutline
 from branchlight.solve.symbolic.tree import Node
 
 _MOST_GUESSES = 3
@@ -18,7 +18,7 @@ LIMIT = "the conditions on the way here are too hard for Z3 within its work limi
 
 
 def obstacles(outcome: Outcome) -> Iterator[tuple[int, str]]:
-    """What may have kept the run from a goal, each after how likely it is to be the cause."""
+    """What may have kept the run from a goal, each with a weight for how likely that is."""
     trace = outcome.trace
     if trace.lacking:
         yield 2, f"it may need a value of type {trace.lacking[0]}, which the solver cannot build"
@@ -30,16 +30,19 @@ def obstacles(outcome: Outcome) -> Iterator[tuple[int, str]]:
 
 class GoalStatus:
     def __init__(
-        self, outline: BranchOutline, goals: Iterable[str], say: Callable[[str, Result], None]
+        self, outline: FileOutline, goals: Iterable[str], say: Callable[[str, Result], None]
     ) -> None:
         self.open = dict.fromkeys(goals)
         """Neither settled by a run on the JVM nor proved infeasible."""
         self.version = 0
         """Grows whenever the answer of `wants` or `guesses` changes."""
         self._say = say
-        self._methods = {goal: body.key for body in outline.bodies for goal in body.goals}
+        self._methods = {goal: body.key for body in outline.methods for goal in body.goals}
         self._siblings = {
-            way.key: fork.ways for body in outline.bodies for fork in body.forks for way in fork.ways
+            branch.key: decision.branches
+            for body in outline.methods
+            for decision in body.decisions
+            for branch in decision.branches
         }
         self.blocked: set[str] = set()
         """The goals whose decision a run came to, and could not be steered through."""
@@ -56,7 +59,9 @@ class GoalStatus:
 
     def is_near(self, goal: str) -> bool:
         """Whether another way out of its decision seems to be reachable."""
-        return any(way.key != goal and not self.wants(way.key) for way in self._siblings.get(goal, ()))
+        return any(
+            branch.key != goal and not self.wants(branch.key) for branch in self._siblings.get(goal, ())
+        )
 
     def guesses(self, goal: str) -> int:
         return self._guesses[goal]

@@ -25,7 +25,7 @@ from branchlight.jvm.javac.catalog import specialise
 from branchlight.jvm.sandbox.evaluator import Evaluation, Evaluator
 from branchlight.solve.goals import GoalTable
 from branchlight.solve.subject import Subject, source_of
-from branchlight.solve.symbolic.outline import BranchOutline
+from branchlight.solve.symbolic.outline import FileOutline
 
 _INTEGER = JType("java.lang.Integer")
 _COLLECTIONS = {
@@ -58,8 +58,8 @@ class SubjectHost:
         self._evaluator = evaluator
         self._catalog = subject.catalog
 
-    def outline(self) -> BranchOutline:
-        return BranchOutline.of(self._subject.file)
+    def outline(self) -> FileOutline:
+        return FileOutline.of(self._subject.file)
 
     def tree(self, name: str | None) -> Mapping[str, Any] | None:
         """Of the project's source that declares the class, or without a name of the subject."""

@@ -10,7 +10,7 @@ from branchlight.solve.symbolic.expressions import Expressions
 from branchlight.solve.symbolic.models import objects
 from branchlight.solve.symbolic.terms import Term, any_of, integer
 from branchlight.solve.symbolic.trace import Thrown
-from branchlight.solve.symbolic.tree import CLASSES, LOOPS, Labels, Node, Symbol, unmatched_way
+from branchlight.solve.symbolic.tree import CLASSES, LOOPS, Labels, Node, Symbol, unmatched_branch
 from branchlight.solve.symbolic.values import NULL, Array, Box, Datum, EnumRef, NullRef, Ref
 
 
@@ -75,11 +75,14 @@ class Interpreter(Expressions):
         raise Returned(self.convert(value, self.frame.returns) if self.frame.returns else value)
 
     def _throw(self, node: Node) -> None:
-        wording, self.wording = self.wording, node["expression"].bare.kind == "NEW_CLASS"
+        before, self.in_exception_arguments = (
+            self.in_exception_arguments,
+            node["expression"].bare.kind == "NEW_CLASS",
+        )
         try:
             exception = self.evaluate(node["expression"])
         finally:
-            self.wording = wording
+            self.in_exception_arguments = before
         raise Thrown(self.present(exception))
 
     def _break(self, node: Node) -> None:
@@ -168,9 +171,9 @@ class Interpreter(Expressions):
         cases = node.all("cases")
         chosen = self._select(node, self.evaluate(node["expression"]))
         if not chosen:
-            self.hit(unmatched_way(node))
+            self.hit(unmatched_branch(node))
             return
-        self.hit(None if chosen.get("guard") else chosen.way)
+        self.hit(None if chosen.get("guard") else chosen.branch)
         if not (body := chosen.get("body")):
             for case in cases[cases.index(chosen) :]:
                 self._block(case)
@@ -183,21 +186,21 @@ class Interpreter(Expressions):
         cases = [(case, Labels.of(case)) for case in node.all("cases")]
         self.node = node
         for case, labels in cases:
-            if labels.null and isinstance(value, Ref) and self.decide(value.null, case, (case.way, None)):
+            if labels.null and isinstance(value, Ref) and self.decide(value.null, case, (case.branch, None)):
                 return case
         if isinstance(value, NullRef):
             self.present(value)
         fallback = next((case for case, labels in cases if labels.default), None)
-        otherwise = fallback.way if fallback else unmatched_way(node)
+        otherwise = fallback.branch if fallback else unmatched_branch(node)
         tests = {case: any_of([self._is_label(value, n) for n in labels.constants]) for case, labels in cases}
         if not any(labels.patterns for _, labels in cases):
             return self.select_constant(node, tests, otherwise) or fallback
         for case, labels in cases:
             self.node = node
-            if self.decide(tests[case], case, (case.way, None)):
+            if self.decide(tests[case], case, (case.branch, None)):
                 return case
             matched = any(self.matches(pattern, value) for pattern in labels.patterns)
-            self.hit(case.way if matched and case.get("guard") else None)  # whatever its guard then says
+            self.hit(case.branch if matched and case.get("guard") else None)  # whatever its guard then says
             if matched and (not case.get("guard") or self.test(case["guard"])):
                 return case
         return fallback
@@ -208,7 +211,7 @@ class Interpreter(Expressions):
         chosen = next((case for case, test in tests.items() if test.value), None)
         for case, test in tests.items():
             if case is not chosen:
-                self.decide(test, case, (case.way, None))
+                self.decide(test, case, (case.branch, None))
         if chosen:
             self.decide(tests[chosen], chosen, (None, otherwise))
         return chosen
@@ -256,7 +259,7 @@ class Interpreter(Expressions):
             if any(
                 self.program.is_subtype(thrown.exception.class_, type_) for type_ in clause.caught_types()
             ):
-                self.hit(clause.fork.ways[0].key if clause.fork else None)
+                self.hit(clause.decision.branches[0].key if clause.decision else None)
                 self.frame.locals[clause["parameter"].symbol] = thrown.exception
                 self.execute(clause["block"])
                 return

@@ -7,57 +7,51 @@ from branchlight.source.text import Span, Text
 
 
 @dataclass(frozen=True, slots=True)
-class Way:
-    """A branch."""
-
+class BranchOutline:
     key: str
     outcome: str
     span: Span
 
 
 @dataclass(frozen=True, slots=True)
-class Fork:
-    """A decision."""
-
+class DecisionOutline:
     kind: str
     span: Span
     line: int
     condition: str
-    ways: tuple[Way, ...]
+    branches: tuple[BranchOutline, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Body:
-    """A method."""
-
+class MethodOutline:
     key: str
     span: Span
     name_span: Span
-    forks: tuple[Fork, ...]
+    decisions: tuple[DecisionOutline, ...]
 
     @property
     def goals(self) -> list[str]:
-        return [self.key, *(way.key for fork in self.forks for way in fork.ways)]
+        return [self.key, *(branch.key for decision in self.decisions for branch in decision.branches)]
 
 
 @dataclass(frozen=True, slots=True)
-class BranchOutline:
+class FileOutline:
     text: Text
-    bodies: tuple[Body, ...]
+    methods: tuple[MethodOutline, ...]
 
     @staticmethod
-    def of(file: SourceFile) -> "BranchOutline":
-        bodies = []
+    def of(file: SourceFile) -> "FileOutline":
+        methods = []
         for method in file.methods:
-            forks = tuple(
-                Fork(
+            decisions = tuple(
+                DecisionOutline(
                     d.kind,
                     d.span,
                     d.line,
                     d.condition,
-                    tuple(Way(b.key, b.outcome, b.span) for b in d.branches),
+                    tuple(BranchOutline(b.key, b.outcome, b.span) for b in d.branches),
                 )
                 for d in method.decisions
             )
-            bodies.append(Body(method.key, method.span, method.name_span, forks))
-        return BranchOutline(file.text, tuple(bodies))
+            methods.append(MethodOutline(method.key, method.span, method.name_span, decisions))
+        return FileOutline(file.text, tuple(methods))

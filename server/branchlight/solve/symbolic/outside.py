@@ -98,7 +98,7 @@ class _JvmCall:
 
     def call(self, symbol: Symbol, receiver: Ref | None, arguments: list[Datum], type_: str) -> Datum:
         run = self._run
-        if run.wording or (symbol.name in _ON_ANY_OBJECT and receiver):
+        if run.in_exception_arguments or (symbol.name in _ON_ANY_OBJECT and receiver):
             raise NotModelled
         target = None if receiver is None else self._as_candidate(receiver)
         made = Call(OBJECT, _member(symbol), target, tuple(map(self._as_candidate, arguments)))

@@ -7,7 +7,7 @@ from branchlight.candidate.arithmetic import SORTS
 from branchlight.candidate.nodes import Call, Candidate, Step, Value
 from branchlight.candidate.types import OBJECT, ClassInfo, JType, top_level_name
 from branchlight.jvm.sandbox.evaluator import Evaluation
-from branchlight.solve.symbolic.outline import BranchOutline
+from branchlight.solve.symbolic.outline import FileOutline
 from branchlight.solve.symbolic.tree import Declaration, Node, Symbol, Unit
 
 _MOST_UNITS = 24
@@ -18,7 +18,7 @@ _MOST_EVALUATIONS_KEPT = 5000
 class Host(Protocol):
     """`SubjectHost`, or a proxy for it."""
 
-    def outline(self) -> BranchOutline: ...
+    def outline(self) -> FileOutline: ...
     def tree(self, name: str | None) -> Mapping[str, Any] | None: ...
     def describe(self, name: str) -> ClassInfo | None: ...
     def ancestors(self, name: str) -> list[str]: ...
@@ -33,13 +33,13 @@ class Program:
     def __init__(self, host: Host) -> None:
         self.host = host
         self.outline = host.outline()
-        forks = [fork for body in self.outline.bodies for fork in body.forks]
-        self.catches = {fork.ways[0].key for fork in forks if fork.kind == "catch"}
+        decisions = [decision for body in self.outline.methods for decision in body.decisions]
+        self.catches = {decision.branches[0].key for decision in decisions if decision.kind == "catch"}
         tree = host.tree(None)
         self.readable = tree is not None
         tree = tree or {"symbols": [], "classes": [], "errors": []}
         self.unit = Unit(tree, self.outline.text.from_utf16)
-        self.unit.mark(self.outline.bodies)
+        self.unit.mark(self.outline.methods)
         self._classes = dict(self.unit.classes)
         self._asked = set(map(top_level_name, self._classes))
         self._units = 0

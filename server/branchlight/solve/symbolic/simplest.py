@@ -120,7 +120,7 @@ class _Problem:
         if isinstance(found, Failure):
             return found
         if isinstance(script, RelaxedScript):
-            mended = self._mend(found)
+            mended = self._round_back(found)
             if not mended:
                 return Failure.LIMIT
             found = mended
@@ -131,7 +131,7 @@ class _Problem:
             found = self._bisect(query, self._restore(query, self._tidy(self._box(query, found))))
         return self._tidy(found)
 
-    def _mend(self, found: Changes) -> Changes | None:
+    def _round_back(self, found: Changes) -> Changes | None:
         """Rounding may have carried a real across a boundary."""
         self._allowance = _EVALUATION_BUDGET
         if self._holds(found):
@@ -213,7 +213,7 @@ class _Problem:
         return found
 
     def _tidy(self, found: Changes) -> Changes:
-        """Gives each variable in turn the first simple value that does as well."""
+        """Gives each variable in turn the simplest value with which the conditions still hold."""
         self._allowance = _EVALUATION_BUDGET
         if self._holds(shorter := {name: v for name, v in found.items() if not _is_past_end(name, found)}):
             found = shorter

@@ -48,7 +48,7 @@ class SymbolicSolver:
         self._process.start(subject, list(goals), seed, self.evaluator)
 
     def poll(self) -> list[Proposal]:
-        """What has been found since the last call. Read `idle` first, or its last words may be missed."""
+        """What has been found since the last call. Read `idle` first, or the last ones may be missed."""
         return self._process.take() if self._process else []
 
     def wait(self, seconds: float) -> None:

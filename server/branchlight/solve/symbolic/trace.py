@@ -65,9 +65,9 @@ class Trace(ABC):
         """The types for which null was passed, for want of a way to build one."""
         self.steps = 0
         self.acting = False
-        """Only what the final call takes counts."""
-        self.wording = False
-        """An exception's arguments are being evaluated, which steer nothing."""
+        """The final call is running. Only its branches count as taken."""
+        self.in_exception_arguments = False
+        """They decide no branch, so they are not worth a call of the JVM."""
         self.node: Node | None = None
         self.caller: Node | None = None
         self._decisions = 0
@@ -87,7 +87,7 @@ class Trace(ABC):
         )
 
     def guess(self, what: str, type_: str) -> Datum:
-        """Stands in for a result that cannot be computed. Z3 may steer it, so that the run goes on."""
+        """A new variable for a result that cannot be computed, so that the run can go on."""
         name = f"?{what}#{self.unmodelled.count(what)}"
         self.unmodelled.append(what)
         if type_ == "void":

@@ -40,7 +40,7 @@ class Tracer(Interpreter):
         self.open_index = False
         """An index depended on the inputs."""
         self.astray = False
-        """It was stopped, since no value that it could name would keep it on the path."""
+        """The run was stopped, because no condition on the inputs would keep it on the path."""
         self._request = request
         self._entering = False
         self._own_frame: Frame | None = None
@@ -86,7 +86,11 @@ class Tracer(Interpreter):
             self.followed += bool(wanted and not self.forced)
 
     def branch(self, node: Node, term: Term) -> bool:
-        ways = [way.key for way in node.fork.ways] if node.fork and node.kind != "SWITCH_EXPRESSION" else []
+        ways = (
+            [branch.key for branch in node.decision.branches]
+            if node.decision and node.kind != "SWITCH_EXPRESSION"
+            else []
+        )
         if term.fixed or self.frame is not self._own_frame or self._wanted not in ways:
             return super().branch(node, term)
         self.node, outcome = node, self._wanted == ways[0]
@@ -98,7 +102,7 @@ class Tracer(Interpreter):
 
     def select_constant(self, node: Node, tests: dict[Node, Term], otherwise: str | None) -> Node | None:
         wanted = self._wanted if self.frame is self._own_frame else None
-        cases = [case for case in tests if wanted and case.way == wanted]
+        cases = [case for case in tests if wanted and case.branch == wanted]
         unmatched = ~any_of(tests.values()) if wanted and wanted == otherwise else FALSE
         chosen = any_of([*(tests[case] for case in cases), unmatched])
         if chosen.fixed:

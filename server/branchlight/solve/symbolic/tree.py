@@ -9,7 +9,7 @@ from typing import Any
 
 from branchlight.candidate.types import BOXES, STRING, UNBOXED, simple_name
 from branchlight.solve.symbolic.operators import STEPS, UPDATES
-from branchlight.solve.symbolic.outline import Body, Fork
+from branchlight.solve.symbolic.outline import DecisionOutline, MethodOutline
 from branchlight.source.text import Span
 
 CLASSES = ("CLASS", "INTERFACE", "ENUM", "RECORD", "ANNOTATION_TYPE")
@@ -66,7 +66,7 @@ _NO_SYMBOL = Symbol({"kind": "", "name": "", "modifiers": ()})
 
 
 class Node:
-    __slots__ = ("body", "end", "fork", "kind", "parts", "start", "symbol", "type", "value", "way")
+    __slots__ = ("body", "branch", "decision", "end", "kind", "parts", "start", "symbol", "type", "value")
 
     def __init__(self, data: Mapping[str, Any], symbols: list[Symbol], offset: Callable[[int], int]) -> None:
         self.kind: str = data["kind"]
@@ -82,11 +82,11 @@ class Node:
                 self.parts[name] = [Node(item, symbols, offset) for item in part if item]
             else:
                 self.parts[name] = part if isinstance(part, str) else Node(part, symbols, offset)
-        self.fork: Fork | None = None
+        self.decision: DecisionOutline | None = None
         """The decision that this condition, switch, for-each or catch is."""
-        self.way: str | None = None
+        self.branch: str | None = None
         """The branch that this case is."""
-        self.body: Body | None = None
+        self.body: MethodOutline | None = None
         """The method that this declares."""
 
     def __getitem__(self, name: str) -> Node:
@@ -182,9 +182,9 @@ class Labels:
         )
 
 
-def unmatched_way(switch: Node) -> str | None:
-    ways = switch.fork.ways if switch.fork else ()
-    return next((way.key for way in ways if way.outcome == "no match"), None)
+def unmatched_branch(switch: Node) -> str | None:
+    branches = switch.decision.branches if switch.decision else ()
+    return next((branch.key for branch in branches if branch.outcome == "no match"), None)
 
 
 @dataclass(eq=False)
@@ -245,49 +245,62 @@ class Unit:
                     declaration.fields[member.symbol.name] = member
                 enclosing.update((inner, declaration) for inner in member.walk() if inner.kind in CLASSES)
 
-    def mark(self, bodies: tuple[Body, ...]) -> None:
+    def mark(self, bodies: tuple[MethodOutline, ...]) -> None:
         """Ties the nodes to the methods and decisions that the other parser found at the same places."""
-        forks = {(fork.span, _family(fork.kind)): fork for body in bodies for fork in body.forks}
-        catches = [fork for fork in forks.values() if fork.kind == "catch"]
+        decisions = {
+            (decision.span, _family(decision.kind)): decision
+            for body in bodies
+            for decision in body.decisions
+        }
+        catches = [decision for decision in decisions.values() if decision.kind == "catch"]
         by_end = {body.span.end: body for body in bodies}
         for node in [node for root in self.roots for node in root.walk()]:
             if node.kind == "METHOD":
                 node.body = by_end.get(node.end)
             elif node.kind == "CATCH":
                 header = Span(node.start, node["block"].start)
-                node.fork = next((fork for fork in catches if header.encloses(fork.span)), None)
+                node.decision = next(
+                    (decision for decision in catches if header.encloses(decision.span)), None
+                )
             elif node.kind in ("SWITCH", "SWITCH_EXPRESSION", "ENHANCED_FOR_LOOP"):
                 family, subject = "foreach" if node.kind in LOOPS else "switch", node["expression"]
-                while not (fork := forks.get((subject.span, family))) and subject.kind == "PARENTHESIZED":
+                while (
+                    not (decision := decisions.get((subject.span, family)))
+                    and subject.kind == "PARENTHESIZED"
+                ):
                     subject = subject["expression"]
-                node.fork = fork if family == "foreach" or (fork and _mark_cases(node, fork)) else None
+                node.decision = (
+                    decision if family == "foreach" or (decision and _mark_cases(node, decision)) else None
+                )
             elif node.type and node.kind not in ("PARENTHESIZED", "LOGICAL_COMPLEMENT"):
-                node.fork = forks.get((node.span, "condition"))
-            if node.kind == "SWITCH_EXPRESSION" and (node.span, "condition") in forks:
+                node.decision = decisions.get((node.span, "condition"))
+            if node.kind == "SWITCH_EXPRESSION" and (node.span, "condition") in decisions:
                 # It is two decisions, and a node holds one: parentheses of our own take the second.
-                _wrap(node, forks[node.span, "condition"])
+                _wrap(node, decisions[node.span, "condition"])
 
 
 def _family(kind: str) -> str:
     return kind if kind in ("foreach", "switch", "catch") else "condition"
 
 
-def _mark_cases(switch: Node, fork: Fork) -> bool:
+def _mark_cases(switch: Node, decision: DecisionOutline) -> bool:
     """All or none, since a proof about an arm must know every label that leads to it."""
-    arms = [way for way in fork.ways if way.outcome != "no match"]
+    arms = [branch for branch in decision.branches if branch.outcome != "no match"]
     found = []
     for case in switch.all("cases"):
         first = case.get("body") or next(iter(case.all("statements")), None)
         end = first.start if first else case.end
-        found.append([way.key for way in arms if way.span.start < end and case.start < way.span.end])
+        found.append(
+            [branch.key for branch in arms if branch.span.start < end and case.start < branch.span.end]
+        )
     if any(len(keys) != 1 for keys in found):
         return False
     for case, keys in zip(switch.all("cases"), found, strict=True):
-        case.way = keys[0]
+        case.branch = keys[0]
     return True
 
 
-def _wrap(node: Node, fork: Fork) -> None:
+def _wrap(node: Node, decision: DecisionOutline) -> None:
     inner = Node({"kind": node.kind, "start": node.start, "end": node.end, "type": node.type}, [], int)
-    inner.parts, inner.fork = node.parts, node.fork
-    node.kind, node.parts, node.fork = "PARENTHESIZED", {"expression": inner}, fork
+    inner.parts, inner.decision = node.parts, node.decision
+    node.kind, node.parts, node.decision = "PARENTHESIZED", {"expression": inner}, decision

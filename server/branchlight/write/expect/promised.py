@@ -11,9 +11,9 @@ from branchlight.solve.spec.terms import (
     ORDERINGS,
     RESULT_AT,
     ZERO,
+    Bindings,
     Maybe,
     Plain,
-    Scene,
     Term,
     Undecided,
     apply,
@@ -41,14 +41,14 @@ def promised(subject: Subject, witness: Witness, outcome: Outcome) -> tuple[Expe
     if not isinstance(outcome, Returns | Satisfies):
         return Expectation(()), ""
     type_ = types.readable(types.nameable(upper_bound(act.type)))
-    place, scene = Place(RESULT, type_), arguments_of(act)
+    place, bindings = Place(RESULT, type_), arguments_of(act)
     try:
         if isinstance(outcome, Returns):
-            check = check_for(subject, place, evaluate(outcome.value, scene))
+            check = check_for(subject, place, evaluate(outcome.value, bindings))
             return (Expectation((check,), type_), "") if check else None
         if (result := witness.observation.result) is not None:
-            scene[RESULT_AT] = plain_seen(result, scene)
-        check, words = _bound(outcome.claim, True, scene, type_)
+            bindings[RESULT_AT] = plain_seen(result, bindings)
+        check, words = _bound(outcome.claim, True, bindings, type_)
     except Undecided:
         return None
     return Expectation((check,), type_), words
@@ -75,13 +75,13 @@ def check_for(subject: Subject, place: Place, plain: Plain) -> Check | None:
     return Check(place, "equals", value) if value else None
 
 
-def _bound(claim: Term, wanted: bool, scene: Scene, type_: JType) -> tuple[Check, str]:
+def _bound(claim: Term, wanted: bool, bindings: Bindings, type_: JType) -> tuple[Check, str]:
     """The one comparison of a claim that the result fails."""
     if claim.op == "not":
-        return _bound(claim.parts[0], not wanted, scene, type_)
+        return _bound(claim.parts[0], not wanted, bindings, type_)
     if claim.op == ("and" if wanted else "or"):
-        failed = next((part for part in claim.parts if truth(part, scene) is (not wanted)), claim.parts[0])
-        return _bound(failed, wanted, scene, type_)
+        failed = next((part for part in claim.parts if truth(part, bindings) is (not wanted)), claim.parts[0])
+        return _bound(failed, wanted, bindings, type_)
     if claim == apply("==", RESULT_TERM, NULL) and not wanted:
         return Check(Place(RESULT, type_), "not null"), "returns a value that is not null"
     if claim.op == "divisible" and claim.parts[0] == RESULT_TERM:
@@ -104,10 +104,10 @@ def _bound(claim: Term, wanted: bool, scene: Scene, type_: JType) -> tuple[Check
             "length",
         )
     elif left.op == "%" and left.parts[0] == RESULT_TERM:
-        move, noun = f" % {_code(evaluate(left.parts[1], scene))}", "remainder"
+        move, noun = f" % {_code(evaluate(left.parts[1], bindings))}", "remainder"
     else:
         raise Undecided
-    limit = _code(evaluate(right, scene))
+    limit = _code(evaluate(right, bindings))
     place = Place(RESULT, _BOOLEAN, (f"{move} {op} {limit}",))
     words = f"returns a {'value' if noun == 'value' else f'result whose {noun} is'} {_WORDS[op]} {limit}"
     return Check(place, "equals", Literal(_BOOLEAN, True)), words.replace("value at", "value of at")

@@ -96,7 +96,7 @@ class Case:
         return Expectation(tuple(checks), result, origin=origin)
 
     def backing(self, subject: Subject, observed: Expectation) -> Expectation | None:
-        """What the test asserts, if it can bear the model's origin and be no weaker than `observed`.
+        """What the test asserts, if the model's claims cover all that `observed` asserts. Otherwise None.
 
         An exception's message is the one thing given up, as for a documented exception.
         """

@@ -11,7 +11,7 @@ from branchlight.candidate.types import STRING, UNBOXED
 from branchlight.solve.symbolic.formula.expressions import Expressions
 from branchlight.solve.symbolic.formula.state import NULL, Jump, Name, State, default, merge, unboxed
 from branchlight.solve.symbolic.terms import FALSE, Term, any_of
-from branchlight.solve.symbolic.tree import LOOPS, Labels, Node, Symbol, Unsupported, unmatched_way
+from branchlight.solve.symbolic.tree import LOOPS, Labels, Node, Symbol, Unsupported, unmatched_branch
 
 SWITCH_SORTS = ("byte", "short", "char", "int")
 
@@ -44,7 +44,7 @@ class Statements(Expressions):
     def other_statement(self, node: Node) -> None:
         """`throw`, `try`, `synchronized`, `assert`, a class, or syntax that is newer than this code."""
 
-    def reach(self, _goal: str | None, _state: State, _decision: Node) -> None:
+    def reach(self, _goal: str | None, _state: State, _site: Node) -> None:
         """Tells a prover which runs take a branch."""
 
     def execute(self, node: Node, labels: tuple[str, ...] = ()) -> None:
@@ -139,9 +139,9 @@ class Statements(Expressions):
 
     def _switch(self, node: Node) -> None:
         since, entries = len(self.jumps), self._entries(node)
-        self.reach(unmatched_way(node), unmatched := self.leave(), node)
+        self.reach(unmatched_branch(node), unmatched := self.leave(), node)
         for case, entry in entries.items():
-            self.reach(None if case.get("guard") else case.way, entry, node)
+            self.reach(None if case.get("guard") else case.branch, entry, node)
             self.state = merge(entry, self.state)
             body = case.get("body")
             if body and body.type and node.kind == "SWITCH_EXPRESSION":
@@ -171,7 +171,7 @@ class Statements(Expressions):
             matched = self.fact(any_of(tests), "case", case) if tests else FALSE
             self.state, rest = self.state.when(matched), self.state.when(~matched)
             if guard := case.get("guard"):
-                self.reach(case.way, self.state, switch)  # an arm is taken once it matches, guard or not
+                self.reach(case.branch, self.state, switch)  # an arm is taken once it matches, guard or not
                 self.state, refused = self.split(guard)
                 rest = merge(rest, refused)
             entries[case], self.state = merge(self.state, entries[case]), rest

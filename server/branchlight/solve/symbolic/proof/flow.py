@@ -23,14 +23,14 @@ class Flow(Members):
         self.reached: dict[str, tuple[Term, Node]] = {}
         """For each branch, what holds for every run that takes it, and its decision."""
 
-    def reach(self, goal: str | None, state: State, decision: Node) -> None:
+    def reach(self, goal: str | None, state: State, site: Node) -> None:
         if goal and len(self.scopes) == 1:  # a callee has other callers
-            self.reached[goal] = self.reached.get(goal, (FALSE, decision))[0] | state.guard, decision
+            self.reached[goal] = self.reached.get(goal, (FALSE, site))[0] | state.guard, site
 
     def split(self, node: Node) -> tuple[State, State]:
-        if node.kind == "PARENTHESIZED" and not node.fork:
+        if node.kind == "PARENTHESIZED" and not node.decision:
             return self.split(node["expression"])
-        if node.kind in _LOGIC and not node.fork:
+        if node.kind in _LOGIC and not node.decision:
             return self._logic(node)
         holds = self.convert(super().value(node), node.type, "boolean", node)
         if node.kind != "BOOLEAN_LITERAL":
@@ -41,7 +41,7 @@ class Flow(Members):
         return yes, no
 
     def value(self, node: Node) -> Term:
-        if not node.fork or node.kind == "SWITCH_EXPRESSION":
+        if not node.decision or node.kind == "SWITCH_EXPRESSION":
             return super().value(node)
         if node.type != "boolean":
             raise Unsupported("tests a Boolean and keeps it")
@@ -50,10 +50,10 @@ class Flow(Members):
     def compute(self, node: Node) -> Term:
         return self._truth(*self._logic(node)) if node.kind in _LOGIC else super().compute(node)
 
-    def _reach_both(self, decision: Node, yes: State, no: State) -> None:
-        if decision.fork:
-            self.reach(decision.fork.ways[0].key, yes, decision)
-            self.reach(decision.fork.ways[1].key, no, decision)
+    def _reach_both(self, site: Node, yes: State, no: State) -> None:
+        if site.decision:
+            self.reach(site.decision.branches[0].key, yes, site)
+            self.reach(site.decision.branches[1].key, no, site)
 
     def _logic(self, node: Node) -> tuple[State, State]:
         if node.kind == "LOGICAL_COMPLEMENT":
@@ -127,7 +127,7 @@ class Flow(Members):
             caught = self.fresh("boolean")
             self.state, rest = rest.when(caught), rest.when(~caught)
             self.forget(*attempt)
-            self.reach(clause.fork.ways[0].key if clause.fork else None, self.state, clause)
+            self.reach(clause.decision.branches[0].key if clause.decision else None, self.state, clause)
             self.state.variables[clause["parameter"].symbol] = self.some_object()
             self.execute(clause["block"])
             ends.append(self.state)

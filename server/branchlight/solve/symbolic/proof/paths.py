@@ -35,7 +35,7 @@ class Arrival:
     """The runs that take the path up to and including one of its outcomes."""
 
     guard: Term = FALSE
-    decision: Node | None = None
+    site: Node | None = None
     facts: set[Fact] = field(default_factory=set)
     """Those made since the outcome before."""
 
@@ -82,7 +82,7 @@ class PathFlow(Flow):
         if parameter.type.endswith("]"):  # so it is none of the arrays that are made later
             self.assume(self.state.variables[parameter] >= 0)
 
-    def reach(self, goal: str | None, state: State, decision: Node) -> None:
+    def reach(self, goal: str | None, state: State, site: Node) -> None:
         """Keeps the runs for which this is the path's next outcome."""
         if goal not in self._measured or len(self.scopes) > 1 or state.is_dead:
             return
@@ -94,14 +94,21 @@ class PathFlow(Flow):
             self._counted |= recent
             for place in places:
                 arrival = self.arrivals[place]
-                arrival.guard, arrival.decision = arrival.guard | state.guard & at.eq(place), decision
+                arrival.guard, arrival.site = arrival.guard | state.guard & at.eq(place), site
                 arrival.facts |= recent
         state.guard = state.guard & any_of(at.eq(place) for place in places)
         state.variables[_PLACE] = integer(places[0] + 1) if len(places) == 1 else at + 1
 
     def forget(self, *code: Node | None) -> None:
         super().forget(*code)
-        within = (way.key for root in code if root for n in root.walk() if n.fork for way in n.fork.ways)
+        within = (
+            branch.key
+            for root in code
+            if root
+            for n in root.walk()
+            if n.decision
+            for branch in n.decision.branches
+        )
         if _PLACE in self.state.variables and not self._measured.isdisjoint(within):
             self._lose_count()
 

@@ -34,13 +34,13 @@ class Prover:
         flow = self._flow(*self._roots[goal]) if goal in self._roots else None
         if not flow or goal not in flow.reached:
             return False
-        guard, decision = flow.reached[goal]
+        guard, site = flow.reached[goal]
         facts = _bearing_on(guard, flow.facts)
         if not (refuted := self._refutes(guard, facts, work)):
             return refuted
         core = self._core(guard, facts, work)
         required = {fact: self._required(guard, fact, work) for fact in core}
-        return explain(self._program.outline.text, goal, decision, required)
+        return explain(self._program.outline.text, goal, site, required)
 
     def along(self, path: Sequence[str], measured: frozenset[str]) -> PathFlow | None:
         """The runs of a method that start with these outcomes. None where no proof is possible."""
@@ -66,12 +66,12 @@ class Prover:
         if place and dead(place - 1):
             place = bisect_left(range(place - 1), True, key=dead)
         arrival = flow.arrivals[place]
-        if not arrival.decision:
+        if not arrival.site:
             return place, Infeasible("the code does not come to that decision next")
         core = self._core(arrival.guard, _bearing_on(arrival.guard, flow.facts), work)
         required = {fact: self._required(arrival.guard, fact, work) for fact in core}
-        own = [fact for fact in facts_of(arrival.decision, core) if fact in arrival.facts]
-        return place, grounds(self._program.outline.text, flow.path[place], arrival.decision, required, own)
+        own = [fact for fact in facts_of(arrival.site, core) if fact in arrival.facts]
+        return place, grounds(self._program.outline.text, flow.path[place], arrival.site, required, own)
 
     def _is_broken(self, root: Node) -> bool:
         return any(root.start <= error <= root.end for error in self._program.unit.errors)
@@ -120,7 +120,7 @@ def _goals(member: Node) -> Iterator[tuple[str, Node]]:
         if node.kind in CLASSES:
             continue
         root = node if node.kind == "LAMBDA_EXPRESSION" else root
-        yield from ((way.key, root) for way in (node.fork.ways if node.fork else ()))
+        yield from ((branch.key, root) for branch in (node.decision.branches if node.decision else ()))
         pending += [(child, root) for child in node.children]
 
 

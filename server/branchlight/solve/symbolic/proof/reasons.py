@@ -12,33 +12,33 @@ _MOST_CLAUSES = 4
 _LONGEST_QUOTE = 60
 
 
-def explain(text: Text, goal: str, decision: Node, core: Mapping[Fact, bool | None]) -> Infeasible:
+def explain(text: Text, goal: str, site: Node, core: Mapping[Fact, bool | None]) -> Infeasible:
     """`core` has the facts that the proof needs, each with the outcome that the way there requires."""
-    assert decision.fork
-    outcome = next(way.outcome for way in decision.fork.ways if way.key == goal)
-    own = facts_of(decision, core)
-    verdict = "reached" if not own else "taken" if decision.fork.kind == "switch" else outcome
-    why = grounds(text, goal, decision, core, own)
+    assert site.decision
+    outcome = next(branch.outcome for branch in site.decision.branches if branch.key == goal)
+    own = facts_of(site, core)
+    verdict = "reached" if not own else "taken" if site.decision.kind == "switch" else outcome
+    why = grounds(text, goal, site, core, own)
     return Infeasible(f"never {verdict}: {why.reason}", why.conflicts)
 
 
-def facts_of(decision: Node, facts: Iterable[Fact]) -> list[Fact]:
-    cases = decision.all("cases")
-    return [f for f in facts if (f.node is decision and f.kind == "condition") or f.node in cases]
+def facts_of(site: Node, facts: Iterable[Fact]) -> list[Fact]:
+    cases = site.all("cases")
+    return [f for f in facts if (f.node is site and f.kind == "condition") or f.node in cases]
 
 
 def grounds(
-    text: Text, goal: str, decision: Node, core: Mapping[Fact, bool | None], own: list[Fact]
+    text: Text, goal: str, site: Node, core: Mapping[Fact, bool | None], own: list[Fact]
 ) -> Infeasible:
     """`own` are the facts of the core that are the decision itself."""
-    assert decision.fork
-    outcome = next(way.outcome for way in decision.fork.ways if way.key == goal)
+    assert site.decision
+    outcome = next(branch.outcome for branch in site.decision.branches if branch.key == goal)
     others = [fact for fact in core if fact not in own]
-    switch = decision.fork.kind == "switch"
-    selector = _quote(text, decision.fork.span)
+    switch = site.decision.kind == "switch"
+    selector = _quote(text, site.decision.span)
     exhaustive = switch and own and all(core[fact] is False for fact in own)
     if exhaustive:  # that null throws goes without saying
-        others = [fact for fact in others if fact.node is not decision["expression"].bare]
+        others = [fact for fact in others if fact.node is not site["expression"].bare]
     clauses = list(dict.fromkeys(_clause(text, fact, core[fact]) for fact in others))
     if len(clauses) > _MOST_CLAUSES:
         clauses[_MOST_CLAUSES - 1 :] = [f"{len(clauses) - _MOST_CLAUSES + 1} more places have a part in it"]
