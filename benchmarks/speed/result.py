@@ -30,4 +30,5 @@ def listed(values: Sequence[float]) -> str:
 def against(measure: str, ours: float, other: tuple[str, float], factor: int, details: str) -> Result:
     name, theirs = other
     beside = f"{name}, {shown(theirs)}: {theirs / ours:.1f} times as long"
-    return Result(measure, shown(ours), beside, f"{factor} times faster", theirs >= factor * ours, details)
+    target = f"{factor} times faster" if factor > 1 else "as fast"
+    return Result(measure, shown(ours), beside, target, theirs >= factor * ours, details)

@@ -109,3 +109,15 @@ def test_review_lists_and_confirms_without_a_build(tmp_path, capsys):
 
     assert main(["review", str(tests), "--confirm", listed["test"]]) == 0
     assert tests.read_bytes() == before.replace(b"observed", b"confirmed")
+
+
+def test_review_corrects_a_value_and_says_that_the_code_disagrees(tmp_path, capsys):
+    toll, tests = tmp_path / "src/main/java/road/Toll.java", tmp_path / "src/test/java/road/TollTest.java"
+    write_files(tmp_path, {"pom.xml": pom("junit4"), str(toll): TOLL, str(tests): TOLL_TEST})
+
+    assert main(["review", str(toll), "--correct", "ofIs10WhenAxlesIsAtLeast2", "16L"]) == 0
+    said = capsys.readouterr().err
+    assert "Corrected TollTest#ofIs16WhenAxlesIsAtLeast2: returns 16L." in said
+    assert "fails until the code is mended" in said
+    assert "assertEquals(16L, result)" in tests.read_text()
+    assert "Expected: returns 16L (confirmed)" in tests.read_text()

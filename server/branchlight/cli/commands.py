@@ -6,7 +6,7 @@ import signal
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import fields
 from pathlib import Path
 
@@ -65,8 +65,9 @@ def _stopped_by_ctrl_c(job: Job) -> Iterator[None]:
         job.stop()
         if job.cancelled:
             raise KeyboardInterrupt
-        # Not by `print`, which the signal may have interrupted.
-        os.write(2, b"\nStopping. The tests found so far are being verified; Ctrl-C again drops them.\n")
+        # Not by `print`, which the signal may have interrupted. It may also have ended the reader.
+        with suppress(OSError):
+            os.write(2, b"\nStopping. The tests found so far are being verified; Ctrl-C again drops them.\n")
 
     before = signal.getsignal(signal.SIGINT)
     signal.signal(signal.SIGINT, before if before == signal.SIG_IGN else stop)
