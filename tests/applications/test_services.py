@@ -52,7 +52,7 @@ def test_every_branch_gets_a_test_unless_chance_or_static_state_decides_it(appli
         ("StockDao", [".thenReturn(true).thenReturn(false)", 'getInt("held")', '"08001"']),
         ("ImportJob", ['"skipped"', '"done"', '"partial"', '"recovered"', '"failed"']),
         ("LoanScreen", ["Applicant.builder()", '"declined"', '"review"', '"approved"']),
-        ("BillingService", ["invocation.getArgument(0)", "billedCaptor.getValue().total()", ".thenThrow("]),
+        ("BillingService", ["invocation.getArgument(0)", "billed.total()", ".thenThrow("]),
         ("BillingService", ["thenReturn(Optional.empty())", '"no such customer"']),
         ("AccountController", ["new MockHttpServletRequest()", "new MapBindingResult(", ".block()"]),
         ("HandOver", ['getAttribute("desk")', '"refund"', '"inspect"', "mock(Priority.class)", '"express"']),

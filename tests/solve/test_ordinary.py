@@ -6,9 +6,9 @@ from branchlight.candidate.nodes import Prepared
 from tests.solve.test_search import literals, solver_of, verdict
 
 SOURCES = {
-    "Email": "public @interface Email {}",
     "Person": """public class Person {
-        @Email private String contact; private String city; private java.util.Date joined;
+        @jakarta.validation.constraints.Email private String contact;
+        private String city; private java.util.Date joined;
         public void setContact(String value) { contact = value; }
         public String getContact() { return contact; }
         public void setCity(String city) { this.city = city; }
@@ -29,7 +29,9 @@ SOURCES = {
 
 @pytest.fixture(scope="module")
 def solved(make_project, jdk):
-    project = make_project({f"demo/{name}.java": f"package demo; {code}" for name, code in SOURCES.items()})
+    files = {f"demo/{name}.java": f"package demo; {code}" for name, code in SOURCES.items()}
+    email = "package jakarta.validation.constraints; public @interface Email {}"
+    project = make_project(files | {"jakarta/validation/constraints/Email.java": email})
     with solver_of(project, jdk) as run:
         yield {name: run(name, evaluations=2000) for name in ("Signup", "Person")}
 

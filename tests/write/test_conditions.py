@@ -8,8 +8,9 @@ from branchlight.source.identifiers import camel, words
 from branchlight.source.parser import parse
 from branchlight.source.text import Text
 from branchlight.write.english.conditions import Conditions
-from branchlight.write.english.inputs import summarise
+from branchlight.write.english.inputs import A_MOCK, Declared, Done, summarise
 from branchlight.write.english.phrases import spell
+from branchlight.write.english.shapes import shapes_of
 
 
 def parsed(body):
@@ -78,16 +79,40 @@ def test_a_short_text_is_spelt():
 
 def test_inputs_are_values_and_leave_out_the_wiring():
     statements = [
-        *("injected mocks", "pets = a mock", "session = a mock", "pet = new Pet()", "pet.setId(2)"),
-        *('pet.setName("a, b")', "pet.rename()", "pet.setId(3)", "pets.find(2) returns pet"),
+        *(Declared("pets", A_MOCK), Declared("session", A_MOCK), Declared("pet", "new Pet()", "Pet")),
+        *(Done("pet.setId(2)", "pet", ("id", "2")), Done("pet.rename()", "pet")),
+        *(Done("pet.setId(3)", "pet", ("id", "3")), Done("pets.find(2) returns pet")),
     ]
     assert summarise(statements, ["session"]) == (
-        'session = a mock, pet = Pet(id = 2, name = "a, b"), pet.rename(), pet.setId(3), '
-        "pets.find(2) returns pet"
+        "session = a mock, pet = Pet(id = 2), pet.rename(), pet.setId(3), pets.find(2) returns pet"
     )
 
 
+def test_no_input_is_left_out():
+    statements = [Declared(f"line{n}", f'"item number {n}"') for n in range(40)]
+    assert summarise(statements).count(" = ") == 40
+
+
 def test_a_long_input_loses_whole_parts():
-    inner = ", ".join(f'new Line("item (number {n}", {n})' for n in range(9))
-    assert summarise([f"order = new Order(7, List.of({inner}))"]) == "order = new Order(7, List.of(...))"
-    assert summarise(['text = "' + r"a\n" * 100 + '"']) == 'text = "' + r"a\n" * 30 + '..."'
+    inner = ", ".join(f'new Line("item (number {n}", {n})' for n in range(12))
+    assert summarise([Declared("order", f"new Order(7, List.of({inner}))")]) == (
+        "order = new Order(7, List.of(...))"
+    )
+    assert summarise([Declared("text", '"' + r"a\n" * 100 + '"')]) == 'text = "' + r"a\n" * 30 + '..."'
+
+
+@pytest.mark.parametrize(
+    ("text", "shape"),
+    [
+        ("  ", "is blank"),
+        ("null", "is the word null"),
+        ("-12345", "is a negative number"),
+        ("3e4", "has an exponent"),
+        ('"a b"', "is quoted"),
+        ('["a', "has an unclosed quote"),
+        ('{"a";1}', "contains semicolon"),
+        ("a\\tb", "has an escaped t"),
+    ],
+)
+def test_a_text_is_told_by_its_shape(text, shape):
+    assert shapes_of(text)[0] == shape

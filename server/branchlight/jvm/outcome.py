@@ -45,6 +45,8 @@ class Thrown:
     """The innermost frame in the project's own code."""
     deliberate: bool
     """A throw statement or a precondition check raised it, and not the JVM or the depths of the JDK."""
+    frames: tuple[Site, ...] = field(default=(), compare=False)
+    """The project's, innermost first. If a library threw, the method by which it was entered comes before."""
 
 
 class Asked(NamedTuple):

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
-from branchlight.candidate.nodes import Call, Candidate, Null, Prepared
-from branchlight.candidate.tree import Node, walk
+from branchlight.candidate.nodes import Call, Candidate, Null, Prepared, Step, Throw
+from branchlight.candidate.tree import Node, has_mocks, walk
 from branchlight.candidate.types import VOID, Member
 from branchlight.jvm.outcome import SINKS, Run
 from branchlight.solve.call_graph import CallGraph
@@ -19,6 +19,8 @@ _OTHER_METHOD = 3.5
 _SUBCLASS = 4.0
 _OTHER_CLASS = 12.0
 _OUTPUT_UNSEEN = 30.0
+_CONTRIVED = 40.0
+_BROAD = frozenset({"Exception", "RuntimeException", "Throwable"})
 _BUFFERS = SINKS | {"java.lang.StringBuffer"}
 _OUTPUTS = ("Writer", "OutputStream", "PrintStream", "Appendable", "StringBuffer", "StringBuilder")
 _SLOW_STEPS = 200_000
@@ -47,6 +49,8 @@ class Attempt:
     price: float
     hits: int
     """The goals that it is credited with."""
+    contrived: bool = False
+    """It sets a field that only the package sees, or its mocks cause a crash that the code swallows."""
 
     @cached_property
     def has_null(self) -> bool:
@@ -66,6 +70,11 @@ class Attempt:
         return not any(isinstance(n, Call) and n.type.name in _BUFFERS for part in parts for n in walk(part))
 
 
+def _sets_hidden_field(part: Node) -> bool:
+    steps: tuple[Step, ...] = part.steps if isinstance(part, Prepared) else ()
+    return any(step.member.kind == "field" and step.member.visibility != "public" for step in steps)
+
+
 def _writes(member: Member | None) -> bool:
     return bool(member and any(each.type.name.endswith(_OUTPUTS) for each in member.parameters))
 
@@ -78,9 +87,12 @@ class Archive:
         self._own_member = {probe: outline.members.get(method) for probe, method in table.method_of.items()}
         self._writing = sum(1 << probe for probe, member in self._own_member.items() if _writes(member))
         """The goals in methods that are handed something to write to."""
-        self._catches = table.mask(
-            goal for goal in table.probe_of if isinstance(goal, Branch) and goal.decision.kind == "catch"
-        )
+        catches = [g for g in table.probe_of if isinstance(g, Branch) and g.decision.kind == "catch"]
+        self._catches = table.mask(catches)
+        self._broad_catches = table.mask(goal for goal in catches if goal.decision.condition in _BROAD)
+        methods = (table.method_of[table.probe_of[goal]] for goal in catches)
+        self._catching = table.mask(method for method in methods if method.visibility == "public")
+        """The methods that have a catch. Each deserves a test in which nothing goes wrong."""
         self._ranks: dict[int, tuple[Grade, bool, float]] = {}
         self._spares: dict[int, list[Attempt]] = {}
         self.best: dict[int, Attempt] = {}
@@ -90,9 +102,9 @@ class Archive:
         self.usable = 0
         """Those that have one which a test could be made of."""
         self.improvable = 0
-        """Those whose best candidate passes a null or hides its output, perhaps needlessly."""
+        """Those whose best candidate passes a null, hides its output or is contrived, perhaps needlessly."""
         self.cut_short = 0
-        """Those whose best candidate throws on purpose, though code follows them that could return."""
+        """Those whose best candidate throws on purpose or catches, though a call could do without."""
         self.taken = 0
         """Those that have any."""
 
@@ -111,7 +123,7 @@ class Archive:
                     self.findings[key] = attempt
         settled = (self.clean, self.usable, self.taken)[quality]
         if run.ending == "returned":
-            settled &= ~self.cut_short
+            settled &= ~(self.cut_short & ~self._catching if run.hits & self._catches else self.cut_short)
         contested = run.hits & self._table.everything & (~settled | compete)
         if not contested:
             return 0
@@ -162,14 +174,17 @@ class Archive:
             return grade(run)
         if is_from_stub(candidate, run.thrown):
             return Grade.CLEAN if run.hits & self._catches else Grade.UNUSABLE
-        return Grade.UNUSABLE if self._classifier.lacks_collaborator(candidate, run.thrown) else grade(run)
+        return Grade.UNUSABLE if self._classifier.blames_fixture(candidate, run.thrown) else grade(run)
 
     def _credit(self, attempt: Attempt) -> int:
         """An exception, or a detour through another class, stands in for no goal that has better."""
         hits = attempt.hits
         if attempt.run.ending == "threw":
             hits &= ~(self._table.returning & self.clean & ~self.cut_short)
-        if attempt.grade == Grade.CLEAN and self._outline.owns(attempt.candidate.act.member.owner):
+        if hits & self._catches:
+            hits &= ~(self._catching & self.clean & ~self.cut_short)
+        direct = self._outline.owns(attempt.candidate.act.member.owner)
+        if attempt.grade == Grade.CLEAN and direct and not attempt.contrived:
             return hits & ~(self._writing * attempt.is_mute)
         equal = (p for p in bits(hits & self.usable) if self._is_no_better(self.best[p], attempt))
         return sum(1 << probe for probe in equal)
@@ -177,7 +192,7 @@ class Archive:
     def _is_no_better(self, best: Attempt, attempt: Attempt) -> bool:
         direct = self._outline.owns(best.candidate.act.member.owner)
         also_direct = self._outline.owns(attempt.candidate.act.member.owner)
-        return (best.grade, not direct) >= (attempt.grade, not also_direct)
+        return (best.grade, best.contrived, not direct) >= (attempt.grade, attempt.contrived, not also_direct)
 
     def _attempt(self, candidate: Candidate, run: Run, quality: Grade) -> Attempt:
         total = price(candidate) + _THROWS * (run.ending == "threw") + run.steps / _SLOW_STEPS
@@ -185,12 +200,18 @@ class Archive:
             total += _OTHER_CLASS
         elif (receiver := candidate.act.receiver) and not self._outline.owns(receiver.type.name):
             total += _SUBCLASS
-        return Attempt(candidate, run, quality, total, run.hits & self._table.everything)
+        parts = list(walk(candidate))
+        swallows = bool(run.hits & self._broad_catches) and has_mocks(candidate)
+        swallows = swallows and not any(isinstance(part, Throw) for part in parts)
+        contrived = swallows or any(map(_sets_hidden_field, parts))
+        total += _CONTRIVED * contrived
+        return Attempt(candidate, run, quality, total, run.hits & self._table.everything, contrived)
 
     def _contest(self, probe: int, attempt: Attempt) -> None:
         detour = attempt.candidate.act.member != self._own_member[probe]
         unseen = self._writing >> probe & 1 and attempt.is_mute
         cut = attempt.run.ending == "threw" and self._table.returning >> probe & 1 == 1
+        cut |= self._catching >> probe & 1 == 1 and bool(attempt.run.hits & self._catches)
         cut &= attempt.grade == Grade.CLEAN
         rank = attempt.grade, cut, attempt.price + _OTHER_METHOD * detour + _OUTPUT_UNSEEN * unseen
         if probe in self._ranks and rank >= self._ranks[probe]:
@@ -200,7 +221,8 @@ class Archive:
             spares[min(len(spares), _SPARES - 1) :] = [earlier]
         self.best[probe], self._ranks[probe] = attempt, rank
         self.taken |= 1 << probe
-        self.improvable = self.improvable & ~(1 << probe) | (attempt.has_null or bool(unseen)) << probe
+        flawed = attempt.has_null or bool(unseen) or attempt.contrived
+        self.improvable = self.improvable & ~(1 << probe) | flawed << probe
         self.cut_short = self.cut_short & ~(1 << probe) | cut << probe
         if attempt.grade == Grade.CLEAN:
             self.clean |= 1 << probe

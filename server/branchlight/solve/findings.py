@@ -4,7 +4,7 @@ import re
 from typing import Literal as OneOf
 from typing import NamedTuple
 
-from branchlight.candidate.nodes import Candidate, Literal, Null, Stub, Throw
+from branchlight.candidate.nodes import Candidate, Items, Literal, Null, Stub, Throw, Value
 from branchlight.candidate.tree import has_mocks, walk
 from branchlight.jvm.outcome import Run, Thrown
 from branchlight.solve.call_graph import CallGraph
@@ -17,6 +17,9 @@ _INJECTED = re.compile(
     r"@(Autowired|Inject|Resource|EJB|PersistenceContext)\b|@Value\s*\(\s*\""
     r"|@(Service|Component|Repository|(Rest)?Controller)\b"
 )
+_CHECKS = re.compile(r"\.(Assert\w*|Validate|Preconditions|Objects|Verify|Args|Optional)$")
+"""Classes of libraries that throw because the code asked them to."""
+_MISSING = re.compile(r"null|empty|blank|required", re.IGNORECASE)
 CRASHES = {
     "java.lang.ArithmeticException": "divides by zero",
     "java.lang.ArrayIndexOutOfBoundsException": "indexes an array out of bounds",
@@ -67,11 +70,29 @@ class FindingClassifier:
             or _has_stand_ins(candidate)
         ):
             return None
-        if self.lacks_collaborator(candidate, thrown):
+        if self._lacks_collaborator(candidate, thrown):
             return None
         return FindingKey("crash", line, thrown.type)
 
-    def lacks_collaborator(self, candidate: Candidate, thrown: Thrown) -> bool:
+    def blames_fixture(self, candidate: Candidate, thrown: Thrown) -> bool:
+        """Whether a test of the exception would pin only how ill its own stand-ins were built."""
+        if self._lacks_collaborator(candidate, thrown):
+            return True
+        if not has_mocks(candidate):
+            fakes = any(isinstance(node, Stub) for node in walk(candidate))
+            given_null = any(isinstance(argument, Null) for argument in candidate.act.arguments)
+            return fakes and thrown.type in _BY_STAND_INS and not (thrown.deliberate or given_null)
+        declared = any(each.name == thrown.type for each in candidate.act.member.throws)
+        if declared or not thrown.type.startswith(("java.lang.", "java.util.")) or not thrown.site:
+            return False
+        if any(map(_is_missing, candidate.act.arguments)) and _MISSING.search(thrown.message or ""):
+            return False
+        library = thrown.frames[0] if thrown.frames and thrown.frames[0] != thrown.site else None
+        if library and not _CHECKS.search(library.owner):
+            return not _quotes_argument(candidate, thrown.message or "")
+        return not self._outline.owns(thrown.site.owner) and bool(_MISSING.search(thrown.message or ""))
+
+    def _lacks_collaborator(self, candidate: Candidate, thrown: Thrown) -> bool:
         """Whether it is a crash that a mock's made-up answer or an unfilled field may have caused."""
         act = candidate.act
         if thrown.type != "java.lang.NullPointerException":
@@ -101,6 +122,17 @@ def message(key: FindingKey, run: Run) -> str:
     if key.sort.endswith("ArithmeticException") and run.thrown and "zero" not in (run.thrown.message or ""):
         what = "fails in its arithmetic"
     return f"{what} ({key.sort.rpartition('.')[2]})"
+
+
+def _is_missing(argument: Value) -> bool:
+    blank = isinstance(argument, Literal) and not str(argument.value).strip()
+    return blank or isinstance(argument, Null) or (isinstance(argument, Items) and not argument.items)
+
+
+def _quotes_argument(candidate: Candidate, message: str) -> bool:
+    """A library that rejects what the caller passed shows what the method does with such input."""
+    texts = (each.value for each in candidate.act.arguments if isinstance(each, Literal))
+    return any(isinstance(text, str) and len(text) > 1 and text in message for text in texts)
 
 
 def _documents(javadoc: str | None, exception: str) -> bool:

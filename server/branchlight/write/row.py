@@ -1,8 +1,9 @@
 """A row of the decision table: path, input and expected outcome. Comment and code both come from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from branchlight.candidate.tree import has_mocks
+from branchlight.candidate.types import JType
 from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
 from branchlight.write.comment import Comment
@@ -34,11 +35,39 @@ class Row:
     """The first reason is what the test is about, and not just one of its inputs."""
     branch: str = ""
     """The branch that it is about, in words."""
+    causes: tuple[Phrase, ...] = ()
+    """The reasons that the intent gives."""
+
+    def because_of(self, reason: Phrase) -> "Row":
+        """With one more cause, in place of its second."""
+        causes = (*self.causes[:1], reason)
+        notes = self.comment.intent.removeprefix(_sentence(self.witness, self.outcome, self.causes))
+        comment = replace(self.comment, intent=_sentence(self.witness, self.outcome, causes) + notes)
+        named = self.reasons[: self.conditional]
+        return replace(
+            self,
+            comment=comment,
+            causes=causes,
+            reasons=tuple(dict.fromkeys([*named, reason, *self.reasons])),
+        )
+
+
+def _sentence(witness: Witness, outcome: Phrase, causes: tuple[Phrase, ...]) -> str:
+    act = witness.candidate.act
+    actor = f"new {simple_name(act.type)}" if act.member.kind == "constructor" else act.member.name
+    when = " and ".join(cause.prose for cause in causes if cause.prose)
+    return f"{actor} {outcome.prose}{when and f' when {when}'}."
 
 
 def plain_block(subject: Subject) -> Block:
     """For words about a test, which should not depend on the file that it goes into."""
     return Block(subject, Scope(subject), "junit5", Explicitness.NATURAL)
+
+
+def declared_types(subject: Subject, witness: Witness) -> dict[int, JType | None]:
+    """Of the variables that its checks can start from."""
+    arrangement = arrange(plain_block(subject), witness.candidate, watched(witness))
+    return {at: variable.type for at, variable in arrangement.variables.items()}
 
 
 def row_for(subject: Subject, witness: Witness, expectation: Expectation | None = None) -> Row:
@@ -60,15 +89,12 @@ def row_for(subject: Subject, witness: Witness, expectation: Expectation | None 
     if (said := witness.wording) and not expectation.crash:
         purpose, outcome = said.intent, plain(said.behaviour) if said.behaviour else outcome
         causes, others = (plain(said.circumstance),), (*causes, *others)
-    actor = f"new {simple_name(act.type)}" if act.member.kind == "constructor" else act.member.name
-    when = " and ".join(cause.prose for cause in causes if cause.prose)
-    when = when and f" when {when}"
     inputs = [arrangement.inputs] * (arrangement.inputs != "none") + described(witness.observation.pinned)
     comment = Comment(
         " ".join(
             filter(
                 None,
-                (f"{actor} {outcome.prose}{when}.", _CRASH_NOTE * expectation.crash, witness.note, purpose),
+                (_sentence(witness, outcome, causes), _CRASH_NOTE * expectation.crash, witness.note, purpose),
             )
         ),
         path_text(witness),
@@ -86,4 +112,5 @@ def row_for(subject: Subject, witness: Witness, expectation: Expectation | None 
         tuple(reasons),
         bool(causes) and reasons[0] in causes,
         why.branch,
+        causes,
     )

@@ -19,12 +19,15 @@ from branchlight.write.merge.set_up import MockField, SetUp
 from branchlight.write.merge.testfile import TestFileOutline
 from branchlight.write.render.arrange import Arranger
 from branchlight.write.render.layout import flat
-from branchlight.write.render.set_up import OPENS_MOCKS, construction
+from branchlight.write.render.set_up import construction
 from branchlight.write.row import plain_block
 
 _WORTH_A_FACTORY = 3
 """Arguments that it hides."""
-_MOCKITO_RUNS = re.compile(r"\bMockito(Extension|JUnitRunner|Settings|JUnit\.rule)\b")
+_MOST = 0.7
+_MOCKITO_RUNS = re.compile(
+    r"\bMockito(Extension|JUnitRunner|Settings|JUnit\.rule)\b|\b(open|init)Mocks\(this\)"
+)
 
 
 def set_up_for(subject: Subject, witnesses: Sequence[Witness], outline: TestFileOutline) -> SetUp | None:
@@ -32,7 +35,7 @@ def set_up_for(subject: Subject, witnesses: Sequence[Witness], outline: TestFile
     receivers = [(made, each) for each in witnesses if (made := bare(each.candidate.act.receiver))]
     injected = [(made, each) for made, each in receivers if isinstance(made, Injected)]
     if injected:
-        exists = any(each in outline.shared for each in OPENS_MOCKS) or _MOCKITO_RUNS.search(outline.shared)
+        exists = _MOCKITO_RUNS.search(outline.shared)
         usable = (exists or not outline.body) and not any(each.observation.pinned for _, each in injected)
         return SetUp(injected[0][0].made, "injected", "", exists=bool(exists)) if usable else None
     wired = [(made, each) for made, each in receivers if isinstance(made, Call) and _is_wired(subject, made)]
@@ -56,7 +59,10 @@ def _is_wired(subject: Subject, made: Call) -> bool:
 
 
 def _wanted(subject: Subject, calls: Sequence[Call], users: Sequence[Witness]) -> SetUp:
-    block, made = plain_block(subject), calls[0]
+    block = plain_block(subject)
+    settings = [tuple(value for value in each.arguments if not is_mock(value)) for each in calls]
+    usual, times = Counter(settings).most_common(1)[0]
+    made = calls[settings.index(usual)]
     name = block.reserve(name_after(made.type))
     mocks, varying = {}, []
     for at, values in enumerate(zip(*(each.arguments for each in calls), strict=True)):
@@ -67,7 +73,9 @@ def _wanted(subject: Subject, calls: Sequence[Call], users: Sequence[Witness]) -
             mocks[at] = MockField(field, block.types.creatable(block.types.nameable(type_)))
         elif len(set(values)) > 1 or not _is_inert(values[0]):
             varying.append(at)
-    if not varying and _can_be_made_first(users):
+    # The few tests that need other settings make the object again.
+    mostly = times >= _MOST * len(calls) and all(_is_inert(made.arguments[at]) for at in varying)
+    if (not varying or mostly) and _can_be_made_first(users):
         return SetUp(made, "field", name, mocks)
     hides = len(made.arguments) - len(varying) >= _WORTH_A_FACTORY
     factory = camel(["new", name])

@@ -22,8 +22,9 @@ from branchlight.write.merge.insertion import Merged, Placed, merge
 from branchlight.write.merge.testfile import GeneratedTest, read_outline
 from branchlight.write.render.method import Draft, assertable
 from branchlight.write.render.parameterized import require_support, tabulated
-from branchlight.write.row import Row, row_for
+from branchlight.write.row import Row
 from branchlight.write.sharing import set_up_for
+from branchlight.write.siblings import rows_for
 from branchlight.write.verify.other_tests import OtherTests
 from branchlight.write.verify.verifier import Rejected as Rejected
 from branchlight.write.verify.verifier import Verifier
@@ -91,7 +92,7 @@ def write_tests(
     job.report(f"Verifying tests for {subject.file.path.stem}")
     if parameterized:
         require_support(subject, conventions)
-    rows = [row_for(subject, witness) for witness in witnesses]
+    rows = rows_for(subject, witnesses)
     rows = [assertable(subject, revise(row) if revise else row, conventions) for row in rows]
     hollow = [Rejected(row.witness, _NOTHING_TO_CHECK) for row in rows if _is_hollow(row)]
     rows = [row for row in rows if not _is_hollow(row)]

@@ -180,8 +180,9 @@ def decode_site(site: Sequence[Any] | None) -> Site | None:
 def decode_thrown(thrown: Sequence[Any] | None) -> Thrown | None:
     if not thrown:
         return None
-    name, message, site, deliberate = thrown
-    return Thrown(name, message and code_units(message), decode_site(site), deliberate)
+    name, message, site, deliberate, frames = thrown
+    stack = tuple(Site(*frame) for frame in frames)
+    return Thrown(name, message and code_units(message), decode_site(site), deliberate, stack)
 
 
 def decode_effect(effect: Sequence[Any] | None) -> Effect | None:

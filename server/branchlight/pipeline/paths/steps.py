@@ -8,7 +8,7 @@ from branchlight.pipeline import wording
 from branchlight.pipeline.report import Goal, Report
 from branchlight.source.structure import Branch, Decision, SourceFile
 from branchlight.write.comment import squeeze
-from branchlight.write.english.path_text import condition_text
+from branchlight.write.english.path_text import CONDITION_LIMITS, condition_text
 from branchlight.write.english.words import shorten
 from branchlight.write.merge.testfile import GeneratedTest
 
@@ -30,7 +30,11 @@ class Steps:
 
     def __init__(self, source: SourceFile) -> None:
         self._source = source
-        self._decisions = [(f"{squeeze(condition_text(each))}:", each) for each in source.decisions]
+        self._decisions = [
+            (f"{squeeze(text)}:", each)
+            for each in source.decisions
+            for text in dict.fromkeys(condition_text(each, limit) for limit in CONDITION_LIMITS)
+        ]
 
     def of(self, test: GeneratedTest) -> Iterator[Step]:
         """A condition may hold `;` and `:`, and formatters move spaces, so the code leads the reading."""

@@ -72,6 +72,9 @@ class Completer:
         self._table = table
         self._runner = runner
         self._plain = PlainValues(factory)
+        self._catches = table.mask(
+            goal for goal in table.probe_of if isinstance(goal, Branch) and goal.decision.kind == "catch"
+        )
 
     def complete(self, drafts: Sequence[Draft], clock: Clock) -> None:
         """Changes the drafts in place, all at once so that the JVM gets whole batches."""
@@ -100,6 +103,7 @@ class Completer:
     def _holds(self, draft: Draft, run: Run) -> bool:
         """A loop that now has an item to work on takes more branches, and loses none."""
         lost = draft.run.hits & self._table.everything & ~run.hits
+        lost |= run.hits & ~draft.run.hits & self._catches  # an item that is too bare to work on
         return not lost and draft.accepts(replace(run, hits=draft.run.hits, steps=run.steps // 10))
 
     def _changes(self, draft: Draft) -> Iterator[Options]:
@@ -226,7 +230,8 @@ class Completer:
 
     def _lacks(self, draft: Draft) -> Iterator[tuple[object, Callable[[], Options]]]:
         candidate, executed, values = draft.candidate, self._executed(draft), self._factory.values
-        usage = self._factory.usage
+        usage, thrown = self._factory.usage, draft.run.thrown
+        shows_values = not thrown or (thrown.deliberate and "null" in (thrown.message or ""))
         for call in stub_calls(candidate, draft.run, values.members):
             method = call.method
             takes_callback = any(values.members.function(each.type) for each in method.parameters)
@@ -238,7 +243,7 @@ class Completer:
                 yield (place.route, "mock"), partial(self._mocked, candidate, place)
             if isinstance(value, Null):
                 yield (place.route, "null"), partial(self._replacements, candidate, place)
-            if draft.run.ending != "returned" or is_inner(candidate, place):
+            if not shows_values or is_inner(candidate, place):
                 continue
             if _is_empty(place):
                 yield (place.route, "empty"), partial(self._with_item, candidate, place)

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import cycle
 
 from branchlight.candidate.nodes import Call, Candidate, Constant, Items, Literal, Throw, Value
-from branchlight.candidate.tree import Place, item_slots, node_at, places
+from branchlight.candidate.tree import Place, has_mocks, item_slots, node_at, places
 from branchlight.candidate.types import STRING, JType
 from branchlight.jvm.javac.catalog import Catalog
 from branchlight.solve.minimize.changes import Change
@@ -54,9 +54,27 @@ def ordinary_changes(candidate: Candidate, factory: CandidateFactory) -> list[Ch
 
 
 def telling_apart(candidate: Candidate, factory: CandidateFactory) -> list[Change]:
-    """Of many texts that were changed together, only some may need to be equal."""
+    """Of many texts that were changed together, only some may need to be equal, and others should be."""
     groups = _equal_texts(_free(places(candidate)), OrdinaryValues(factory.catalog)).values()
-    return [{place.route: new} for group in groups if group[2:] for place, new in group if new != place.value]
+    apart = [
+        {place.route: new} for group in groups if group[2:] for place, new in group if new != place.value
+    ]
+    return [*apart, *_as_asked(candidate)]
+
+
+def _as_asked(candidate: Candidate) -> Iterator[Change]:
+    """What a collaborator finds by `taskName` has that `taskName`, or the code may pass it over."""
+    act = candidate.act
+    asked = {
+        frozenset(words(parameter.name)): value
+        for parameter, value in zip(act.member.parameters, act.arguments, strict=True)
+        if isinstance(value, Literal) and value.type == STRING and words(parameter.name)[1:]
+    }
+    for place in places(candidate) if has_mocks(candidate) else ():
+        is_set = place.member and place.member.name.startswith("set") and isinstance(place.value, Literal)
+        wanted = asked.get(frozenset(words(place.member.name)[1:])) if is_set and place.member else None
+        if wanted and place.value.type == STRING and place.value != wanted:
+            yield {place.route: wanted}
 
 
 def _free(spots: Sequence[Place]) -> list[Place]:

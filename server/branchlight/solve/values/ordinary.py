@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
+from itertools import takewhile
 
 from branchlight.candidate.nodes import Constant, Items, Literal, Value
 from branchlight.candidate.tree import item_slots
 from branchlight.candidate.types import STRING, JType, Member
 from branchlight.jvm.javac.catalog import Catalog
+from branchlight.solve.values.constraints import constraints_of
 from branchlight.solve.values.literals import number
 from branchlight.solve.values.recipes import is_jdk
 from branchlight.source.identifiers import words
@@ -17,6 +19,9 @@ _LETTERS = ("abc", "def", "ghi", "jkl", "mno", "pqr")
 _MILLISECONDS = (1_710_498_600_000, 1_710_585_000_000)
 _PEOPLE = {"user", "person", "customer", "owner", "author", "employee", "member", "contact", "full", "holder"}
 _ACCESSORS = {"get", "set", "add", "with", "put", "find", "load"}
+_YIELDS_ID = {"create", "start", "save", "store", "insert", "register", "submit", "schedule", "pop", "poll"}
+"""A text that such a method answers with stands for what it made or took."""
+_JOINS = {"by", "for", "from", "with", "and", "to"}
 _NO_MEANING = {
     "str",
     "string",
@@ -63,6 +68,10 @@ _TEXTS = _by_ending(
         "description|title|comment|reason|message|note|summary": ("A short {}", "Another {}"),
     }
 )
+_PERSONS = ("Jane Doe", "John Smith")
+_FAILURE = "Something went wrong"
+_USUAL_TEXTS = {*_LETTERS, *_PERSONS, _FAILURE, *(text for texts in _TEXTS.values() for text in texts)}
+_MADE_UP = re.compile(r"[a-z]{2,}(-([a-z]{2,}|\d))+|(A short|Another) [a-z]+")
 _NAMED_NUMBERS = {"year": (2024, 2023), "port": (8080, 8443)}
 _CHARACTERS = {"delimiter": ",", "separator": ",", "quote": '"', "escape": "\\", "comment": "#", "pad": " "}
 _USUAL = {"DEFAULT", "STANDARD", "UTF_8", "US"}
@@ -73,6 +82,14 @@ _CONSTRAINTS = {"Email": "email", "URL": "url", "UUID": "uuid"}
 
 def singular(name: str) -> str:
     return re.sub(r"(?<![su])s$|List$", "", re.sub("ies$", "y", name))
+
+
+def is_ordinary(value: str | float, name: str) -> bool:
+    """Whether it is a value that a thing of that name is given where any would do."""
+    if not isinstance(value, str):
+        return value in (*_NUMBERS, *_MILLISECONDS) or any(value in each for each in _NAMED_NUMBERS.values())
+    named = len(value) > 2 and value in (*words(name), *words(singular(name)))
+    return named or value in _USUAL_TEXTS or bool(_MADE_UP.fullmatch(value))
 
 
 class OrdinaryValues:
@@ -99,9 +116,9 @@ class OrdinaryValues:
         endings = (tuple(said[at:]) for at in range(len(said)) if not at or said[at:] != ["name"])
         known = next((_TEXTS[end] for end in endings if end in _TEXTS), ())
         if said[-1] == "name" and _PEOPLE.intersection(said[-2:]) and not known:
-            known = ("Jane Doe", "John Smith")
+            known = _PERSONS
         if said == ["exception"]:
-            known = ("Something went wrong",)
+            known = (_FAILURE,)
         if turn < len(known):
             return Literal(STRING, known[turn].format(said[-1]))
         if said[-1] == "id":
@@ -162,6 +179,8 @@ class OrdinaryValues:
         )
         said = [word for word in words(name) if word.isalpha()]
         said = said[1:] if said[:1] and said[0] in _ACCESSORS else said
+        if name == member.name and said[:1] and said[0] in _YIELDS_ID:
+            return [*takewhile(lambda word: word not in _JOINS, said[1:]), "id"]
         if constraint := self._constraint(member, "".join(said)):
             return [constraint]
         is_own = said == ["id"] or (said == ["name"] and _PEOPLE.intersection(owner[-1:]))
@@ -171,7 +190,6 @@ class OrdinaryValues:
 
     def _constraint(self, member: Member, field: str) -> str | None:
         """What a validation annotation on the field of that name asks for."""
-        info = self._catalog.describe(member.owner)
-        fields = (m for m in (info.members if info else ()) if m.kind == "field" and m.name.lower() == field)
-        marks = (mark.rpartition(".")[2] for each in fields for mark in each.annotations)
+        constraints = constraints_of(JType(member.owner), self._catalog)
+        marks = (mark for name, each in constraints.items() if name.lower() == field for mark in each.marks)
         return next((_CONSTRAINTS[mark] for mark in marks if mark in _CONSTRAINTS), None)

@@ -1,19 +1,19 @@
 """Says a branch as the method's caller would see it, and not by the method's own local variables."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from tree_sitter import Node
 
 from branchlight.source.dialect import respell
 from branchlight.source.grammar import child, parse_fresh
-from branchlight.source.identifiers import words
+from branchlight.source.identifiers import camel, words
 from branchlight.source.masking import one_line, skeleton
 from branchlight.source.structure import Branch, Method, SourceFile
 from branchlight.write.english.phrases import Phrase, plain, say_branch
-from branchlight.write.english.words import is_verb, third_person
+from branchlight.write.english.words import is_verb, property_words, third_person
 
 _BEFORE = "class A {"
 _NAME = r"[^\W\d]\w*"
@@ -22,6 +22,10 @@ _CALL = re.compile(rf"(?:{_NAME}(?:\(\))?\.)*({_NAME})\((.*)\)")
 _LOOKUP = re.compile(r"(find|load|look[uU]p|fetch|resolve|retrieve|query|search|get)(?![a-z])")
 _ABSENCE = re.compile(r"(.+) ([=!]=) null|(.+)\.(isPresent|isEmpty)\(\)")
 _VAGUE = frozenset({"existing", "found", "saved", "stored", "tmp", "temp", "obj", "res", "ret"})
+_OUTCOMES = frozenset({"result", "res", "ret", "output", "answer"})
+_NULL_TEST = re.compile(rf"({_NAME}) ([=!]=) null")
+_LITERALS = frozenset({"null", "true", "false", "this", "super", "instanceof", "new"})
+_PRIMITIVES = frozenset({"byte", "char", "short", "int", "long", "float", "double", "boolean"})
 _PATH_ENDS = ("return_statement", "throw_statement")
 
 
@@ -32,6 +36,8 @@ class _Local:
     value: str | None
     """None if it changes."""
     optional: bool
+    sources: tuple[str, ...] = ()
+    """The methods that gave it a value, if it never has another but null."""
 
 
 class Conditions:
@@ -59,21 +65,90 @@ class Conditions:
                 )
         return said
 
-    def is_visible(self, branch: Branch, called: Method) -> bool:
-        """Whether it turns on fields and on what `called` is given, and not on what the code works out."""
+    def tell(self, branch: Branch, unordered: bool = False) -> Phrase:
+        """As `say`, whose words are read back from saved tables, and with what a collaborator answered."""
+        condition, holds = branch.decision.condition, branch.outcome == "true"
+        said = self.say(branch, unordered)
+        if branch.outcome not in ("true", "false"):
+            return said
+        test = _NULL_TEST.fullmatch(condition)
+        if test and said.prose.endswith(" null") and (local := self._locals(branch).get(test[1])):
+            absent = holds == (test[2] == "==")
+            if local.sources and all(_LOOKUP.match(each) for each in local.sources):
+                return plain(f"{_noun(test[1], local)} is {'not found' if absent else 'found'}")
+            if len(local.sources) == 1 and (test[1].endswith("ed") or test[1] in _OUTCOMES):
+                return plain(f"{local.sources[0]} gives {'null' if absent else 'a result'}")
+        asked = _CALL.fullmatch(condition)
+        if asked and asked[2] and words(said.name)[-1:] == words(asked[1])[1:][-1:]:
+            # "is async complete" reads better without what it was asked about.
+            said = Phrase(said.prose.removesuffix(f" {asked[2]}"), said.name)
+        if said.prose.endswith((" is true", " is false")):
+            return _success(_Local("boolean", condition, False), holds) or said
+        return said
+
+    def is_visible(self, branch: Branch, called: Method | None, *, arranged: bool = True) -> bool:
+        """Whether it turns on what a caller gives or can ask for, and not on what the code works out.
+
+        With `arranged`, the test has made the objects that the code comes by, so their names mean something.
+        """
         method, locals_ = self._file.method_of(branch), self._locals(branch)
-        hidden = {each.name for each in method.parameters} - {each.name for each in called.parameters}
-        hidden |= {name for name, local in locals_.items() if not _has_source(local)}
-        if method != called:  # a helper's own objects are mostly its caller's
-            hidden -= {each.name for each in method.parameters if not _is_plain(each.type)}
+        if branch.decision.kind == "catch" or (arranged and not called):
+            return True
+        given = {each.name for each in called.parameters} if called else set()
+        parameters = {each.name: each.type for each in method.parameters}
         code = skeleton(branch.decision.condition).decode()
-        return hidden.isdisjoint(re.findall(rf"(?<![\w.]){_NAME}(?![\w(])", code))
+
+        def is_known(name: str, depth: int = 0) -> bool:
+            if local := locals_.get(name):
+                if arranged:
+                    return _has_source(local)
+                copied = local.value and (_GETTERS.fullmatch(local.value) or _lookup_in(local.value))
+                return bool(copied) and not depth and all(is_known(n, 1) for n in _names(local.value or ""))
+            if name in parameters:  # a helper's own objects are mostly its caller's
+                return name in given or (arranged and not _is_plain(parameters[name]))
+            is_field = name.lstrip("_")[:1].islower()
+            return arranged or not is_field or _plain_name(name) in self._exposed or _is_counted(name, code)
+
+        if not arranged and not self._helpers.isdisjoint(re.findall(rf"(?<![\w.])({_NAME})\(", code)):
+            return False
+        return bool(called) and all(map(is_known, _names(branch.decision.condition)))
+
+    @cached_property
+    def _exposed(self) -> set[str]:
+        """The state that a caller can set or read."""
+        usable = [each for each in self._file.methods if each.visibility != "private"]
+        names = [camel(property_words(each.name.removeprefix("with"))) for each in usable]
+        names += (p.name for each in usable if each.kind == "constructor" for p in each.parameters)
+        return set(map(_plain_name, names))
+
+    @cached_property
+    def _helpers(self) -> set[str]:
+        """The methods that are not public, less those whose names say what they ask."""
+        private = {each.name for each in self._file.methods if each.visibility != "public"}
+        private -= {each.name for each in self._file.methods if each.visibility == "public"}
+        return {name for name in private if words(name)[:1] not in (["is"], ["has"], ["can"], ["should"])}
 
     def leaves(self, branch: Branch) -> bool:
         """It goes into an `if` that ends the method, and which has no `else`."""
+        return branch.decision.kind == "catch" or self._ending(branch) in _PATH_ENDS
+
+    def passes_check(self, branch: Branch) -> bool:
+        """The other way would have thrown."""
+        return any(self._ending(b) == "throw_statement" for b in branch.decision.branches if b != branch)
+
+    def is_decisive(self, last: Branch, taken: Collection[Branch]) -> bool:
+        """Not if it is only the last of several values that one thing was compared with in vain."""
+        subject = _compared(last)
+        method = self._file.method_of(last)
+        return not subject or not any(
+            _compared(each) == subject for each in taken if each in method.places and each != last
+        )
+
+    def _ending(self, branch: Branch) -> str | None:
+        """The kind of the last statement of the `if` that it goes into, if that has no `else`."""
         method = self._file.method_of(branch)
         if branch.decision.kind != "if":
-            return branch.decision.kind == "catch"
+            return None
         span = branch.decision.span.shifted(len(_BEFORE) - method.span.start)
         node = _parsed(self._file.text.slice(method.span)).descendant_for_byte_range(span.start, span.end)
         holds = branch.outcome == "true"
@@ -81,10 +156,10 @@ class Conditions:
             node = node.parent
             holds ^= node.type == "unary_expression"
         if not node or node.type != "if_statement" or node.child_by_field_name("alternative"):
-            return False
+            return None
         body = child(node, "consequence")
         last = body.named_children[-1:] if body.type == "block" else [body]
-        return holds and any(statement.type in _PATH_ENDS for statement in last)
+        return last[0].type if holds and last else None
 
     def _locals(self, branch: Branch) -> dict[str, _Local]:
         return _locals(self._file.text.slice(self._file.method_of(branch).span))
@@ -109,9 +184,11 @@ def _locals(method: str) -> dict[str, _Local]:
 
     found: dict[str, _Local] = {}
     changed = set()
+    values: dict[str, list[str]] = {}
     for node in _nodes(_parsed(method)):
         if node.type == "assignment_expression":
             changed.add(code(child(node, "left")))
+            values.setdefault(code(child(node, "left")), []).append(code(child(node, "right")))
         elif node.type == "update_expression":
             changed.add(code(node.named_children[0]))
         elif node.type == "local_variable_declaration":
@@ -122,7 +199,48 @@ def _locals(method: str) -> dict[str, _Local]:
                 if name in found and found[name].value != value:
                     changed.add(name)
                 found[name] = _Local(type_, value or None, bool(held))
-    return {name: replace(local, value=None) if name in changed else local for name, local in found.items()}
+                values.setdefault(name, []).append(value)
+    return {
+        name: replace(local, value=None if name in changed else local.value, sources=_sources(values[name]))
+        for name, local in found.items()
+    }
+
+
+def _sources(values: list[str]) -> tuple[str, ...]:
+    calls = [_CALL.fullmatch(value) for value in values if value not in ("", "null")]
+    names = [call[1] for call in calls if call and call[2]]
+    return tuple(dict.fromkeys(names)) if len(names) == len(calls) else ()
+
+
+def _names(code: str) -> list[str]:
+    """The variables and fields that it starts from."""
+    found = re.findall(rf"(?<![\w.]){_NAME}(?![\w(])", skeleton(code).decode().replace("this.", ""))
+    return [name for name in found if name not in _LITERALS | _PRIMITIVES]
+
+
+def _is_counted(name: str, condition: str) -> bool:
+    """A caller knows whether an object has anything in it, and how much."""
+    return bool(re.fullmatch(rf"(this\.)?{re.escape(name)}\.(isEmpty\(\)|size\(\) \S+ \d+)", condition))
+
+
+def _plain_name(name: str) -> str:
+    return name.strip("_").lower()
+
+
+def _lookup_in(value: str) -> bool:
+    call = _CALL.fullmatch(value)
+    return bool(call and call[2] and _LOOKUP.match(call[1]))
+
+
+def _compared(branch: Branch) -> str | None:
+    """What the branch found not to be a certain constant or of a certain class."""
+    condition = branch.decision.condition
+    test = re.fullmatch(
+        r"(.+?) (==|!=|instanceof) (?!null).+|(.+?)\.equals(?:IgnoreCase)?\((.+)\)", condition
+    )
+    if not test or (branch.outcome == "true") != (test[2] == "!="):
+        return None
+    return test[1] or (test[4] if test[3][0] == '"' or test[3].isupper() else test[3])
 
 
 def _is_plain(type_: str) -> bool:

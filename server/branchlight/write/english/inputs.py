@@ -2,78 +2,91 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import groupby, pairwise
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 from branchlight.candidate.nodes import Call, Value
 from branchlight.candidate.tree import bare, is_mock
-from branchlight.source.identifiers import camel, words
 from branchlight.source.masking import skeleton
 from branchlight.write.english.words import name_for
 
-_LONGEST_INPUT, _LONGEST_INPUTS = 120, 400
+A_MOCK = "a mock"
+
+_LONGEST_INPUT = 160
 _LONGEST_TEXT = 60
-_MADE = re.compile(r"(\w+) = new ([\w.]+)(?:<>)?\(\)")
-_SETTER = re.compile(r"(\w+)\.set([A-Z]\w*)\((.+)\)")
-_MOCK = re.compile(r"(\w+) = a mock|injected mocks")
 _TEXT = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
-def summarise(statements: Sequence[str], arguments: Collection[str] = ()) -> str:
+@dataclass(frozen=True, slots=True)
+class Declared:
+    variable: str
+    value: str
+    made: str = ""
+    """The class, if the value is a call of its constructor."""
+    arguments: tuple[str, ...] = ()
+    """Of that constructor."""
+
+
+@dataclass(frozen=True, slots=True)
+class Done:
+    code: str
+    variable: str = ""
+    """What it is done to."""
+    sets: tuple[str, str] | None = None
+    """For a setter: the property and its value."""
+
+
+Statement = Declared | Done
+
+
+def summarise(statements: Sequence[Statement], arguments: Collection[str] = ()) -> str:
     """A mock is no input until it answers, unless it is among the call's `arguments`.
 
-    Of a long arrangement the end is kept, since the arguments are there.
+    `pet = new Pet()` and `pet.setId(2)` become `pet = Pet(id = 2)`, until `pet` is put to another use.
     """
-    told = [each for each in statements if not (mock := _MOCK.fullmatch(each)) or mock[1] in arguments]
-    kept = _with_properties(told)
-    whole = len(kept)
-    while len(", ".join(kept)) > _LONGEST_INPUTS and kept[1:]:
-        kept.pop(0)
-    return ", ".join(["..."] * (len(kept) < whole) + kept) or "none"
+    blank: dict[str, tuple[int, str, list[str]]] = {}
+    told: list[str] = []
+    for each in statements:
+        if isinstance(each, Declared):
+            if each.made and not each.arguments:
+                blank[each.variable] = len(told), each.made, []
+            if each.value != A_MOCK or each.variable in arguments:
+                told.append(f"{each.variable} = {_abridged(each.value)}")
+        elif each.sets and each.variable in blank:
+            at, type_, properties = blank[each.variable]
+            properties.append(f"{each.sets[0]} = {_abridged(each.sets[1])}")
+            told[at] = f"{each.variable} = {type_}({', '.join(properties)})"
+        else:
+            blank.pop(each.variable, None)
+            told.append(_abridged(each.code))
+    return ", ".join(told) or "none"
 
 
-def without_wiring(statements: Sequence[str], name: str, receiver: Value) -> list[str]:
+def without_wiring(statements: Sequence[Statement], name: str, receiver: Value) -> list[Statement]:
     """Of the receiver's constructor only those arguments are inputs that are neither mocks nor defaults."""
     made = bare(receiver)
-    at = next((at for at, each in enumerate(statements) if each.startswith(f"{name} = new ")), None)
-    if at is None or not isinstance(made, Call) or made.member.kind != "constructor":
+    found = next((s for s in statements if isinstance(s, Declared) and s.variable == name and s.made), None)
+    if not found or not isinstance(made, Call):
         return list(statements)
     mocks = list(map(is_mock, made.arguments))
     own = [
         not mock and not (any(mocks) and _is_bare(each))
         for mock, each in zip(mocks, made.arguments, strict=True)
     ]
-    head, _, rest = statements[at].removesuffix(")").partition("(")
-    commas = [place for place, unit in enumerate(_outermost(rest)) if unit == ord(",")]
-    codes = [rest[start + 1 : end].strip() for start, end in pairwise([-1, *commas, len(rest)])]
-    told = [statements[at]]
+    told = [found]
     if not any(own) and (own or made is receiver):
         told = []
-    elif not all(own) and len(codes) == len(own):
-        named = (f"{name_for(made.member, n)} = {code}" for n, code in enumerate(codes) if own[n])
-        told = [f"{head.replace('= new ', '= ')}({', '.join(named)})"]
+    elif not all(own) and len(found.arguments) == len(own):
+        named = (
+            f"{name_for(made.member, at)} = {code}" for at, code in enumerate(found.arguments) if own[at]
+        )
+        told = [replace(found, value=f"{found.made}({', '.join(named)})")]
+    at = statements.index(found)
     return [*statements[:at], *told, *statements[at + 1 :]]
 
 
 def _is_bare(value: Value) -> bool:
     return isinstance(value, Call) and value.member.kind == "constructor" and not value.arguments
-
-
-def _with_properties(statements: Sequence[str]) -> list[str]:
-    """`pet = new Pet()` and `pet.setId(2)` become `pet = Pet(id = 2)`, until `pet` is put to another use."""
-    open_: dict[str, tuple[int, str, list[str]]] = {}
-    told: list[str] = []
-    for statement in statements:
-        setter = _SETTER.fullmatch(statement)
-        if setter and setter[1] in open_ and b"," not in _outermost(setter[3]):
-            at, type_, properties = open_[setter[1]]
-            properties.append(f"{camel(words(setter[2]))} = {_abridged(setter[3])}")
-            told[at] = f"{setter[1]} = {type_}({', '.join(properties)})"
-            continue
-        open_.pop(statement.partition(".")[0], None)
-        if made := _MADE.fullmatch(statement):
-            open_[made[1]] = len(told), made[2], []
-        told.append(_abridged(statement))
-    return told
 
 
 def _depths(code: str) -> list[int]:
@@ -84,12 +97,6 @@ def _depths(code: str) -> list[int]:
         depths.append(depth)
         depth += unit in b"({"
     return depths
-
-
-def _outermost(code: str) -> bytes:
-    """With spaces for what is in parentheses."""
-    units = zip(skeleton(code), _depths(code), strict=True)
-    return bytes(ord(" ") if depth else unit for unit, depth in units)
 
 
 def _abridged(code: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, count, product
 
+from branchlight.candidate.tree import has_mocks
 from branchlight.candidate.types import Member
 from branchlight.project.conventions import Naming
 from branchlight.source.identifiers import camel, words
@@ -16,6 +17,8 @@ _LONGEST = 80
 _LONGEST_REASON = 44
 _LOOSE_END = re.compile("is|not|and|or|at|plus|minus|times|over|under|with|does|by|has|no|least|most")
 _PLAIN_RESULT = re.compile(r'returns (null|-?[\d_.]+[Lf]?|[\w.]+\.[A-Z]\w*|"([A-Za-z ]{3,})?")')
+_JOINS = frozenset({"to", "by", "for", "from"})
+_VERBS = frozenset({"is", "has", "starts", "ends", "contains", "mixes"})
 _INFINITIVES = {"is": "be", "does": ""}
 
 
@@ -58,13 +61,15 @@ class _Namer:
             ["constructor"] if member.kind == "constructor" else _fit(words(member.name), _LONGEST_REASON)
         )
         self._outcome = _fit(words(row.outcome.name), 32)
+        self._throws = bool(row.expectation.thrown)
         is_noun = member.kind == "method" and self._actor and not is_verb(self._actor[0])
+        is_noun = is_noun and not has_mocks(row.witness.candidate) and not _JOINS.intersection(self._actor)
         if is_noun and habit not in ("should first", "given") and _PLAIN_RESULT.fullmatch(row.outcome.prose):
             self._outcome[0] = "is"
         reasons = [parts for reason in row.reasons if (parts := _fit(words(reason.name), _LONGEST_REASON))]
         reasons = [parts[1:] if parts[0] == "is" and parts[1:] else parts for parts in reasons]
-        self._first = reasons.pop(0) if row.conditional and reasons else []
-        self._reasons = reasons
+        self._first = reasons.pop(0) if row.conditional and row.reasons[0].name and reasons else []
+        self._reasons = [reason for reason in reasons if reason != self._first]
         self.base = self._spell(self._first)
 
     def choices(self, namesakes: Sequence["_Namer"]) -> Iterator[str]:
@@ -79,8 +84,11 @@ class _Namer:
         reasons = sorted(self._reasons, key=lambda reason: shared[camel(reason)])
         telling = [reason for reason in reasons if not twins or shared[camel(reason)] < len(twins)]
         # The first reason stays if it can, or the name would give an aside as the cause.
-        pairs = ([*self._first, "and", *reason] if self._first else reason for reason in telling)
+        pairs = [_joined(self._first, reason) for reason in telling]
         yield from (name for both in pairs if (name := self._whole(both, overload)))
+        if self._throws and self._first:
+            yield self._spell(self._first, overload)
+            yield from _numbered(self.base, self._habit)
         yield from (self._spell(reason, overload) for reason in telling)
         yield self._spell(self._first, overload)
         yield from (self._spell(reason, overload) for reason in reasons)
@@ -122,9 +130,20 @@ class _Namer:
     def _shortest_outcome(self) -> list[str]:
         """The verb, and the head of its noun."""
         verb, *rest = self._outcome
-        if verb == "throws":
+        if verb in ("throws", "delegates"):
             return [verb]
+        if "from" in rest[1:]:
+            return [verb, *rest[: rest.index("from", 1)][-1:]]
         return self._outcome if "not" in rest or not rest[-1:] or rest[-1].isdigit() else [verb, rest[-1]]
+
+
+def _joined(first: list[str], second: list[str]) -> list[str]:
+    """`input is quoted and ends with space`"""
+    verb = next((at for at, part in enumerate(first) if part in _VERBS), 0)
+    rest = (
+        second[verb:] if second[:verb] == first[:verb] and _VERBS.intersection(second[verb:][:1]) else second
+    )
+    return [*first, *["and"] * bool(first and rest[0] != "after"), *rest]
 
 
 def _needs_verb(rest: Sequence[str]) -> bool:
@@ -149,6 +168,8 @@ def _fit(parts: list[str], limit: int) -> list[str]:
 
 
 def _spell(actor: list[str], outcome: list[str], condition: list[str], habit: Naming) -> str:
+    if habit != "given" and (condition[1:2] == ["after"] or condition[1:] == ["by", "default"]):
+        condition = condition[1:]
     if habit in ("should", "should first"):
         verb = _INFINITIVES.get(outcome[0], infinitive(outcome[0]))
         outcome = ["should", verb, *outcome[1:]]

@@ -4,7 +4,8 @@ import math
 import re
 from collections.abc import Mapping
 
-from branchlight.candidate.nodes import Call, ClassLiteral, Constant, Items, Literal, Same, Value
+from branchlight.candidate.nodes import Answer, Call, ClassLiteral, Constant, Items, Literal, Same, Value
+from branchlight.candidate.tree import stubs_of, walk
 from branchlight.candidate.types import STRING, JType
 from branchlight.jvm.outcome import FIRST_SINK
 from branchlight.source.identifiers import words
@@ -20,6 +21,7 @@ from branchlight.write.render.layout import flat
 _LONGEST_VALUE = 80
 _LONGEST_IN_INTENT = 32
 _STATUS = re.compile(r"status( code)?|state|type|kind|outcome|decision|verdict")
+_OUTPUT = re.compile(r"(?i)\w*(out|writer|buf|buffer|sb|builder|accum|appendable)")
 _VIEW = re.compile(r"([a-z]+/)+[a-z][A-Za-z]+")
 _SPELT = re.compile(
     r"[a-z]{3,12}([A-Z][a-z]{1,12}){1,5}$|[A-Za-z]{3,12}( [A-Za-z]{1,12})?(?![A-Za-z])|[1-9]\d{0,3}$"
@@ -79,6 +81,8 @@ class OutcomeText:
         fluent = first and first.value == Same(first.place.type, RECEIVER)
         if first and not (fluent and self._effects):
             said = plain("returns") + self._result(_LONGEST_IN_INTENT)
+            if source := self._source(first):
+                said = Phrase(f"returns what {source.prose} gives", f"{said.name} from {source.name}")
             return Phrase(said.prose, self._deed(first) or said.name)
         if not self._effects:
             return Phrase("does not throw", "does not throw")
@@ -91,19 +95,44 @@ class OutcomeText:
                 return plain(f"{'calls' if effect.changed else 'does not call'} {self._names[at]}")
         if effect.changed:
             return self._sets(effect)
+        if isinstance(effect.value, Literal) and isinstance(effect.value.value, bool):
+            return plain(f"leaves it {'not ' * (not effect.value.value)}{self._about(effect.place)}")
         return plain(f"leaves {self._about(effect.place)} unchanged")
+
+    def _source(self, result: Check) -> Phrase | None:
+        """The mock whose only answer the method hands on, where its type alone would say nothing."""
+        answers = [(at, each) for at, stub in enumerate(stubs_of(self._act)) for each in stub.answers]
+        if len(answers) != 1 or answers[0][0] not in self._stubs:
+            return None
+        at, answer = answers[0]
+        if not isinstance(answer, Answer) or answer.method.type.name != self._act.result_type.name:
+            return None
+        same = any(each.claim == "same" and _moves(each.place) for each in self._of_result)
+        equal = isinstance(result.value, Items) and isinstance(answer.value, Items)
+        equal = equal and self._value(result.value) == self._value(answer.value)
+        sizes = [each.value for each in self._of_result if _moves(each.place) == ".size()"]
+        whole = not isinstance(answer.value, Items) or sizes == [
+            Literal(JType("int"), len(answer.value.items))
+        ]
+        mock = self._stubs[at].code
+        return Phrase(f"{mock}.{answer.method.name}", mock) if equal or (same and whole) else None
 
     def _deed(self, result: Check) -> str | None:
         """What names a test better than the value returned: a status, a redirect, or a command given."""
         if isinstance(result.value, Literal) and str(result.value.value).startswith("redirect:"):
             return "redirects"
+        for check in self._effects:  # a view is told its status through the model
+            given = walk(check.value) if isinstance(check, Check) and check.value and check.changed else ()
+            for part in given:
+                if isinstance(part, Constant) and simple_name(part.type) == "HttpStatus":
+                    return f"returns {part.field.name}"
         for check in self._of_result:
             if isinstance(check.value, Constant) and _STATUS.fullmatch(check.place.about.strip()):
                 return f"returns {check.value.field.name}"
         commands = [each for each in self._effects if isinstance(each, Called) and each.times]
         is_dull = bool(_moves(result.place)) or result.claim in ("same", "not null", "instance")
         told = self._command(commands[-1]) if commands and is_dull else "calls"
-        return None if told.startswith("calls") else told
+        return None if told.startswith(("calls", "delegates")) else told
 
     def _command(self, called: Called) -> str:
         """`owners.save(owner)` "saves owner"."""
@@ -111,6 +140,8 @@ class OutcomeText:
         does = third_person(verb) if is_verb(verb) else None
         if not does or verb == "do" or words(self._act.member.name) == [verb, *rest]:
             target = self._stubs[called.stub].code if does else called.method.name
+            if called.times and self._act.member.name == called.method.name:
+                return f"delegates to {self._stubs[called.stub].code}"
             return f"{'calls' if called.times else 'does not call'} {target}"
         given = called.arguments[0] if len(called.arguments) == 1 else None
         if not rest and isinstance(given, Same) and given.index in self._names:
@@ -120,7 +151,17 @@ class OutcomeText:
         return " ".join([does if called.times else f"does not {verb}", *rest])
 
     def _yields(self, limit: int) -> Phrase:
-        check = self._items[0]
+        check, type_ = self._items[0], self._expectation.result
+        if type_ and not type_.name.startswith("java.") and not type_.name.endswith(("Iterator", "Iterable")):
+            verb, kind = (
+                "creates" if self._act.member.kind == "constructor" else "returns",
+                simple_name(type_),
+            )
+            if check.claim == "empty" and not _moves(check.place):
+                return Phrase(f"{verb} an empty {kind}", f"{verb} empty {kind}")
+            listed = "" if _moves(check.place) else self._value(check.value)
+            held = listed if 0 < len(listed) <= limit else "items"
+            return Phrase(f"{verb} {with_article(kind)} with {held}", f"{verb} {kind}")
         if check.claim == "empty" and not _moves(check.place):
             return plain("yields nothing")
         listed = "" if _moves(check.place) else self._value(check.value)
@@ -142,12 +183,17 @@ class OutcomeText:
             return Phrase(
                 f"writes {text if 0 < len(text) <= _LONGEST_IN_INTENT else 'output'}", "writes output"
             )
-        if not check.place.about.strip():
-            return plain(f"updates {about}")
         value = self._value(check.value) if check.claim in ("equals", "same") else ""
         to = f" to {value}" if 0 < len(value) <= _LONGEST_IN_INTENT else ""
+        if not check.place.about.strip():
+            is_output = check.place.type == STRING and _OUTPUT.fullmatch(about)
+            if is_output and to:
+                return Phrase(f"writes {value} to {about}", "writes output")
+            return Phrase(f"updates {about}{to}", f"updates {about}")
         name = "stores value" if is_setter else f"sets {about}"
-        if counted := re.fullmatch(r"(.+) size|(error) count", about):
+        if about in ("size", "length", "count") and re.fullmatch(r"\d{1,2}", value) and not is_setter:
+            name += to
+        elif counted := re.fullmatch(r"(.+) size|(error) count", about):
             name = f"updates {counted[1]}" if counted[1] else "reports error" + "s" * (value != "1")
         return Phrase(f"sets {about}{to}", name)
 

@@ -8,7 +8,9 @@ from branchlight.source.structure import Branch, Decision
 from branchlight.write.english.words import shorten
 
 _MOST_DECISIONS = 6
-_LONGEST_CONDITION = 60
+_LONGEST_CONDITION, _LONGEST_OUTCOME = 160, 60
+CONDITION_LIMITS = (_LONGEST_CONDITION, 60)
+"""The lengths at which the comments of version 1 may have a condition cut."""
 _MOST_COUNTED = 20  # a long trace is cut, so a large count could be wrong
 
 
@@ -35,8 +37,8 @@ def path_text(witness: Witness) -> str:
     return "; ".join(shown) or "no decisions"
 
 
-def condition_text(decision: Decision) -> str:
-    condition = shorten(decision.condition, _LONGEST_CONDITION)
+def condition_text(decision: Decision, limit: int = _LONGEST_CONDITION) -> str:
+    condition = shorten(decision.condition, limit)
     return f"loop over {condition}" if decision.kind == "foreach" else condition
 
 
@@ -61,7 +63,7 @@ def _folded(outcomes: list[str]) -> str:
 
 
 def _counted(outcome: str, count: int) -> str:
-    outcome = shorten(outcome, _LONGEST_CONDITION)
+    outcome = shorten(outcome, _LONGEST_OUTCOME)
     if count > _MOST_COUNTED:
         return f"{outcome} many times"
     return {1: outcome, 2: f"{outcome} twice"}.get(count, f"{outcome} {count} times")

@@ -48,6 +48,9 @@ _SYMBOLS = {
     "!": "bang",
 }
 _COMMANDS_AFTER_IS = frozenset({"allow", "use", "ignore", "include", "require", "skip", "force", "keep"})
+_TIDYING = frozenset({"nullToEmpty", "defaultString", "toLowerCase", "toUpperCase", "valueOf"})
+"""Methods whose result a name can call after what they were given."""
+_LONGEST_OPERAND = 50
 _MOST_SPELT, _LONGEST_SPELT = 5, 36
 _ESCAPE = re.compile(r"\\(?:u+([0-9a-fA-F]{4})|([0-7]{1,3})|(.))")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "f": "\f", "b": "\b", "s": " "}
@@ -83,6 +86,14 @@ def say_branch(branch: Branch, unordered: bool = False) -> Phrase:
         return subject + _arm(branch.outcome)
     holds = branch.outcome == "true"
     return (node and _condition(node, holds, unordered)) or subject + f"is {branch.outcome}"
+
+
+def say_condition(code: str, holds: bool) -> Phrase | None:
+    """None unless it is one comparison or question, perhaps negated."""
+    node = _parse(unescaped(code))
+    while node and node.type == "unary_expression" and _text(node).startswith("!"):
+        node, holds = _field(node, "operand"), not holds
+    return _condition(node, holds, False) if node else None
 
 
 def say_value(code: str) -> Phrase:
@@ -154,6 +165,8 @@ def _condition(node: Node, holds: bool, unordered: bool) -> Phrase | None:
         return _predicate(None, _text(node), [], holds)
     if node.type in ("identifier", "field_access") and len(flag := _name(node)) > 2:
         prose = f"{_operand(node).prose} is {'true' if holds else 'false'}"
+        if flag in ("value", "state", "flag", "bool", "val"):
+            return Phrase(prose, f"{flag} is {str(holds).lower()}")
         return Phrase(prose, flag if holds else f"not {flag}")
     receiver, name, arguments = _call(node)
     if re.match("get[A-Z]", name) and not arguments:
@@ -171,6 +184,12 @@ def _is_constant(node: Node) -> bool:
 def _comparison(left: Node, operator: str, right: Node) -> Phrase:
     if _text(left) == _text(right) and operator in ("==", "!="):
         return _operand(left) + ("is NaN" if operator == "!=" else "is not NaN")
+    if operator in ("==", "!=") and "this" in (_text(left), _text(right)):
+        said = _operand(left) + f"is {_RELATIONS[operator]}".strip() + _operand(right)
+        return Phrase(said.prose, "given itself" if operator == "==" else "given another object")
+    if operator in ("==", "!=") and _call(left)[1] == _call(right)[1] == "getClass":
+        said = _operand(left) + f"is {_RELATIONS[operator]}".strip() + _operand(right)
+        return Phrase(said.prose, "class is the same" if operator == "==" else "class differs")
     if operator in ("==", "!=") and words(_name(left)) == words(_name(right)):  # `this.size == size`
         said = _operand(left) + f"is {_RELATIONS[operator]}".strip() + _operand(right)
         return Phrase(said.prose, f"{_name(left)} {'is the same' if operator == '==' else 'differs'}")
@@ -247,10 +266,15 @@ def _predicate(receiver: Node | None, name: str, arguments: list[Node], holds: b
     if not receiver and takes_object and len(operands) == 1:
         return Phrase("it", "") + said + _operand(operands[0])
     subject = _operand(operands[0]) if operands else Phrase("it", "")
+    if not receiver and operands and _is_constant(operands[0]):  # `matchesAny(':', '-')`
+        return Phrase((subject + said).prose, (said + subject).name)
     if len(operands) > 1 and words(_name(operands[1]))[-1:] == rest[-1:]:  # `existsById(id)`
         return subject + said
     if len(operands) > 1 and (takes_object or receiver):
-        return subject + said + _operand(operands[1])
+        # `isAsyncComplete(task)` says enough by itself, and `contains(s)` as much as it can.
+        about = _operand(operands[1])
+        idle = (not takes_object or len(about.name) == 1) and not _is_constant(operands[1])
+        return subject + said + Phrase(about.prose, ("item" if takes_object else "") if idle else about.name)
     return subject + said
 
 
@@ -263,7 +287,17 @@ def _operand(node: Node) -> Phrase:
         whole = whole.parent
     plain_name = text.removeprefix("this.")
     shadowed = re.search(rf"(?<![.\w]){re.escape(plain_name)}\b", _text(whole))
-    return Phrase(shorten(text if shadowed else plain_name, 50), _name(node))
+    return Phrase(_abridged(text if shadowed else plain_name), _name(node))
+
+
+def _abridged(code: str) -> str:
+    """A long call loses its arguments, and stays whole."""
+    short = code
+    while len(short) > _LONGEST_OPERAND and (
+        call := re.search(r"\((?:[^()]|\(\))*[\w\"'](?:\(\))?\)", short)
+    ):
+        short = f"{short[: call.start()]}(...){short[call.end() :]}"
+    return shorten(short, 2 * _LONGEST_OPERAND)
 
 
 def _name(node: Node) -> str:
@@ -292,6 +326,8 @@ def _name(node: Node) -> str:
         case "method_invocation":
             receiver, name, arguments = _call(node)
             about = receiver or (arguments[0] if arguments else None)
+            if about and name in _TIDYING:
+                return _name(about)
             own = " ".join(property_words(name.removesuffix("At")))
             own = {"get": "element" if arguments else ""}.get(own, own)
             if not about or about.type == "method_invocation":

@@ -26,7 +26,10 @@ _VERBS = frozenset(
     reset resize resolve restart restore resume retain retrieve retry reverse review revoke round run save
     scan search seek select sell send set shift should show sign skip solve sort split start starts stop
     store strip submit subtract supply supports swap take test throw to transfer transform trim try unescape
-    unpack unwrap update use value visit walk was wish with withdraw wrap write""".split()  # noqa: SIM905
+    unpack unwrap update use value visit walk was wish with withdraw wrap write
+    ack approve assemble cleanup complete confirm deploy destroy download dump end export import install
+    launch list login logout pause pull query redirect rename repair requeue rollback schedule subscribe
+    suspend sync undeploy unlock unregister upgrade upload""".split()  # noqa: SIM905
 )
 _NOT_COMMANDS = frozenset(
     "are can check for from get have must need new next of should test to value with".split()  # noqa: SIM905
@@ -95,7 +98,8 @@ def name_after(type_: JType) -> str:
 
 def name_for(member: Member, at: int, actual: JType | None = None) -> str:
     parameter = member.parameters[at]
-    if parameter.name:
+    is_handler = any(each.endswith("Mapping") for each in member.annotations)
+    if parameter.name and not (is_handler and len(parameter.name) == 1 and not parameter.type.primitive):
         return parameter.name
     if member.name.startswith("set") and len(member.parameters) == 1:
         return camel(property_words(member.name))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from branchlight.candidate.nodes import (
     Call,
@@ -160,7 +161,8 @@ class Checks:
             )
             element = self.element_type(place.type, _INTERFACES[kind])
             if kind == "list" and items:
-                yield from self.of(place.then(".get(0)", element), items[0])
+                for at in dict.fromkeys((0, len(items) - 1)):
+                    yield from self.of(place.then(f".get({at})", element), items[at])
             elif seen.kind == "map":
                 entries = zip(items[::2], items[1::2], strict=True)
                 keyed = {str(k.value): item for k, item in entries if isinstance(k, Literal) and _is_text(k)}
@@ -241,7 +243,10 @@ class Checks:
             return None
         move = f".{member.name}" + "()" * (member.kind == "method")
         about = "" if member.name == "toString" else " ".join(property_words(member.name))
-        return place.then(move, upper_bound(self._types.nameable(member.type)), about, member.throws)
+        inner = place.then(move, upper_bound(self._types.nameable(member.type)), about, member.throws)
+        info = self._subject.catalog.describe(owner.type.name)
+        hidden = member.kind == "field" and member.visibility != "public"
+        return replace(inner, internal=True) if hidden and info and info.visibility == "public" else inner
 
     def _as(self, place: Place, type_: JType) -> Place:
         if self._types.is_subtype(erased(place.type), type_):

@@ -43,6 +43,8 @@ _NOTHING = JType("java.lang.Void")
 _LONGEST_MESSAGE = 120
 _CAUSE = re.compile(r"\w\.\w+(Exception|Error)\b")
 """A message that quotes another exception has that one's wording."""
+_LONGEST_TEXT_FORM = 100
+_COUNT = re.compile(r"(.* )?(size|length|count|empty)")
 _ASSIGNED = r"\s*(?:[-+*/%|&^]?=(?!=)|\+\+|--)"
 _MUTATED = r"\.(?:add|put|set|remove|clear|append|write|print|push|pop|offer|poll|insert|delete|sort|close)"
 _WRITE = re.compile(rf"(\w+)(?:(?:\[.*?\])*{_ASSIGNED}|{_MUTATED})|(?:\+\+|--|\bset)(\w+)")
@@ -83,6 +85,7 @@ class _Oracle:
         self._method = method_called(subject, witness.candidate.act.member)
         self._body = subject.file.text.slice(self._method.span).lower() if self._method else ""
         self._body = self._code.text.lower() if self._has_mocks else self._body
+        self._reached = self._code.text.lower() if self._method else ""
 
     def expectation(self) -> Expectation:
         observation, act = self._witness.observation, self._witness.candidate.act
@@ -96,7 +99,13 @@ class _Oracle:
             if act.member.kind == "constructor":
                 checks = [check for check in checks if isinstance(check, Check) and check.claim != "not null"]
         calls: list[Check | Called] = [*self._mocks.calls(), *self._received()]
-        changes = self._best(list(self._changes()))
+        changed = list(self._changes())
+        by_getter = [each for each in changed if not _is_by_text(each) and not each.place.internal]
+        roots = {each.place.root for each in by_getter}
+        by_getter += (each for each in changed if each.place.root not in roots and _is_by_text(each))
+        roots = {each.place.root for each in by_getter}
+        by_getter += (each for each in changed if each.place.root not in roots)
+        changes = self._with_content(self._best(by_getter), changed)
         if self._has_mocks and not observation.yielded:
             checks = [*checks, *calls, *(changes or ([] if checks or calls else self._unchanged()))]
             checks += self._mocks.omissions(self._code, 1 if calls else 2)
@@ -119,12 +128,20 @@ class _Oracle:
         if not (
             isinstance(seen, SeenObject) and isinstance(original, SeenObject) and seen.type == original.type
         ):
-            return self._best(checks)
+            return self._with_content(self._best(checks), self._checks.with_text(place, seen))
         shared = set(self._checks.with_text(place, original))
         if own := [check for check in self._checks.with_text(place, seen) if check not in shared]:
-            return self._best([check for check in own if check in checks] or own)
+            return self._with_content(self._best([check for check in own if check in checks] or own), own)
         values = self._best([check for check in checks if check.claim == "equals"])
         return [*values[: _MOST_CHECKS - 1], Check(place, "not same", Same(place.type, RECEIVER))]
+
+    def _with_content(self, chosen: list[Check], options: list[Check]) -> list[Check]:
+        """A count, a flag or a class says little of what an object holds. Its text does, if it is short."""
+        texts = [each for each in options if _is_text_form(each) and each not in chosen]
+        if not texts or any(map(_has_content, chosen)):
+            return chosen
+        kept = [each for each in chosen if each.claim != "not null" and not each.place.internal]
+        return [*kept[: _MOST_CHECKS - 1], texts[0]]
 
     def _drain(self, result: JType) -> tuple[str, JType] | None:
         catalog = self._subject.catalog
@@ -232,15 +249,14 @@ class _Oracle:
                     # Otherwise it is there only because nothing else of the value could be relied on.
                     and (check.claim != "not null" or Check(check.place, "null") in old)
                 ]
-                by_getter = [check for check in new if check.place.route[:1] != (".toString()",)]
-                yield from (replace(check, changed=True) for check in by_getter or new)
+                yield from (replace(check, changed=True) for check in new)
 
     def _unchanged(self) -> list[Check]:
         """Where a call does nothing, that is the behaviour to pin."""
         checks = [
             check for place, _, after in self._roots() for check in self._checks.with_text(place, after)
         ]
-        written = {name for found in _WRITE.finditer(self._body) for name in found.groups() if name}
+        written = {name for found in _WRITE.finditer(self._reached) for name in found.groups() if name}
         return self._best([check for check in checks if self._might_change(check.place, written)])[:1]
 
     def _might_change(self, place: Place, written: set[str]) -> bool:
@@ -257,7 +273,9 @@ class _Oracle:
         members = self._subject.catalog.members(JType(member.owner))
         fields = written & {each.name.lower() for each in members if each.kind == "field" and not each.static}
         readable = {"".join(property_words(each.name)) for each in members if each.kind == "method"}
-        return place.about.replace(" ", "") in fields or bool(fields - readable and not self._has_mocks)
+        whole = not place.about.strip() or bool(_COUNT.fullmatch(place.about.strip()))
+        hidden = bool(fields - readable) and not self._has_mocks
+        return not place.internal and (place.about.replace(" ", "") in fields or (hidden and whole))
 
     def _best(self, checks: list[Check]) -> list[Check]:
         """The most telling, in their own order, and none that repeats another's value."""
@@ -289,6 +307,9 @@ class _Oracle:
         if check.claim == "not null":
             return -1
         weight = 0.0 if check.claim in ("null", "empty", "absent") or is_default(check.value) else 2.0
+        # That a result holds nothing is as much its content as what it would hold.
+        weight += check.claim == "empty" and check.place.root == RESULT and len(route) == 1
+        weight -= 2 * check.place.internal
         weight += isinstance(check.value, Items) - 1.5 * (check.claim == "instance")
         weight -= 0.5 * (isinstance(check.value, Literal) and check.value.value is True)
         # Deep in an object, -1 stands for "not set".
@@ -297,3 +318,20 @@ class _Oracle:
         weight += 1.5 * bool(about and re.search(rf"(\b|set){re.escape(about)}\b", self._body))
         weight += isinstance(check.value, Literal) and check.value.value in self._given and weight >= 2
         return weight - 0.4 * (len(route) - 1) - (".toString()" in route)
+
+
+def _is_by_text(check: Check) -> bool:
+    return check.place.route[:1] == (".toString()",)
+
+
+def _is_text_form(check: Check) -> bool:
+    text = check.value.value if isinstance(check.value, Literal) else None
+    short = isinstance(text, str) and len(text) <= _LONGEST_TEXT_FORM
+    return _is_by_text(check) and check.claim == "equals" and short
+
+
+def _has_content(check: Check) -> bool:
+    flag = isinstance(check.value, Literal) and isinstance(check.value.value, bool)
+    counts = _COUNT.fullmatch(check.place.about.strip()) and check.place.route
+    shows = check.claim in ("equals", "same", "holds", "starts with") and not check.place.internal
+    return shows and not flag and not (counts and not is_default(check.value))

@@ -26,11 +26,15 @@ class Place:
     about: str = ""
     """In words: "items size"."""
     throws: tuple[JType, ...] = ()
+    internal: bool = False
+    """It is a field of a public class that only its own package can read."""
 
     def then(
         self, move: str | JType, type_: JType, about: str = "", throws: tuple[JType, ...] = ()
     ) -> "Place":
-        return Place(self.root, type_, (*self.route, move), about or self.about, self.throws + throws)
+        return Place(
+            self.root, type_, (*self.route, move), about or self.about, self.throws + throws, self.internal
+        )
 
 
 Claim = OneOf[

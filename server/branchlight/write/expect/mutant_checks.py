@@ -48,7 +48,7 @@ class _Teller:
         options = {
             check: {at for at, contrast in left if self._tells(check, *contrast)}
             for check in every_check(self._subject, self._witness, self._variables)
-            if not (self.expectation.checks and _is_dump(check))
+            if not (self.expectation.checks and is_dump(check))
         }
         checks = list(self.expectation.checks)
         for _ in range(_MOST_ADDED if options else 0):
@@ -56,7 +56,7 @@ class _Teller:
             if options[best] - self.by_all:
                 self.by_all |= options[best]
                 checks.append(best)
-        self.expectation = replace(self.expectation, checks=tuple(sorted(checks, key=_position)))
+        self.expectation = replace(self.expectation, checks=tuple(sorted(checks, key=position)))
 
     def _fails(self, control: Observation, rival: Observation) -> bool:
         expected = self.expectation
@@ -108,7 +108,7 @@ def _at(check: Check, checks: _Checks) -> set[Check]:
     }
 
 
-def _is_dump(check: Check | Called) -> bool:
+def is_dump(check: Check | Called) -> bool:
     """A long `toString()` changes with every field that is added."""
     if not isinstance(check, Check) or ".toString()" not in check.place.route:
         return False
@@ -121,6 +121,6 @@ def _plainness(check: Check | Called) -> tuple[bool, bool, int]:
     return ".toString()" not in check.place.route, check.changed, -len(check.place.route)
 
 
-def _position(check: Check | Called) -> int:
+def position(check: Check | Called) -> int:
     """The result comes first, and what uses it up last."""
     return {RESULT: 0, YIELDED: 2}.get(check.place.root, 1) if isinstance(check, Check) else 1

@@ -75,6 +75,10 @@ class Assertions:
                 return self._compare("assertEquals", expected, actual.code)
         return self._equals(actual, check.place.type, value)
 
+    def narrowed(self, check: Check) -> str | None:
+        """A check of an object's class that also gives the object as one of that class, if there is such."""
+        return self.check(check) if not self.needs and self._has("assertInstanceOf") else None
+
     def _equals(self, actual: Expression, type_: JType, value: Value | None) -> str:
         if isinstance(value, Literal) and value.type.primitive:
             return self._equals_primitive(actual, type_, value)

@@ -26,7 +26,8 @@ from branchlight.candidate.nodes import (
 from branchlight.candidate.tree import answered_object, inlined, with_answered_object
 from branchlight.candidate.types import JType, Member, has_variable
 from branchlight.jvm.outcome import FIRST_ANSWERED, FIRST_SINK, SINKS
-from branchlight.write.english.inputs import summarise, without_wiring
+from branchlight.source.identifiers import camel, words
+from branchlight.write.english.inputs import Declared, Done, summarise, without_wiring
 from branchlight.write.english.words import name_after, name_for
 from branchlight.write.render import containers, injection, mocks, set_up, stubs, temp_files
 from branchlight.write.render.arranging import Arguments, Watched
@@ -67,7 +68,7 @@ def arrange(block: Block, candidate: Candidate, watched: Watched = _NOTHING) -> 
     for at, (value, name) in enumerate(zip(act.arguments, names, strict=True)):
         if isinstance(value, Same):
             variables[at] = variables[value.index]
-            block.summary.append(f"{name} = {variables[at].code}")
+            block.summary.append(Declared(name, variables[at].code))
         elif isinstance(value, Stub) and (recorder := arranger.recorder(value, name)):
             variables[at], variables[received_by(at)] = recorder
         else:
@@ -129,6 +130,10 @@ def _is_raw(block: Block, value: Value) -> bool:
     if isinstance(value, Call) and value.member.kind == "method":
         return block.types.is_raw(value.member.type)
     return isinstance(value, Constant) and block.types.is_raw(value.field.type)
+
+
+def _flat(arguments: Sequence[Expression]) -> tuple[str, ...]:
+    return tuple(flat(each.code) for each in arguments)
 
 
 def _is_sink(value: Value) -> bool:
@@ -194,7 +199,7 @@ class Arranger:
         if _is_raw(block, value) and any(argument != ANY for argument in type_.arguments):
             block.warnings.add("unchecked")
         sink = self._next_sink if _is_sink(value) else None
-        variable = block.declare(type_, name, self._expression(value).code)
+        variable = block.hold(type_, name, self._expression(value))
         if sink is not None and sink in self._watched:
             self.variables[sink] = variable
         return variable
@@ -212,7 +217,7 @@ class Arranger:
         self, arguments: Arguments, write: Callable[[Sequence[Expression | None]], None], *, may_wait: bool
     ) -> None:
         """Names each argument by its variable, if it has one. The stubbing waits until that is declared."""
-        named = [each and (self._as_passed(each) or each) for each in arguments]
+        named = [each and (self.as_passed(each) or each) for each in arguments]
 
         def known(value: Value | None) -> bool:
             return not isinstance(value, Same) or value.index in self.variables
@@ -229,7 +234,7 @@ class Arranger:
         for finish in self._waiting:
             finish()
 
-    def _as_passed(self, value: Value) -> Same | None:
+    def as_passed(self, value: Value) -> Same | None:
         """A flag, a 0 or a 1 is too often equal by chance."""
         if not isinstance(value, Literal) or value.value in ("", 0, 1):
             return None
@@ -278,7 +283,10 @@ class Arranger:
     def take(self, step: Step, target: Expression | None) -> None:
         member = step.member
         if member.kind != "field":
-            self.block.run(self._call(member, target, step.arguments))
+            code, given = self._call(member, target, step.arguments)
+            about = words(member.name)
+            sets = (camel(about[1:]), given[0]) if about[:-1][:1] == ["set"] and len(given) == 1 else None
+            self.block.run(code, Done(flat(code), target.code if target else "", sets))
             return
         if member.deprecated:
             self.block.warnings.add("deprecation")
@@ -287,7 +295,8 @@ class Arranger:
             field = f"{self._having(member, target).enclosed}.{member.name}"
         else:
             field = self.block.static(member.owner, member.name)
-        self.block.run(assignment(field, value.code).removesuffix(";"))
+        code = assignment(field, value.code).removesuffix(";")
+        self.block.run(code, Done(flat(code), target.code if target else ""))
 
     def _having(self, member: Member, receiver: Expression) -> Expression:
         """A subclass in another package hides from the test what it overrides, or does not inherit."""
@@ -355,7 +364,10 @@ class Arranger:
             target = block.static(member.owner, member.name)
         return call(target, *(argument.code for argument in arguments))
 
-    def _call(self, member: Member, receiver: Expression | None, values: Sequence[Value]) -> str:
+    def _call(
+        self, member: Member, receiver: Expression | None, values: Sequence[Value]
+    ) -> tuple[str, tuple[str, ...]]:
+        """With its arguments, as people are told them."""
         rivals = self._rivals(member, receiver)
         last = values[-1] if member.varargs and self.block.explicitness == Explicitness.NATURAL else None
         spreadable = isinstance(last, Items) and not containers.needs_variable(last)
@@ -372,9 +384,9 @@ class Arranger:
         if spreadable and isinstance(last, Items):
             items = [self.nested(item, name_after(item.type)) for item in last.items]
             if self.block.types.can_spread(member, rivals, [each.type for each in (*arguments, *items)]):
-                return self._apply(member, receiver, [*arguments, *items])
+                return self._apply(member, receiver, [*arguments, *items]), _flat([*arguments, *items])
             arguments.append(containers.array(self.block, last.type, [item.code for item in items]))
-        return self.invocation(member, receiver, arguments)
+        return self.invocation(member, receiver, arguments), _flat(arguments)
 
     def _expression(self, value: Value) -> Expression:
         block = self.block
@@ -428,9 +440,9 @@ class Arranger:
                 receiver = self.nested(source, name)
                 if receiver.type and receiver.type.is_primitive:
                     receiver = block.cast(receiver, source.type)
-        code = self._call(member, receiver, value.arguments)
+        code, given = self._call(member, receiver, value.arguments)
         if member.kind == "constructor":
-            return Expression(code, JType(member.owner))
+            return Expression(code, JType(member.owner), arguments=None if receiver else given)
         if has_variable(member.type):
             return Expression(code, bound(value.type))
         result = Expression(code, bound(member.type))

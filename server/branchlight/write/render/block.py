@@ -10,6 +10,7 @@ from branchlight.candidate.types import JType
 from branchlight.project.modules import Framework
 from branchlight.solve.subject import Subject
 from branchlight.source.identifiers import camel
+from branchlight.write.english.inputs import Declared, Done, Statement
 from branchlight.write.english.words import KEYWORDS
 from branchlight.write.render import literals
 from branchlight.write.render.layout import SPACE, Line, assignment, flat, listed
@@ -37,6 +38,8 @@ class Expression:
     """Its static type. None for `null`."""
     operand: bool = True
     """It needs no parentheses after a cast or before a dot."""
+    arguments: tuple[str, ...] | None = None
+    """If it is a call of a constructor."""
 
     @property
     def enclosed(self) -> str:
@@ -57,7 +60,7 @@ class Block:
         self.prologue: list[str] = []
         self.cleanup: list[str] = []
         """If there are any, `lines` go in a try statement after `prologue`, and these in its finally."""
-        self.summary: list[str] = []
+        self.summary: list[Statement] = []
         """The statements without their types, for people."""
         self.parameters: list[str] = []
         self.thrown: list[JType] = []
@@ -136,7 +139,7 @@ class Block:
 
     def declare(self, type_: JType, name: str, code: str, summary: str | None = None) -> Expression:
         self.lines.append(Line(assignment(f"{self.type(type_)} {name}", code)))
-        self.summary.append(f"{name} = {summary or flat(code)}")
+        self.summary.append(Declared(name, summary or flat(code)))
         return Expression(name, erased(type_) if self.explicitness == Explicitness.RAW else type_)
 
     def declare_generic(self, type_: JType, name: str, code: str) -> Expression:
@@ -145,6 +148,14 @@ class Block:
         self.lines.append(Line(assignment(f"{self.scope.type(type_)} {name}", code)))
         return Expression(name, type_)
 
-    def run(self, code: str, summary: str | None = None) -> None:
+    def hold(self, type_: JType, name: str, value: Expression) -> Expression:
+        """As `declare`, and notes what a new object is made of."""
+        variable = self.declare(type_, name, value.code)
+        if value.arguments is not None and value.type:
+            made = self.scope.class_name(value.type.name)
+            self.summary[-1] = Declared(name, flat(value.code), made, value.arguments)
+        return variable
+
+    def run(self, code: str, summary: str | Done | None = None) -> None:
         self.lines.append(Line(code + ";"))
-        self.summary.append(summary or flat(code))
+        self.summary.append(summary if isinstance(summary, Done) else Done(summary or flat(code)))

@@ -7,6 +7,7 @@ from branchlight.candidate.types import JType
 from branchlight.solve.values.beans import REFLECTION_UTILS, takes_injected_mocks
 from branchlight.source.identifiers import camel
 from branchlight.write.english.words import name_after
+from branchlight.write.render import fixtures
 from branchlight.write.render.arranging import Arranging
 from branchlight.write.render.block import Block, Explicitness, Expression
 from branchlight.write.render.layout import Line, call, flat
@@ -58,14 +59,20 @@ def _for_mockito(block: Block, bean: Injected) -> list[Step]:
 
 
 def _open_mocks(block: Block, bean: Injected, mocks: list[Step]) -> tuple[Expression, dict[Step, Expression]]:
-    """Each test opens the mocks itself, so the class needs no extension and its other tests run as before."""
+    """Without a shared set-up each test opens the mocks itself, so that the other tests run as before."""
     fields = {step: _field(block, "Mock", step.member.type, step.member.name) for step in mocks}
     has_others = any(m.kind == "constructor" and m.parameters for m in block.catalog.members(bean.type))
     # Left to itself, Mockito would call the constructor with the most parameters, and fill no field.
     made = f" = new {block.scope.type(bean.type)}()" if has_others else ""
     target = _field(block, "InjectMocks", bean.type, name_after(bean.type), made)
     opens = any(member.name == "openMocks" for member in block.catalog.members(JType(_ANNOTATIONS)))
-    block.run(f"{block.static(_ANNOTATIONS, 'openMocks' if opens else 'initMocks')}(this)", "injected mocks")
+    set_up = block.scope.outline.set_up if block.explicitness == Explicitness.NATURAL else None
+    shared = set_up if set_up and set_up.kept == "injected" else None
+    if not (shared and shared.exists):
+        own = block.sibling() if shared else block
+        own.lines.append(Line(f"{own.static(_ANNOTATIONS, 'openMocks' if opens else 'initMocks')}(this);"))
+        if shared:
+            block.scope.fixtures["setUp"] = fixtures.before_each(own)
     return target, fields
 
 

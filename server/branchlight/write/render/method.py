@@ -1,24 +1,26 @@
 """One row as one Arrange-Act-Assert test method."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from branchlight.candidate.nodes import Call, Same
-from branchlight.candidate.types import JType
+from branchlight.candidate.nodes import Call, ClassLiteral, Same, Value
+from branchlight.candidate.types import STRING, JType
 from branchlight.project.conventions import Conventions, Style
 from branchlight.project.libraries import TEST_ANNOTATIONS
 from branchlight.solve.spec.javadoc import QUOTED
 from branchlight.solve.subject import Subject
+from branchlight.source.identifiers import camel
 from branchlight.write.comment import Comment
 from branchlight.write.english.words import name_after, name_for, result_variable
-from branchlight.write.expect.expectation import CAPTOR, RESULT, YIELDED, Called, Check, Expectation
+from branchlight.write.expect.expectation import CAPTOR, RESULT, YIELDED, Called, Check, Expectation, Place
 from branchlight.write.expect.interactions import watched
 from branchlight.write.frameworks.registry import FRAMEWORKS
 from branchlight.write.frameworks.styles import assertions_for
 from branchlight.write.merge.set_up import SetUp
 from branchlight.write.render.arrange import Arrangement, Arranger, arrange
-from branchlight.write.render.block import Block, Explicitness
+from branchlight.write.render.block import Block, Explicitness, Expression
 from branchlight.write.render.defaults import pin
 from branchlight.write.render.layout import Line, wrap
 from branchlight.write.render.scope import Scope
@@ -27,6 +29,8 @@ from branchlight.write.row import Row, row_for
 from branchlight.write.web.exchange import Exchange
 
 _ARRANGE = Line("// Arrange")
+_HELD = -6
+"""The root of a check that starts from a variable of the Assert section."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +123,24 @@ def _enclosed(block: Block) -> list[tuple[int, Line]]:
     return [*((-1, line) for line in before), *inside, *((-1, line) for line in after)]
 
 
+def _returns_view(act: Call) -> bool:
+    has_model = any(each.type.name.startswith("org.springframework.ui.") for each in act.member.parameters)
+    return has_model and act.result_type == STRING
+
+
+def _holder(check: Check, among: Sequence[Check], captured: JType | None) -> Place | None:
+    """The start of its place that deserves a variable."""
+    place = check.place
+    casts = [(at, move) for at, move in enumerate(place.route[:-1]) if isinstance(move, JType)]
+    if casts and not casts[0][1].name.startswith("java."):
+        at, type_ = casts[0]
+        return Place(place.root, type_, place.route[: at + 1], throws=place.throws)
+    readers = [c for c in among if c.place.route[:1] == place.route[:1] and c.place.route[1:]]
+    if captured and len(readers) > 1 and check in readers:
+        return Place(CAPTOR, captured, place.route[:1])
+    return None
+
+
 class Body:
     """Adds Act and Assert to an arranged block. The expectation feeds only Assert."""
 
@@ -130,6 +152,7 @@ class Body:
         self._expectation = expectation
         self._stubs = arrangement.stubs
         self.checks: dict[int, Check | Called] = {}
+        self._held: dict[tuple[int, tuple[str | JType, ...]], Expression] = {}
         self.annotation_arguments = ""
         if block.lines:
             block.lines.insert(0, _ARRANGE)
@@ -156,6 +179,7 @@ class Body:
             name = (
                 name_after(act.type) if act.member.kind == "constructor" else result_variable(act.member.name)
             )
+            name = "view" if _returns_view(act) else name
             name = block.reserve(next(filter(block.is_free, (name, "result")), "actual"))
             code = arrangement.act
             erasure = descriptor_types(act.then[-1].member if act.then else act.member)[-1]
@@ -169,23 +193,68 @@ class Body:
         else:
             block.run(arrangement.act)
         self._section("Assert")
+        plain = [check for check in expectation.checks if isinstance(check, Check)]
         for check in expectation.checks:
             if isinstance(check, Called):
                 self._verify(check)
                 continue
             if check.place.root == YIELDED and expectation.drain and YIELDED not in self._arranger.variables:
                 self._drain(*expectation.drain)
-            self._check(check, self._assertions.check(check))
+            self._assert(check, plain, check)
+
+    def _assert(
+        self, check: Check, among: Sequence[Check], origin: Check | Called, captured: JType | None = None
+    ) -> None:
+        """An object that is cast, or that a captor holds, is read once into a variable of its own."""
+        block, assertions = self._block, self._assertions
+        if held := next(
+            filter(None, (_holder(each, among, captured) for each in self._users(check, among))), None
+        ):
+            key = held.root, held.route
+            if key not in self._held:
+                narrowed = assertions.narrowed(check) if check.claim == "instance" else None
+                if check.claim == "instance" and not narrowed:
+                    self._check(origin, assertions.check(check))
+                self.checks[len(block.lines)] = origin
+                name = block.reserve(self._name_for(held))
+                self._held[key] = block.declare(held.type, name, narrowed or assertions.read(held).code)
+                if check.claim == "instance":
+                    return
+            if check.place.route[: len(held.route)] == held.route:
+                self._arranger.variables[_HELD] = self._held[key]
+                place = replace(check.place, root=_HELD, route=check.place.route[len(held.route) :])
+                check = replace(check, place=place)
+        self._check(origin, assertions.check(check))
+
+    def _users(self, check: Check, among: Sequence[Check]) -> list[Check]:
+        """The check itself, or those that go on to cast what it finds the class of."""
+        if self._block.explicitness != Explicitness.NATURAL:
+            return []
+        if check.claim != "instance" or not isinstance(check.value, ClassLiteral):
+            return [check]
+        route = (*check.place.route, check.value.of)
+        return [c for c in among if c.place.root == check.place.root and c.place.route[: len(route)] == route]
+
+    def _name_for(self, held: Place) -> str:
+        name = name_after(held.type)
+        choices = (name, camel(["captured" if held.root == CAPTOR else "actual", name]))
+        return next(filter(self._block.is_free, choices), name)
 
     def _verify(self, called: Called) -> None:
         assertions = self._assertions
         captors = {capture.at: assertions.captor(called, capture) for capture in called.captures}
         names = {at: captor.code for at, captor in captors.items()}
-        self._check(called, assertions.called(called, self._stubs[called.stub], names))
+        named = replace(called, arguments=tuple(map(self._by_variable, called.arguments)))
+        self._check(called, assertions.called(named, self._stubs[called.stub], names))
         for capture in called.captures:
             self._arranger.variables[CAPTOR] = captors[capture.at]
+            self._held = {key: each for key, each in self._held.items() if key[0] != CAPTOR}
             for check in capture.checks:
-                self._check(called, assertions.check(check))
+                self._assert(check, capture.checks, called, capture.type)
+
+    def _by_variable(self, value: Value | None) -> Value | None:
+        same = value and Arranger(self._block, passed=self._act.arguments).as_passed(value)
+        return same if same and same.index in self._arranger.variables else value
 
     def _drain(self, method: str, type_: JType) -> None:
         block, variables = self._block, self._arranger.variables

@@ -8,6 +8,7 @@ from typing import assert_never
 from branchlight.candidate.nodes import Answer, Callback, Constant, Echo, Reply, Stub, Throw, Value
 from branchlight.candidate.tree import stubs_of
 from branchlight.candidate.types import VOID, JType, Member, has_variable
+from branchlight.write.english.inputs import A_MOCK
 from branchlight.write.english.words import answer_variable, name_for
 from branchlight.write.render.arranging import Arguments, Arranging
 from branchlight.write.render.block import Block, Explicitness, Expression
@@ -35,7 +36,7 @@ def create(block: Block, type_: JType) -> str:
 
 
 def declare(arranger: Arranging, stub: Stub, type_: JType, name: str, calls: Calls) -> Expression:
-    variable = arranger.block.declare(type_, name, create(arranger.block, type_), "a mock")
+    variable = arranger.block.declare(type_, name, create(arranger.block, type_), A_MOCK)
     give_answers(arranger, stub, variable, calls)
     return variable
 

@@ -6,14 +6,11 @@ from branchlight.candidate.nodes import Call, Injected, Prepared, Stub, Value
 from branchlight.candidate.tree import bare, is_mock
 from branchlight.candidate.types import Member
 from branchlight.write.english.words import name_for
-from branchlight.write.frameworks.registry import FRAMEWORKS
 from branchlight.write.merge.set_up import SetUp
-from branchlight.write.render import injection, mocks
+from branchlight.write.render import fixtures, injection, mocks
 from branchlight.write.render.arranging import Arranging
-from branchlight.write.render.block import Block, Explicitness, Expression
+from branchlight.write.render.block import Explicitness, Expression
 from branchlight.write.render.layout import Line, assignment, call
-
-OPENS_MOCKS = ("openMocks(this)", "initMocks(this)")
 
 
 def receiver(arranger: Arranging, value: Value, name: str, having: Sequence[Member]) -> Expression:
@@ -27,22 +24,14 @@ def receiver(arranger: Arranging, value: Value, name: str, having: Sequence[Memb
         for step in value.steps if isinstance(value, Prepared) else ():
             arranger.take(step, target)
         return target
-    target = arranger.variable(value, name, having=having)
-    if set_up and isinstance(made, Injected) and set_up.kept == "injected":
-        opening = [line for line in block.lines if line.code.removesuffix(";").endswith(OPENS_MOCKS)]
-        block.lines = [line for line in block.lines if line not in opening]
-        if opening and not set_up.exists:
-            own = block.sibling()
-            own.lines = opening[:1]
-            block.scope.fixtures["setUp"] = _before_each(own)
-    return target
+    return arranger.variable(value, name, having=having)
 
 
 def _fits(set_up: SetUp, made: Call) -> bool:
     def fits(at: int, value: Value) -> bool:
         if mock := set_up.mocks.get(at):
             return is_mock(value) and value.type.name == mock.type.name
-        return at in set_up.varying or value == set_up.made.arguments[at]
+        return at in set_up.varying or set_up.kept == "field" or value == set_up.made.arguments[at]
 
     return made.member == set_up.made.member and all(map(fits, range(len(made.arguments)), made.arguments))
 
@@ -51,17 +40,25 @@ def _constructed(arranger: Arranging, set_up: SetUp, made: Call, name: str) -> E
     block = arranger.block
     fields = {at: Expression(block.field(mock.name), mock.type) for at, mock in set_up.mocks.items()}
     given = {}
+    plain = (at for at in range(len(made.arguments)) if at not in fields)
+    is_odd = set_up.kept == "field" and any(made.arguments[at] != set_up.made.arguments[at] for at in plain)
     for at, value in enumerate(made.arguments):
         if at in fields:
             assert isinstance(value, Stub)
             arranger.adopt(value, fields[at])
-        elif at in set_up.varying or set_up.kept == "local":
+        elif at in set_up.varying or set_up.kept == "local" or is_odd:
             given[at] = arranger.nested(value, name_for(made.member, at, value.type))
     if not set_up.exists and set_up.name not in block.scope.fixtures:
         _declare(arranger, set_up)
     if set_up.kept == "field":
         block.release_names([name])
-        return Expression(block.field(set_up.name), made.type)
+        target = Expression(block.field(set_up.name), made.type)
+        if is_odd:
+            code = arranger.invocation(
+                made.member, None, [each for _, each in sorted((fields | given).items())]
+            )
+            block.run(assignment(target.code, code).removesuffix(";"))
+        return target
     if set_up.kept == "factory":
         block.thrown += block.scope.thrown_by[set_up.name]
         return block.declare(made.type, name, call(set_up.name, *(each.code for each in given.values())))
@@ -100,18 +97,7 @@ def _declare(arranger: Arranging, set_up: SetUp) -> None:
         before.lines.append(Line(assignment(set_up.name, construction(arranger.within(before), set_up))))
     elif set_up.kept == "factory":
         factory.lines.append(Line(f"return {construction(arranger.within(factory), set_up)};"))
-        methods = [Line(""), *_method(factory, [], f"private {factory.type(type_)} {set_up.name}")]
+        methods = [Line(""), *fixtures.method(factory, [], f"private {factory.type(type_)} {set_up.name}")]
         scope.thrown_by[set_up.name] = list(filter(None, [factory.types.throws_clause(factory.thrown)]))
     declarations = [Line(f"private {scope.type(each)} {name};") for name, each in fields.items()]
-    scope.fixtures[set_up.name] = [*declarations, Line(""), *_before_each(before), *methods]
-
-
-def _before_each(block: Block) -> list[Line]:
-    framework = FRAMEWORKS[block.framework]
-    annotation = Line(f"@{block.scope.class_name(framework.before_each)}")
-    return _method(block, [annotation], f"{framework.access}void setUp")
-
-
-def _method(block: Block, annotations: list[Line], title: str) -> list[Line]:
-    body = [Line(line.code, line.depth + 1) for line in block.lines]
-    return [*annotations, *block.head(title), *body, Line("}")]
+    scope.fixtures[set_up.name] = [*declarations, Line(""), *fixtures.before_each(before), *methods]

@@ -18,6 +18,7 @@ from branchlight.candidate.nodes import (
 )
 from branchlight.candidate.types import BOXES, OBJECT, VOID, JType, Member
 from branchlight.source.identifiers import camel
+from branchlight.write.english.inputs import Done
 from branchlight.write.english.words import answer_variable, name_for
 from branchlight.write.render.arranging import Arranging
 from branchlight.write.render.block import Block, Explicitness, Expression
@@ -157,7 +158,7 @@ def _declare_fake(arranger: Arranging, stub: Stub, type_: JType, name: str) -> E
             told = ", then ".join(flat(each).replace(" ", "s ", 1) for each in statements)
             said.append(f"{name}.{method.name}({'...' if method.parameters else ''}) {told}")
     block.lines += [*lines, Line("};")] if len(lines) > 1 else [Line(lines[0].code + "};")]
-    block.summary += said
+    block.summary += map(Done, said)
     return Expression(name, type_)
 
 

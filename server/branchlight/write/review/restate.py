@@ -37,7 +37,7 @@ _NOTES = re.compile(
 )
 """They were shown to hold of the old expectation alone."""
 _OUTCOME_IN_NAME = re.compile(
-    r"(?:[Ii]s|[Bb]e|[Rr]eturns?|[Rr]edirects?|(?:[Dd]oes_?)?(?:[Nn]ot_?)?[Tt]hrows?)(?![a-z]).*?(?=_?[Ww]hen(?![a-z])|On[A-Z]|Case\d+$|$)"
+    r"(?:[Ii]s|[Bb]e|[Rr]eturns?|[Rr]edirects?|(?:[Dd]oes_?)?(?:[Nn]ot_?)?[Tt]hrows?)(?![a-z]).*?(?=_?[Ww]hen(?![a-z])|After[A-Z]|_after_|_?[Bb]y_?[Dd]efault|On[A-Z]|Case\d+$|$)"
 )
 
 
@@ -121,10 +121,12 @@ class Restater:
             actual,
         )
         place = place.removeprefix(f"{self._anatomy.variable}.")
+        root, dot, rest = place.partition(".")
+        start = r"(?<![\w.])"
+        if dot and root.isidentifier() and f"{root}." not in comment.expected and rest in comment.expected:
+            place, start = rest, r"(?<!\w)"  # a variable of the Assert section
         statement = self._words(Expectation((replace(check, changed=True),)), {at: place}).full()
-        old = re.compile(
-            rf"(?<![\w.]){re.escape(place)} (?:is still|is|holds) ({_VALUE})(?= and [\w\[]|; |$)"
-        )
+        old = re.compile(rf"{start}{re.escape(place)} (?:is still|is|holds) ({_VALUE})(?= and [\w\[]|; |$)")
         if not (found := old.search(comment.expected)):
             return replace(comment, expected=f"{comment.expected}; {statement}")
         new = statement.removeprefix(place).split(" ", 2)[2]

@@ -7,7 +7,7 @@ from branchlight.candidate.types import JType
 from branchlight.project.conventions import Conventions, Style
 from branchlight.project.libraries import TEST_ANNOTATIONS
 from branchlight.solve.subject import Subject
-from branchlight.write.english.inputs import summarise
+from branchlight.write.english.inputs import Done, summarise
 from branchlight.write.english.outcome_text import first_of
 from branchlight.write.english.words import name_for
 from branchlight.write.expect.expectation import Called
@@ -57,7 +57,7 @@ def _arranged(arranger: Arranger, act: Call, request: Request) -> Arrangement:
     block.summary.pop()
     calls = _calls(arranger, f"{_SERVLET}.request.MockMvcRequestBuilders", (request.start, *request.parts))
     sent = f"{JOINT}.".join(calls)
-    inputs = summarise([*block.summary, *map(flat, calls)])
+    inputs = summarise([*block.summary, *(Done(flat(each)) for each in calls)])
     thrown = [JType("java.lang.Exception")]
     return Arrangement(call(f"{mock_mvc.code}.perform", sent), thrown, variables, arranger.stubs, inputs)
 

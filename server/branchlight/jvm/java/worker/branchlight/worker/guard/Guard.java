@@ -3,6 +3,7 @@ package branchlight.worker.guard;
 import branchlight.runtime.Hooks;
 import java.lang.instrument.UnmodifiableClassException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -11,6 +12,7 @@ import java.util.function.Supplier;
 
 /** Stands between the user's code and the world. Once installed, it stays for the life of the JVM. */
 public final class Guard implements Hooks.Listener {
+    private static final int MOST_FRAMES = 12;
     private static final JdkPatches PATCHES = new JdkPatches();
     private static final Queue<Thread> HOUSEKEEPERS = new ConcurrentLinkedQueue<>();
 
@@ -64,6 +66,22 @@ public final class Guard implements Hooks.Listener {
             }
         }
         return null;
+    }
+
+    /** The project's frames, innermost first, after the library's method that the innermost had called. */
+    public static List<StackTraceElement> frames(StackTraceElement[] stack) {
+        List<StackTraceElement> frames = new ArrayList<>();
+        for (int i = 0; i < stack.length && frames.size() < MOST_FRAMES; i++) {
+            if (isProject(stack[i].getClassName())) {
+                if (frames.isEmpty() && i > 0) {
+                    // A library's lines change with its version, and the JDK's with the machine.
+                    StackTraceElement called = stack[i - 1];
+                    frames.add(new StackTraceElement(called.getClassName(), called.getMethodName(), null, 0));
+                }
+                frames.add(stack[i]);
+            }
+        }
+        return frames;
     }
 
     public static boolean isJdk(Class<?> type) {

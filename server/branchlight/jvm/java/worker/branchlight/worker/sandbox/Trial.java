@@ -208,8 +208,9 @@ final class Trial {
             messageVaries = true;
         }
         messageVaries |= message != null && Surroundings.machinePathIn(message) >= 0;
-        thrownReport =
-                Arrays.asList(thrown.getClass().getName(), message, site(Guard.site(stack)), deliberate);
+        List<List<Object>> frames = Guard.frames(stack).stream().map(Trial::site).toList();
+        thrownReport = Arrays.asList(
+                thrown.getClass().getName(), message, site(Guard.site(stack)), deliberate, frames);
     }
 
     /** The message is the class of what it threw, and the site is the initialiser. */
@@ -221,7 +222,8 @@ final class Trial {
                 .orElse(null);
         thrownReport =
                 Arrays.asList(
-                        thrown.getClass().getName(), cause.getClass().getName(), site(initialiser), false);
+                        thrown.getClass().getName(), cause.getClass().getName(), site(initialiser), false,
+                        List.of());
     }
 
     private static boolean isOfTheJdk(String message) {
