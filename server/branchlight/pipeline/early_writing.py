@@ -73,6 +73,7 @@ class EarlyWriter(Listener):
             self._open_texts,
             self._job,
             others=context.other_tests(),
+            row_of=context.cache.row,
         )
         if self._on_preview and written.tests:
             self._on_preview(generated_from(written, subject.snapshot.module.encoding))

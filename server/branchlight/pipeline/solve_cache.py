@@ -14,8 +14,9 @@ from branchlight.pipeline.oracles import Oracles
 from branchlight.pipeline.report import Answer, Finding, Goal, Report
 from branchlight.solve.results import Infeasible, Reachable, Solution, Unknown, Verdict, Withheld, Witness
 from branchlight.solve.subject import Subject
-from branchlight.write.english.describe import describe, describe_inputs
+from branchlight.write.english.describe import describe_inputs
 from branchlight.write.english.path_text import branches_taken
+from branchlight.write.row import Row, row_for
 
 
 class SolveCache:
@@ -31,6 +32,7 @@ class SolveCache:
         self._remarks: dict[Goal, Answer] = {}
         self._verdicts: dict[Goal, Verdict] = {}
         self._answers: dict[Goal, Answer] = {}
+        self._rows: dict[int, tuple[Witness, Row]] = {}
         self._findings: dict[tuple[str, int], Finding] = {}
 
     def unsettled(self, goals: Iterable[Goal]) -> list[Goal]:
@@ -91,11 +93,19 @@ class SolveCache:
             if isinstance(verdict := self._verdicts.get(goal), Reachable):
                 groups.setdefault(id(verdict.witness), (verdict.witness, []))[1].append(goal)
         needed = [
-            replace(witness, goals=tuple(sorted(wanted, key=lambda goal: _rank(witness, goal))))
+            witness
+            if set(wanted) == set(witness.goals)
+            else replace(witness, goals=tuple(sorted(wanted, key=lambda goal: _rank(witness, goal))))
             for witness, wanted in groups.values()
         ]
         reached = {goal for witness in needed for goal in witness.goals}
         return [*(extra for extra in self._extras.values() if extra.goals[0] in reached), *needed]
+
+    def row(self, witness: Witness) -> Row:
+        """It is kept, as its answer and its test both need it."""
+        if id(witness) not in self._rows:
+            self._rows[id(witness)] = witness, row_for(self.subject, witness)
+        return self._rows[id(witness)][1]
 
     def over(self, report: Report) -> Report:
         """A test that takes a branch outweighs whatever was solved of it."""
@@ -114,11 +124,11 @@ class SolveCache:
     def _answer(self, verdict: Verdict) -> Answer:
         match verdict:
             case Reachable(witness):
-                told = describe(self.subject, witness)
+                told = self.row(witness).comment
                 taken = tuple(branches_taken(witness))
                 values = values_of(self.subject, witness.candidate)
                 return Answer(
-                    "reachable", None, told.path, told.inputs, told.outcome, taken=taken, values=values
+                    "reachable", None, told.path, told.inputs, told.expected, taken=taken, values=values
                 )
             case Withheld(candidate, reason):
                 inputs, values = describe_inputs(self.subject, candidate), values_of(self.subject, candidate)

@@ -50,6 +50,7 @@ def write(
         open_texts,
         job,
         others=context.other_tests(offered),
+        row_of=context.cache.row,
         revise=revised,
         parameterized=parameterized,
     )

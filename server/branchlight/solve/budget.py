@@ -145,4 +145,7 @@ class Clock:
         return self._tuning.seconds_to_confirm_any + witnesses * self._confirming_each()
 
     def _confirming_each(self) -> float:
-        return self._confirming_one or max(0.005, self._tuning.runs_to_confirm * self._running_one())
+        least, most = self._tuning.seconds_to_confirm_one
+        return self._confirming_one or min(
+            max(least, self._tuning.runs_to_confirm * self._running_one()), most
+        )

@@ -67,9 +67,7 @@ class Confirmer:
             count := clock.confirmable(overrun=True) or _SAMPLE * (not self.witnesses)
         ):
             started = clock.spent
-            self._observe(
-                cover[done : done + count], [draft.candidate for draft in drafts[done : done + count]]
-            )
+            self._observe(cover[done : done + count], [draft.candidate for draft in drafts[done:]])
             clock.note_confirming(clock.spent - started, min(count, len(cover) - done))
             done += count
 
@@ -91,8 +89,13 @@ class Confirmer:
         self.witnesses[:], self._stale = [*kept, *fresh], 0
 
     def _observe(self, cover: Sequence[tuple[Attempt, int]], candidates: Sequence[Candidate]) -> None:
-        polluters = self.runner.polluters
-        observations = self.runner.observe(candidates)
+        """The candidates of the cover come first, and then those whose turn is yet to come."""
+        polluters, candidates, later = (
+            self.runner.polluters,
+            candidates[: len(cover)],
+            candidates[len(cover) :],
+        )
+        observations = self.runner.observe(candidates, later)
         if self.runner.polluters > polluters:
             self._stale = len(self.witnesses)
         for (attempt, needed), candidate, seen in zip(cover, candidates, observations, strict=True):

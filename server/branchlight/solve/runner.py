@@ -55,8 +55,10 @@ class Runner:
         self.submit(candidates, watched)
         return self.collect()
 
-    def observe(self, candidates: Sequence[Candidate]) -> list[Observation]:
-        return self._sandbox.observe(candidates, self._catalog.getters, self._job) if candidates else []
+    def observe(self, candidates: Sequence[Candidate], later: Sequence[Candidate] = ()) -> list[Observation]:
+        return (
+            self._sandbox.observe(candidates, self._catalog.getters, self._job, later) if candidates else []
+        )
 
     def rehearse(self, candidates: Sequence[Candidate]) -> None:
         self._sandbox.rehearse(candidates, self._catalog.getters)

@@ -34,6 +34,7 @@ class Tuning:
     """To give one witness what its assertions need, and ordinary values."""
     runs_to_confirm: int = 20
     """Until confirming has been timed. It takes from 5 to 500 ms a witness, by the code's size."""
+    seconds_to_confirm_one: tuple[float, float] = (0.008, 0.08)
     seconds_to_confirm_any: float = 0.2
 
     seconds_to_document_any: float = 0.2

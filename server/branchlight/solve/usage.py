@@ -110,6 +110,17 @@ class Executed:
     """Less what the conditions merely test: what flows into results and to collaborators."""
 
 
+@dataclass(frozen=True, slots=True)
+class _Mentions:
+    """Of one method's own text."""
+
+    keys: list[str]
+    constants: list[str]
+    lookups: list[Lookup]
+    names: set[str]
+    callees: list[Method]
+
+
 class Usage:
     def __init__(
         self, file: SourceFile, outline: CallGraph, catalog: Catalog, callees: Sequence[Callee] = ()
@@ -121,6 +132,7 @@ class Usage:
         self._code = skeleton(file.text.content).decode()
         self._methods = {member: method for method, member in outline.members.items()}
         self._reached: dict[Member, Code] = {}
+        self._mentions: dict[Method, _Mentions] = {}
 
     def reached_from(self, member: Member) -> Code:
         """The method and those of the file that it calls. For a member of another file, the whole file."""
@@ -132,17 +144,32 @@ class Usage:
                 name.strip().rpartition(".")[2] for each in catches for name in each.condition.split("|")
             )
             text = "\n".join(map(self._text, methods))
-            keys = [key for method in methods for key in _KEY.findall(self._outline.text(method))]
-            keys += filter(None, map(self._constant, _CONSTANT.finditer(text)))
-            lookups = (lookup for method in methods for lookup in self._lookups(method))
+            own = [self._read(method) for method in methods]
+            keys = [key for each in own for key in each.keys] + [
+                key for each in own for key in each.constants
+            ]
+            lookups = (lookup for each in own for lookup in each.lookups)
             self._reached[member] = Code(
                 text,
                 tuple(dict.fromkeys(caught)),
                 tuple(dict.fromkeys(keys)),
                 tuple(dict.fromkeys(lookups)),
-                self._callees_named(set(_NAME.findall(_LOGGING.sub("", text)))),
+                self._callees_named({name for each in own for name in each.names}),
             )
         return self._reached[member]
+
+    def _read(self, method: Method) -> _Mentions:
+        if method not in self._mentions:
+            text = self._text(method)
+            called = {plain or referred for plain, referred in _OWN_CALL.findall(text)}
+            self._mentions[method] = _Mentions(
+                _KEY.findall(self._outline.text(method)),
+                list(filter(None, map(self._constant, _CONSTANT.finditer(text)))),
+                list(self._lookups(method)),
+                set(_NAME.findall(_LOGGING.sub("", text))),
+                [each for each in self._file.methods if each.name in called],
+            )
+        return self._mentions[method]
 
     def selected_at(self, site: Site | None) -> frozenset[str]:
         """The names that follow a dot on that line, if it is one of the file's."""
@@ -248,10 +275,11 @@ class Usage:
         return self._code[method.span.start : method.span.end]
 
     def _with_callees(self, start: Method) -> Sequence[Method]:
-        found = [start]
+        found, seen = [start], {start}
         for caller in found:
-            names = {plain or referred for plain, referred in _OWN_CALL.findall(self._text(caller))}
-            found += (each for each in self._file.methods if each.name in names and each not in found)
+            new = [each for each in self._read(caller).callees if each not in seen]
+            found += new
+            seen.update(new)
         return found
 
 

@@ -13,12 +13,11 @@ from branchlight.write.expect.contrast import shows_parts, with_contrast, with_o
 from branchlight.write.row import Row, declared_types, row_for
 
 
-def rows_for(subject: Subject, witnesses: Sequence[Witness]) -> list[Row]:
+def set_apart(subject: Subject, rows: Sequence[Row]) -> list[Row]:
     families: dict[Member, list[Witness]] = {}
-    for witness in witnesses:
+    for witness in (row.witness for row in rows):
         if not witness.observation.thrown:
             families.setdefault(witness.candidate.act.member, []).append(witness)
-    rows = [row_for(subject, witness) for witness in witnesses]
     rows = [_contrasted(subject, row, families.get(row.witness.candidate.act.member, ())) for row in rows]
     twins: dict[tuple[Member, str], list[Row]] = {}
     for row in rows:

@@ -22,9 +22,9 @@ from branchlight.write.merge.insertion import Merged, Placed, merge
 from branchlight.write.merge.testfile import GeneratedTest, read_outline
 from branchlight.write.render.method import Draft, assertable
 from branchlight.write.render.parameterized import require_support, tabulated
-from branchlight.write.row import Row
+from branchlight.write.row import Row, row_for
 from branchlight.write.sharing import set_up_for
-from branchlight.write.siblings import rows_for
+from branchlight.write.siblings import set_apart
 from branchlight.write.verify.other_tests import OtherTests
 from branchlight.write.verify.verifier import Rejected as Rejected
 from branchlight.write.verify.verifier import Verifier
@@ -79,20 +79,22 @@ def write_tests(
     job: Job,
     *,
     others: OtherTests | None = None,
+    row_of: Callable[[Witness], Row] | None = None,
     revise: Callable[[Row], Row] | None = None,
     parameterized: bool = False,
     failing: bool = False,
 ) -> Written:
     """Writes no file. Raises `UserError` when there is no test framework, or the test file is broken.
 
-    `revise` has the last word on each row. With `failing`, the tests are kept only if they fail.
+    `row_of` is `row_for` with a cache, and `revise` has the last word on each row.
+    With `failing`, the tests are kept only if they fail.
     """
     conventions = conventions_for(subject.snapshot.module, subject.file, open_texts)
     outline = read_outline(conventions)
     job.report(f"Verifying tests for {subject.file.path.stem}")
     if parameterized:
         require_support(subject, conventions)
-    rows = rows_for(subject, witnesses)
+    rows = set_apart(subject, [row_of(each) if row_of else row_for(subject, each) for each in witnesses])
     rows = [assertable(subject, revise(row) if revise else row, conventions) for row in rows]
     hollow = [Rejected(row.witness, _NOTHING_TO_CHECK) for row in rows if _is_hollow(row)]
     rows = [row for row in rows if not _is_hollow(row)]

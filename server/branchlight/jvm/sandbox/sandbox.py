@@ -51,7 +51,7 @@ class Batch:
         self._one_by_one = False
         self.last_result: Message = {}
         self.size = sum(not isinstance(each, dict) for each in candidates)
-        """Leaves out a request for fuzzing."""
+        """Leaves out those at the end that are marked for another use."""
         self._send()
 
     def finish(self, job: Job) -> list[Message]:
@@ -202,16 +202,22 @@ class Sandbox:
         answers = Batch(self._jvms[False], "sandbox.Glance", encoded, {"steps": steps}).finish(job)
         return list(map(ObservationDecoder(self._encoder.members, {}).sample, answers))
 
-    def observe(self, candidates: Sequence[Candidate], getters: Getters, job: Job) -> list[Observation]:
-        """Runs each with fresh static state, and keeps what stays the same whenever and wherever it runs."""
+    def observe(
+        self, candidates: Sequence[Candidate], getters: Getters, job: Job, later: Sequence[Candidate] = ()
+    ) -> list[Observation]:
+        """Runs each with fresh static state, and keeps what stays the same whenever and wherever it runs.
+
+        That includes after the `later` ones, which the caller has yet to observe.
+        """
         job.check()
         self._settle(job)
         home, away = self._jvms
         encoded = [self._encoder.candidate(candidate) for candidate in candidates]
         decoder = ObservationDecoder(self._encoder.members, self._getters)
         away.in_background(GuardedJvm.prepare)
-        batch = Batch(home, "sandbox.Observe", encoded, {}, self._answering(home, getters))
-        answers = batch.finish(job)
+        others = [{"later": self._encoder.candidate(candidate)} for candidate in later]
+        batch = Batch(home, "sandbox.Observe", [*encoded, *others], {}, self._answering(home, getters))
+        answers = batch.finish(job)[: batch.size]
         self.polluters += batch.last_result.get("polluters", 0)
         completed = [index for index, answer in enumerate(answers) if "others" in answer]
         travellers, known = [encoded[index] for index in completed], batch.last_result.get("known", ())

@@ -129,7 +129,8 @@ class StaticTypes:
         return [
             other
             for other in self._catalog.members(bound(owner))
-            if (other.kind, other.name) == (member.kind, member.name)
+            if other.name == member.name
+            and other.kind == member.kind
             and (other.varargs or member.varargs or len(other.parameters) == len(member.parameters))
             and self._catalog.accessible(other, self._package)
             and erased_parameters(other) != own[0]

@@ -27,9 +27,11 @@ import java.util.stream.Stream;
 
 /**
  * Samples each candidate with fresh static state, and then in every other way that a test could meet it on
- * this machine. The answer is the first sample, with those that differ from it and the likely causes.
+ * this machine. The answer is the first sample, with those that differ from it and the likely causes. One
+ * that is marked as {@code later} is only looked at for how it could disturb the others.
  */
 public final class Observe implements Operation {
+    private static final Map<String, Object> SURVEYED = Map.of("ending", "unbuilt", "hits", "0");
     private static final int RANDOM_RERUNS = 12;
     private static final int MEMBER_ORDERS = 48;
     private static final int MOST_SPECIAL_DAYS = 12;
@@ -39,9 +41,11 @@ public final class Observe implements Operation {
     public Map<String, Object> run(Arguments request, Consumer<Map<String, Object>> events) throws Exception {
         Session session = Session.of(request);
         Observer observer = session.observer;
-        List<?> candidates = request.list("candidates");
+        List<?> given = request.list("candidates");
+        List<?> candidates =
+                given.stream().map(each -> each instanceof Map<?, ?> later ? later.get("later") : each).toList();
         P.reset(session.probes);
-        int polluters = observer.polluters.seen;
+        int polluters = observer.polluters.seen.size();
         Batch batch = new Batch(candidates.size());
         Map<String, Object> answer = new HashMap<>(batch.run(() -> {
             try {
@@ -50,7 +54,8 @@ public final class Observe implements Operation {
                 for (int i = 0; i < candidates.size(); i++) {
                     batch.turnTo(i);
                     if (!batch.isAnswered(i)) {
-                        batch.answer(observe(session, (List<?>) candidates.get(i)));
+                        boolean later = given.get(i) instanceof Map;
+                        batch.answer(later ? SURVEYED : observe(session, (List<?>) candidates.get(i)));
                     }
                 }
             } finally {
@@ -58,7 +63,7 @@ public final class Observe implements Operation {
             }
         }));
         answer.put("known", List.copyOf(observer.known));
-        answer.put("polluters", observer.polluters.seen - polluters);
+        answer.put("polluters", observer.polluters.seen.size() - polluters);
         return answer;
     }
 
@@ -209,6 +214,7 @@ public final class Observe implements Operation {
         Map<Object, Variation> ways = new LinkedHashMap<>();
         ProjectCopy copy = observer.plain.take();
         for (Variation day : Variations.everyDay()) {
+            day.read.add(Source.CLOCK); // known already, and noting it would walk the stack
             Variation.use(day);
             Trial trial = Trial.run(copy, Pace.SEARCH, candidate);
             boolean plain = trial.result instanceof Constable; // a box, a string or an enum constant

@@ -1,6 +1,7 @@
 package branchlight.worker.sandbox;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,14 +15,13 @@ final class Polluters {
     private static final int MOST_KINDS = 4;
 
     private final Map<Set<String>, List<List<?>>> byFields = new LinkedHashMap<>();
-    /** How many it has been told of. */
-    int seen;
+    final Set<List<?>> seen = new HashSet<>();
 
     void consider(List<?> candidate, Set<String> changed) {
         if (changed.isEmpty()) {
             return;
         }
-        seen++;
+        seen.add(candidate);
         List<List<?>> kept = byFields.computeIfAbsent(changed, fields -> new ArrayList<>());
         if (!kept.contains(candidate)) {
             kept.subList(Math.min(1, kept.size()), kept.size()).clear();
