@@ -25,7 +25,7 @@ class Generation:
     budget: float
     seconds: float
     peak_megabytes: float
-    """Of the largest JVM."""
+    """Resident, of all its processes together."""
     error: str | None
     branches: list[dict[str, Any]] = field(default_factory=list)
     """Branchlight's JSON."""
@@ -54,7 +54,7 @@ def watched(
         )
         try:
             while not _ends_soon(process):
-                peak = max([peak, *map(_jvm_bytes, _family(process))])
+                peak = max(peak, sum(map(_resident_bytes, _family(process))))
                 if time.monotonic() - started > limit:
                     error = f"no end after {limit:g} s"
                     break
@@ -132,8 +132,8 @@ def _family(process: psutil.Process) -> list[psutil.Process]:
         return []
 
 
-def _jvm_bytes(process: psutil.Process) -> int:
+def _resident_bytes(process: psutil.Process) -> int:
     try:
-        return process.memory_info().rss if process.name().startswith("java") else 0
+        return process.memory_info().rss
     except psutil.Error:
         return 0

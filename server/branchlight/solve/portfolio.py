@@ -191,7 +191,8 @@ class _Portfolio:
         nearest = {
             self._table.goal_of[p.probe]: p.nearest().parent.candidate for p in populations if p.members
         }
-        return replace(solution, nearest=nearest, extras=(*solution.extras, *extras))
+        runs = self._search.evaluations + self._runner.fuzzed_runs
+        return replace(solution, nearest=nearest, extras=(*solution.extras, *extras), runs=runs)
 
     def _finish(self, goals: int) -> None:
         """Shrinks and confirms the witnesses of those that are not settled yet."""
@@ -390,7 +391,8 @@ class _Portfolio:
         if not (self._clock.timed and self._clock.is_warm and self._branches.exploring):
             return None
         frontier, seeds = self._branches.frontier, self._factory.seeds
-        return fuzzing_for(frontier, self._archive, watched, seeds, self._fuzzing_seconds, self._rng)
+        seconds = self._fuzzing_seconds, self._budget.tuning.fuzzing_seconds[1]
+        return fuzzing_for(frontier, self._archive, watched, seeds, seconds, self._rng)
 
     def _pace(self, waited: float) -> None:
         """Batches grow, since each costs a round trip, but stay short enough to stop on time."""

@@ -92,3 +92,5 @@ class Solution:
     """For goals that were not taken: the input that came closest."""
     extras: tuple[Witness, ...] = ()
     """Cases that no goal needs. Each has the method that it calls as its goal."""
+    runs: int = field(default=0, compare=False)
+    """How many candidates the search ran, with those whose constants the JVM chose."""

@@ -23,9 +23,12 @@ _LARGEST_WHOLE = 2**63 - 1
 
 
 def fuzzing_for(
-    frontier: Frontier, archive: Archive, watched: int, seeds: SeedBank, seconds: float, rng: Random
+    frontier: Frontier, archive: Archive, watched: int, seeds: SeedBank, seconds: tuple[float, float], rng: Random
 ) -> Fuzzing | None:
-    """For one of the watched goals that some candidate has come near, the least tried ones first."""
+    """For one of the watched goals that some candidate has come near, the least tried ones first.
+
+    It gets the second of the `seconds` if the call has only constants, as breeding then has no shape to vary.
+    """
     near = [each for each in map(frontier.populations.__getitem__, bits(watched)) if each.members]
     if not near:
         return None
@@ -52,7 +55,7 @@ def fuzzing_for(
         [*strings, *seeds.themes],
         [*wholes, *_some(seeds.file.reals, rng)],
         rng.getrandbits(62),
-        seconds,
+        seconds[all(isinstance(place.value, Literal) for place in parent.places)],
     )
 
 
