@@ -149,7 +149,10 @@ def _totals(results: Results) -> str:
         ("Budget", ", ".join(sorted({f"{generation.budget:g} s" for generation in generations}))),
         ("Longest run, of its budget", f"{max(shares):.0%}"),
         ("Runs over 110% of their budget", sum(share > _OVERRUN for share in shares)),
-        ("Most memory, all processes", f"{max(generation.peak_megabytes for generation in generations):.0f} MB"),
+        (
+            "Most memory, all processes",
+            f"{max(generation.peak_megabytes for generation in generations):.0f} MB",
+        ),
     ]
     return table(["Measure", "Value"], rows)
 

@@ -6,6 +6,7 @@ import pytest
 
 from branchlight.candidate.nodes import Candidate, Constant, Items, Literal, Prepared, TempPath
 from branchlight.candidate.types import JType
+from branchlight.job import Job
 from branchlight.jvm.outcome import Observation, SeenSame, SeenText
 from branchlight.project.execution import Execution, Selection
 from tests.sandbox.lab import Lab, expectations, show
@@ -119,6 +120,13 @@ def test_only_a_call_that_is_to_become_a_test_counts_as_disturbing_the_others(la
     assert not lab.observe(fits)[0].shared_state
     lab.observe(setter)
     assert lab.observe(fits)[0].shared_state
+
+
+def test_a_call_whose_turn_comes_later_counts_as_disturbing_too(lab: Lab) -> None:
+    fits, setter = Candidate(lab.call("lab.Statics.fits", 3)), Candidate(lab.call("lab.Statics.setLimit", 0))
+    lab.sandbox.load(lab.snapshot)
+    [seen] = lab.sandbox.observe([fits], lab.catalog.getters, Job(), later=[setter])
+    assert seen.shared_state
 
 
 def test_a_call_that_is_made_to_change_static_state_gets_no_test(lab: Lab) -> None:

@@ -116,6 +116,12 @@ def test_stubs_of_classes(lab: Lab) -> None:
     assert results(lab, "lab.Cart.stocked", stock) == ['"4 Optional.empty"']
 
 
+def test_the_mock_of_a_class_runs_none_of_its_code_whether_or_not_a_method_is_final(lab: Lab) -> None:
+    answers = (Answer(lab.member("lab.Cart$Ledger.size"), Literal(INT, 4)),)
+    mocks = (Stub(JType(f"lab.Cart${name}"), answers, mock=True) for name in ("Ledger", "Journal"))
+    assert results(lab, "lab.Cart.booked", *mocks) == ['"4 [] 1 false"', '"4 [] 1 false 0"']
+
+
 def test_the_mock_of_a_librarys_abstract_class_is_one_of_that_class(lab: Lab) -> None:
     name = "org.junit.platform.commons.function.Try"
     (run,) = lab.run(lab.call(f"{name}.toOptional", on=Stub(JType(name), (), mock=True)))

@@ -11,6 +11,7 @@ from branchlight.jvm.build.incremental import Build
 from branchlight.jvm.javac.catalog import Catalog
 from branchlight.jvm.javac.compiler import Compiler
 from branchlight.jvm.sandbox.sandbox import Sandbox
+from branchlight.solve.finishing import Listener
 from branchlight.solve.portfolio import Budget, Solvers, solve
 from branchlight.solve.results import Infeasible, Reachable, Unknown
 from branchlight.solve.subject import Subject
@@ -215,11 +216,13 @@ def solver_of(project, jdk):
     snapshot = Build(project, project.modules[0], compiler).update(sorted(folder.iterdir()), Job())
     catalog = Catalog(compiler, snapshot)
 
-    def run(name, seed=0, evaluations=20_000, using="search", seconds=None):
+    def run(name, seed=0, evaluations=20_000, using="search", seconds=None, listener=None, **more):
         file = snapshot.files[folder / f"{name}.java"]
         subject = Subject(file, snapshot, catalog, compiler)
-        budget = Budget(seconds, evaluations, seed, using)
-        return solve(subject, [*file.methods, *file.branches], solvers, budget, Job())
+        budget = Budget(seconds, evaluations, seed, using, **more)
+        return solve(
+            subject, [*file.methods, *file.branches], solvers, budget, Job(), (), listener or Listener()
+        )
 
     try:
         yield run

@@ -12,7 +12,7 @@ from branchlight.jvm.worker.cancellation import Patient
 from branchlight.pipeline.file_context import FileContext
 from branchlight.pipeline.generated import Generated, generated_from
 from branchlight.solve.budget import Deadline
-from branchlight.solve.portfolio import Listener
+from branchlight.solve.finishing import Listener
 from branchlight.solve.results import Witness
 from branchlight.source.text import Text
 from branchlight.write.order import in_reading_order

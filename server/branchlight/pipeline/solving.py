@@ -13,6 +13,7 @@ from branchlight.pipeline.mutation.criterion import Adequacy, survey
 from branchlight.pipeline.report import Goal, Report
 from branchlight.pipeline.schedule import Schedule
 from branchlight.solve import portfolio
+from branchlight.solve.finishing import Listener
 from branchlight.source.text import Text
 from branchlight.write.order import in_reading_order
 
@@ -21,7 +22,7 @@ def solve(context: FileContext, goals: Sequence[Goal] | None, schedule: Schedule
     """Without `goals` it is the editor's turn at a whole file, which also keeps the mutants' marks fresh."""
     cache, settings, limits = context.cache, context.settings, schedule.limits
     missed = context.measured.missed(goals)
-    _run_solvers(context, goals, schedule, job, portfolio.Listener())
+    _run_solvers(context, goals, schedule, job, Listener())
     if limits.model:
         limits.model.solve(context, missed, limits, job)
     if goals is None and (due := cache.mutants.due(settings)):
@@ -72,7 +73,7 @@ def _run_solvers(
     goals: Sequence[Goal] | None,
     schedule: Schedule,
     job: Job,
-    listener: portfolio.Listener,
+    listener: Listener,
 ) -> None:
     cache, proofs_only = context.cache, schedule.limits.proofs_only
     documenting = 0 if proofs_only else schedule.documenting_seconds(*contradictions.workload(context, goals))

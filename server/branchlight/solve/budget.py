@@ -96,7 +96,7 @@ class Clock:
 
     def may_search(self, unfinished: int) -> bool:
         if self._warm_at is None or not self.timed:
-            return True
+            return self.spent < self._end + self._tuning.most_overrun_seconds
         most = self._tuning.most_kept_back * (self._end - self._warm_at)
         return self._end - self.spent > min(self._writing + self._needed(unfinished), most)
 

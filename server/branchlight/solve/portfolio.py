@@ -8,7 +8,7 @@ from dataclasses import replace
 from random import Random
 
 from branchlight.candidate.nodes import Call, Candidate, Injected, Written
-from branchlight.candidate.tree import has_mocks, walk
+from branchlight.candidate.tree import walk
 from branchlight.job import Job
 from branchlight.jvm.outcome import Run
 from branchlight.jvm.sandbox.fuzzing import Fuzzing
@@ -18,17 +18,16 @@ from branchlight.solve.budget import Budget, Clock
 from branchlight.solve.call_graph import CallGraph
 from branchlight.solve.confirm import Confirmer
 from branchlight.solve.findings import FindingClassifier
+from branchlight.solve.finishing import Finisher, Listener
 from branchlight.solve.goals import GoalTable, bits
-from branchlight.solve.lookups import failed_lookups
-from branchlight.solve.minimize import enrich
-from branchlight.solve.minimize.shrink import Shrinker
 from branchlight.solve.objectives.branches import BranchObjective
 from branchlight.solve.progress import Progress
-from branchlight.solve.results import Goal, Infeasible, Solution, Unknown, Verdict, Witness
+from branchlight.solve.results import Goal, Infeasible, Solution, Unknown, Verdict
 from branchlight.solve.runner import Runner
 from branchlight.solve.search.constants import fuzzing_for
 from branchlight.solve.search.factory import CandidateFactory
 from branchlight.solve.search.loop import Search, Trial
+from branchlight.solve.search.pace import Pace
 from branchlight.solve.subject import Subject
 from branchlight.solve.symbolic.solver import SymbolicSolver
 from branchlight.solve.verdicts import conclude
@@ -40,31 +39,7 @@ log = logging.getLogger(__name__)
 
 MOST_BRANCHES = 1000
 _ROUNDS = 4
-_FIRST_BATCH, _LARGEST_BATCH = 24, 160
-_BATCH_SECONDS = 0.12
 _CHECK_EVERY = 600
-_FLIPS_AT_ONCE = 4
-_FLIP_AFTER = 80
-"""Fruitless tries at a goal before Z3 is asked to take over from the nearest miss."""
-_PATIENCE_PER_GOAL = 6000
-"""The search gives up after this many runs without progress for each goal left, or as many as it has made."""
-_PATIENCE_FOR_CRASHES = 1000
-_FEW_GOALS, _GOALS_A_SECOND = 80, 3
-_COLD_BATCHES = 2
-_SLOWEST_BATCH_SECONDS = 1.5
-_REHEARSED = 4
-
-
-class Listener:
-    """Hears how a timed run is getting on, while the search is still at work."""
-
-    def first_found(self, candidates: Sequence[Candidate]) -> None:
-        """Some that take goals. They are neither shrunk nor confirmed."""
-
-    def confirmed(self, witnesses: Sequence[Witness]) -> None:
-        """All so far."""
-
-
 _NOBODY = Listener()
 
 
@@ -120,8 +95,8 @@ def _refusals(subject: Subject, goals: Sequence[Goal]) -> dict[Goal, Verdict]:
 
 def _search_goes_first(goals: Sequence[Goal], budget: Budget) -> bool:
     """Z3 would spend long on goals that the search takes in its first seconds."""
-    seconds = budget.seconds or math.inf
-    return budget.solvers == "both" and len(goals) > min(_FEW_GOALS, _GOALS_A_SECOND * seconds)
+    few = min(budget.tuning.few_goals, budget.tuning.few_goals_a_second * (budget.seconds or math.inf))
+    return budget.solvers == "both" and len(goals) > few
 
 
 class _Portfolio:
@@ -138,6 +113,7 @@ class _Portfolio:
         self._subject, self._goals = subject, goals
         self._z3_waits = _search_goes_first(goals, budget)
         self._symbolic = solvers.symbolic
+        self._tuning = budget.tuning
         self._budget, self._clock, self._job, self._listener = budget, clock, job, listener
         self._table = table = GoalTable(subject, statements=subject.snapshot.module.has_mockito)
         self._wanted = table.mask(goals) | table.statements_of(goals)
@@ -148,8 +124,10 @@ class _Portfolio:
         self._branches = BranchObjective(subject.file, table, outline, factory, archive, self._wanted, rng)
         self._search = Search(self._branches, rng)
         self._runner = Runner(solvers.sandbox, subject.catalog, table, archive, job)
-        self._shrinker = Shrinker(archive, factory, self._runner)
         self._confirmer = Confirmer(subject, table, outline, archive, self._runner, factory)
+        self._finisher = Finisher(
+            table, archive, factory, self._runner, self._confirmer, self._wanted, clock, job
+        )
         self._opinions: dict[Goal, Infeasible | Unknown] = {}
         self._proposed: set[Call] = set()
         self._progress = Progress(budget)
@@ -157,11 +135,9 @@ class _Portfolio:
             self._progress.z3_gained(clock.spent)
         self._infeasible = 0
         self._told = 0
-        self._batch_size = _FIRST_BATCH
-        self._unfinished = 0
-        self._batches = 0
-        self._fuzzing_seconds = budget.tuning.fuzzing_seconds[0]
-        self._rehearsed = False
+        self._pace = Pace(budget.tuning, clock)
+        if budget.solvers == "z3":
+            clock.note_warm()
 
     def run(self, seeds: Sequence[Candidate]) -> Solution:
         for seed in seeds:
@@ -172,15 +148,12 @@ class _Portfolio:
             self._symbolic.rest(cut_short and self._budget.solvers == "both")  # finishing needs the cores
             hoped = self._wanted & ~self._confirmer.settled & self._archive.usable
             self._job.report("Simplifying the inputs")
-            self._finish(self._wanted)
+            self._finisher.finish(self._wanted)
             if cut_short and before == (self._search.evaluations, self._confirmer.settled):
                 break
             if not (cut_short or hoped & ~self._confirmer.settled) or not self._clock.confirmable():
                 break
-        self._confirmer.confirm_again()
-        self._confirmer.witnesses[:] = enrich.without_needless(self._confirmer.witnesses)
-        in_time = self._confirmer.witnesses if self._clock.confirmable() else []
-        extras = failed_lookups(in_time, self._factory, self._table, self._runner)
+        extras = self._finisher.close()
         self._listen()
         if wrong := self._infeasible & self._archive.taken:
             log.error("Proved infeasible, and yet taken: %s", self._table.goals(wrong))
@@ -192,72 +165,24 @@ class _Portfolio:
             self._table.goal_of[p.probe]: p.nearest().parent.candidate for p in populations if p.members
         }
         runs = self._search.evaluations + self._runner.fuzzed_runs
-        return replace(solution, nearest=nearest, extras=(*solution.extras, *extras), runs=runs)
-
-    def _finish(self, goals: int) -> None:
-        """Shrinks and confirms the witnesses of those that are not settled yet."""
-        clock, witnesses = self._clock, self._confirmer.witnesses
-        goals &= ~self._confirmer.settled
-        searched, earlier = clock.spent, len(witnesses)
-        self._take_stock()
-        deadline = clock.for_shrinking(len(self._archive.cover(goals)))
-        while not deadline.passed and self._shrinker.step(goals):
-            self._job.check()
-        shrunk, patience = clock.spent, self._runner.batch_seconds
-        self._runner.batch_seconds = math.inf
-        self._confirmer.confirm(goals, clock)
-        vacuous = [at for at in range(earlier, len(witnesses)) if enrich.is_vacuous(witnesses[at])]
-        vacuous = vacuous[: clock.confirmable(overrun=True) // enrich.OBSERVED]
-        better = enrich.enrich([witnesses[at] for at in vacuous], self._factory, self._table, self._runner)
-        for at, witness in zip(vacuous, better, strict=True):
-            witnesses[at] = witness
-        self._runner.batch_seconds = patience
-        self._progress.search_paused(clock.spent - searched)
-        self._take_stock()
         log.info(
-            "%d runs, %d fuzzed; searched until %.1f s, shrank until %.1f s, confirmed %d by %.1f s",
-            *(
-                self._search.evaluations,
-                self._runner.fuzzed_runs,
-                searched,
-                shrunk,
-                len(witnesses),
-                clock.spent,
-            ),
+            "%d runs, %d of them by fuzzing, in %.1f s", runs, self._runner.fuzzed_runs, self._clock.spent
         )
+        return replace(solution, nearest=nearest, extras=(*solution.extras, *extras), runs=runs)
 
     def _checkpoint(self) -> None:
         """Finishes what no more searching would improve, so that the end is left with little to do."""
-        archive, clock = self._archive, self._clock
+        archive, clock, finisher = self._archive, self._clock, self._finisher
+        finisher.rehearse(self._listener)
         ripe = self._wanted & archive.clean & ~self._confirmer.settled
-        if ripe and not self._rehearsed:
-            self._rehearsed = True
-            found = [attempt.candidate for attempt, _ in archive.cover(ripe)]
-            self._runner.rehearse(found[:: -max(1, len(found) // _REHEARSED)][:_REHEARSED])
-            self._listener.first_found(found)
-        runs, least = self._search.evaluations, self._budget.tuning.least_runs_before_checkpoint
+        runs, least = self._search.evaluations, self._tuning.least_runs_before_checkpoint
         stalled = self._progress.search_stalls(clock.spent) and runs - self._branches.last_progress > least
-        due = ripe and runs > least and clock.wants_checkpoint(self._unfinished, stalled)
+        due = ripe and runs > least and clock.wants_checkpoint(finisher.unfinished, stalled)
         if due and (ripe := ripe & ~self._branches.frontier.worth_retouching(archive)):
-            self._finish(ripe)
+            began = clock.spent
+            finisher.finish(ripe)
+            self._progress.search_paused(clock.spent - began)
             self._listener.confirmed(tuple(self._confirmer.witnesses))
-
-    def _take_stock(self) -> None:
-        confirmer = self._confirmer
-        found = [attempt.candidate for attempt, _ in self._archive.cover(self._wanted & ~confirmer.settled)]
-        self._unfinished = len(found)
-        found += (witness.candidate for witness in confirmer.witnesses)
-        with_mocks = self._factory.mockito and any(map(has_mocks, found[:: 1 + len(found) // _REHEARSED]))
-        again = len(confirmer.witnesses) if confirmer.stale or self._runner.polluters else 0
-        self._clock.expect(len(found), with_mocks, again)
-
-    def _time(self, runs: int, seconds: float) -> None:
-        self._batches += bool(runs)
-        if self._clock.is_warm:
-            self._clock.note_runs(runs, seconds * bool(runs))
-        elif self._batches == _COLD_BATCHES or self._budget.solvers == "z3":
-            self._clock.note_warm()
-            self._runner.batch_seconds = _SLOWEST_BATCH_SECONDS if self._clock.timed else math.inf
 
     def _explore(self) -> bool:
         """Breeds the next batch while the JVM runs the last. True if it stopped only to save time."""
@@ -272,16 +197,16 @@ class _Portfolio:
             missing |= frontier.worth_retouching(archive) & ~self._confirmer.settled
             if search.evaluations - checked >= min(_CHECK_EVERY, search.evaluations // 3):
                 checked = search.evaluations
-                self._take_stock()
+                self._finisher.take_stock()
                 self._report()
                 if idle or self._progress.search_stalls(self._clock.spent):
                     self._ask_for_flips(missing)
-            in_time = self._is_in_time() or not search.evaluations
+            in_time = self._is_in_time() or bool(running and not search.evaluations)
             going = bool(missing) and in_time
             watched = frontier.watched(frontier.relevant(missing) & ~settled, archive)
             self._branches.unsettled = watched
             self._branches.exploring = going and self._worth_breeding(missing)
-            bred = search.breed(self._batch_size, self._branches.exploring) if going else []
+            bred = search.breed(self._pace.batch_size, self._branches.exploring) if going else []
             wanted_z3 = not (running or bred) or self._z3_may_pay()
             if self._z3_waits and going and wanted_z3:
                 self._start_z3()
@@ -293,9 +218,9 @@ class _Portfolio:
                 self._symbolic.wait(0.05)
             started = self._clock.spent
             runs = self._runner.collect()
-            self._pace(self._clock.spent - started)
-            self._time(len(runs), self._clock.spent - last_turn)
+            self._pace.note(len(runs), self._clock.spent - last_turn, self._clock.spent - started)
             if bred and self._clock.timed and self._clock.is_warm:
+                self._runner.batch_seconds = self._tuning.slowest_batch_seconds
                 self._checkpoint()
             last_turn = self._clock.spent
             while self._runner.fuzzed:
@@ -308,7 +233,7 @@ class _Portfolio:
         now = self._clock.spent
         if self._job.finishing or (now > self._budget.enough and self._progress.both_stall(now)):
             return False
-        return self._clock.may_search(self._unfinished)
+        return self._clock.may_search(self._finisher.unfinished)
 
     def _z3_may_pay(self) -> bool:
         """A repeatable run may not ask the clock, so there Z3 waits until the search has given up."""
@@ -342,9 +267,9 @@ class _Portfolio:
         if untaken and self._clock.timed and not self._symbolic.idle:  # giving up would save no time
             return True
         patience = (
-            max(_PATIENCE_PER_GOAL * untaken, self._branches.last_progress)
+            max(self._tuning.patience_for_a_goal * untaken, self._branches.last_progress)
             if untaken
-            else _PATIENCE_FOR_CRASHES
+            else self._tuning.patience_for_crashes
         )
         return search.evaluations - self._branches.last_progress < patience
 
@@ -377,9 +302,11 @@ class _Portfolio:
             self._branches.frontier.populations[probe] for probe in bits(missing & ~self._archive.usable)
         )
         stalled = [
-            p for p in populations if p.members and p.fruitless > _FLIP_AFTER and p.least < p.flipped_at
+            p
+            for p in populations
+            if p.members and p.fruitless > self._tuning.flip_after and p.least < p.flipped_at
         ]
-        for population in sorted(stalled, key=lambda p: p.flips)[:_FLIPS_AT_ONCE]:
+        for population in sorted(stalled, key=lambda p: p.flips)[: self._tuning.flips_at_once]:
             population.flipped_at = population.least
             population.flips += 1
             candidate = population.nearest().parent.candidate
@@ -391,17 +318,8 @@ class _Portfolio:
         if not (self._clock.timed and self._clock.is_warm and self._branches.exploring):
             return None
         frontier, seeds = self._branches.frontier, self._factory.seeds
-        seconds = self._fuzzing_seconds, self._budget.tuning.fuzzing_seconds[1]
+        seconds = self._pace.fuzzing_seconds, self._tuning.fuzzing_seconds[1]
         return fuzzing_for(frontier, self._archive, watched, seeds, seconds, self._rng)
-
-    def _pace(self, waited: float) -> None:
-        """Batches grow, since each costs a round trip, but stay short enough to stop on time."""
-        slow = self._clock.timed and waited > _BATCH_SECONDS
-        size = self._batch_size * 2 // 3 if slow else self._batch_size + 8
-        self._batch_size = max(8, min(_LARGEST_BATCH, size))
-        least, most = self._budget.tuning.fuzzing_seconds
-        seconds = self._fuzzing_seconds * (1.2 if waited < least else 0.8)
-        self._fuzzing_seconds = max(least, min(most, seconds))
 
     def _report(self) -> None:
         total = self._wanted.bit_count()

@@ -1,4 +1,7 @@
-"""The numbers by which a budget is divided. A share is of the whole budget, unless it says otherwise."""
+"""The numbers by which a budget is divided and the solvers are paced.
+
+A share is of the whole budget, unless it says otherwise.
+"""
 
 from dataclasses import dataclass
 
@@ -17,14 +20,29 @@ class Tuning:
     """Without a gain, as a slow batch is no stall."""
     least_seconds_after_checkpoint: float = 1.5
     most_overrun_seconds: float = 8
-    """For confirming alone. A late end beats losing what was found."""
+    """For loading and confirming. A late end beats losing what was found."""
 
     stall_seconds: tuple[float, float] = (0.25, 1.5)
     """The least and the most that the search goes without a gain before it counts as stalled."""
     z3_credit_seconds: float = 2
     """How long Z3 may go on working after a gain."""
     most_waiting: float = 0.1
+    few_goals: int = 80
+    """With more, Z3 waits until the search stalls."""
+    few_goals_a_second: float = 3
+    flip_after: int = 80
+    """Fruitless tries at a goal before Z3 is asked to take over from the nearest miss."""
+    flips_at_once: int = 4
 
+    patience_for_a_goal: int = 6000
+    """The search gives up after so many runs without a gain for each goal left, or as many as it has made."""
+    patience_for_crashes: int = 1000
+    first_batch: int = 24
+    batch_sizes: tuple[int, int] = (8, 160)
+    batch_seconds: float = 0.12
+    slowest_batch_seconds: float = 1.5
+    cold_batches: int = 2
+    """They load the classes, and so say nothing of what a run costs."""
     fuzzing_seconds: tuple[float, float] = (0.004, 0.06)
     """The least and the most that the JVM varies constants after a batch. It fills the time that it has."""
 

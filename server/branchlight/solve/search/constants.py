@@ -23,11 +23,16 @@ _LARGEST_WHOLE = 2**63 - 1
 
 
 def fuzzing_for(
-    frontier: Frontier, archive: Archive, watched: int, seeds: SeedBank, seconds: tuple[float, float], rng: Random
+    frontier: Frontier,
+    archive: Archive,
+    watched: int,
+    seeds: SeedBank,
+    seconds: tuple[float, float],
+    rng: Random,
 ) -> Fuzzing | None:
     """For one of the watched goals that some candidate has come near, the least tried ones first.
 
-    It gets the second of the `seconds` if the call has only constants, as breeding then has no shape to vary.
+    It gets the second of the `seconds` if the call has only constants, which leave breeding no shape.
     """
     near = [each for each in map(frontier.populations.__getitem__, bits(watched)) if each.members]
     if not near:

@@ -28,6 +28,25 @@ public class Cart {
         public Optional<String> note() { throw new IllegalStateException("needs a database"); }
     }
 
+    public static class Ledger {
+        private final List<String> rows = null;
+        public Ledger() { throw new IllegalStateException("needs a database"); }
+        public int size() { return rows.size(); }
+        List<String> rows() { return rows.subList(0, 1); }
+        @Override public boolean equals(Object other) { return rows.equals(((Ledger) other).rows); }
+        @Override public int hashCode() { return rows.hashCode(); }
+    }
+
+    public abstract static class Journal extends Ledger {
+        public final int pages() { throw new IllegalStateException("needs a database"); }
+    }
+
+    public static String booked(Ledger ledger) {
+        Set<Ledger> once = new HashSet<>(List.of(ledger, ledger));
+        String pages = ledger instanceof Journal journal ? " " + journal.pages() : "";
+        return ledger.size() + " " + ledger.rows() + " " + once.size() + " " + ledger.equals(null) + pages;
+    }
+
     public class Line {
         final String text;
         public Line(int index) { text = items.get(index); }
