@@ -37,7 +37,7 @@ public class Cart {
         @Override public int hashCode() { return rows.hashCode(); }
     }
 
-    public abstract static class Journal extends Ledger {
+    public static class Journal extends Ledger {
         public final int pages() { throw new IllegalStateException("needs a database"); }
     }
 
