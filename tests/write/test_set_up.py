@@ -133,7 +133,7 @@ def test_the_classs_own_fields_are_used_by_their_names(desk):
         "when(shelf.count(item)).thenReturn(5);",
         "boolean result = subject.place(item);",
         "assertTrue(result);",
-        'verify(post).send(item);',
+        "verify(post).send(item);",
     ]
     assert "shelf.count(item) returns 5" in test.source
     assert 'calls post.send("tea")' in test.source
@@ -143,4 +143,4 @@ def test_the_classs_own_fields_are_used_by_their_names(desk):
 def test_a_set_up_that_would_change_the_test_is_left_alone(desk, more):
     (test,) = write(desk, placing(desk, 5), into=BY_HAND % more).tests
     assert "Orders orders = new Orders(stock, mail);" in test.source
-    assert 'verify(mail).send(item);' in test.source
+    assert "verify(mail).send(item);" in test.source
