@@ -97,4 +97,19 @@ public class Routes {
         level = 1;
         return other + (level == 2 ? "changed" : "kept");
     }
+
+    private static int shared;
+
+    static class Late {
+        static {
+            shared = 2;
+        }
+
+        Late(int size) {}
+    }
+
+    public static Object initialised() {
+        shared = 1;
+        return new Late(shared == 2 ? 1 : 0);
+    }
 }

@@ -95,6 +95,7 @@ def test_classes(engine: Engine, name: str) -> None:
         ("locked", "80:true"),
         ("caught", "87:true 89:caught 90:true"),
         ("printed", "98:true"),
+        ("initialised", "113:true"),
     ],
 )
 def test_no_trap_is_proved_dead(engine: Engine, name: str, text: str) -> None:

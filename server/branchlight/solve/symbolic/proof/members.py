@@ -76,6 +76,8 @@ class Members(Facts):
         """The body of a lambda or of an anonymous class is proved by itself."""
         if node.kind not in ("NEW_CLASS", "MEMBER_REFERENCE", "LAMBDA_EXPRESSION"):
             raise Unsupported("holds code that the solver cannot read")
+        if node.kind == "NEW_CLASS" and not node.type.startswith("java."):
+            self.call_unknown_code()  # the class is initialised before the arguments are evaluated
         for operand in [
             node.get("qualifierExpression"),
             node.get("enclosingExpression"),
