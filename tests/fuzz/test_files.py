@@ -56,7 +56,7 @@ def test_a_generated_test_is_found_in_its_place_whatever_was_done_to_it():
         text = Text(content)
         for test in generated_tests(text):
             assert test.name in text.slice(test.span)
-            if anatomy := read_back(text, test):
+            if parsed := read_back(text, test):
                 whole += 1
-                assert test.span.start <= anatomy.steps.start < anatomy.steps.end <= test.span.end
+                assert test.span.start <= parsed.steps.start < parsed.steps.end <= test.span.end
     assert whole > 100

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
+from branchlight.source.escapes import literal_text
 from branchlight.source.grammar import child, parse_fresh
 from branchlight.source.identifiers import words
 from branchlight.source.masking import unescaped
@@ -52,8 +53,6 @@ _TIDYING = frozenset({"nullToEmpty", "defaultString", "toLowerCase", "toUpperCas
 """Methods whose result a name can call after what they were given."""
 _LONGEST_OPERAND = 50
 _MOST_SPELT, _LONGEST_SPELT = 5, 36
-_ESCAPE = re.compile(r"\\(?:u+([0-9a-fA-F]{4})|([0-7]{1,3})|(.))")
-_ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "f": "\f", "b": "\b", "s": " "}
 
 
 @dataclass(frozen=True, slots=True)
@@ -305,7 +304,7 @@ def _name(node: Node) -> str:
     text = _text(node)
     match node.type:
         case "character_literal" | "string_literal":
-            return _name_text(_ESCAPE.sub(_unescape, text[1:-1]))
+            return _name_text(literal_text(text[1:-1]))
         case "decimal_integer_literal" | "decimal_floating_point_literal":
             number = re.sub(r"(\.0*)?[LlFfDd]?$", "", text.replace("_", ""))
             return number.replace(".", " point ").replace("-", " minus ")
@@ -338,12 +337,6 @@ def _name(node: Node) -> str:
 
 def _identifier(text: str) -> str:
     return "nan" if text == "NaN" else text
-
-
-def _unescape(found: re.Match[str]) -> str:
-    if found[3]:
-        return _ESCAPED.get(found[3], found[3])
-    return chr(int(found[1], 16) if found[1] else int(found[2], 8))
 
 
 def _name_text(text: str) -> str:

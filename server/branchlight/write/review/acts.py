@@ -9,7 +9,7 @@ from branchlight.solve.goals import GoalTable
 from branchlight.solve.subject import Subject
 from branchlight.source.structure import Branch
 from branchlight.source.text import Edit, Text, apply_edits
-from branchlight.write.review.readback import Anatomy
+from branchlight.write.review.readback import ParsedTest
 from branchlight.write.verify.verifier import Verifier
 
 _SITE = re.compile(r"<<<(.*):(\d+)>>>")
@@ -33,13 +33,13 @@ class Act:
 
 
 def trace_acts(
-    subject: Subject, text: Text, tests: Mapping[str, Anatomy], verifier: Verifier
+    subject: Subject, text: Text, tests: Mapping[str, ParsedTest], verifier: Verifier
 ) -> dict[str, list[Act]]:
     """No run at all for a test that does not compile without its assertions."""
     file, table = subject.file, GoalTable(subject)
     name = f"{file.package}.{file.path.stem}".lstrip(".")
 
-    def run(steps: Callable[[Anatomy], str]) -> dict[str, list[TestResult]] | None:
+    def run(steps: Callable[[ParsedTest], str]) -> dict[str, list[TestResult]] | None:
         copy = apply_edits(text, [Edit(each.steps, f"{steps(each)}\n") for each in tests.values()])
         return None if verifier.compile(copy) else verifier.invocations(list(tests), probed=True)
 
@@ -51,7 +51,7 @@ def trace_acts(
         return int(site[2]) if site and site[1] == file.path.name else None
 
     before = run(lambda _: f'try {{ Class.forName("{name}"); }} catch (Throwable $t) {{}}')
-    after = before and run(lambda anatomy: _CALL.format(anatomy.invocation))
+    after = before and run(lambda parsed: _CALL.format(parsed.invocation))
     if before and after:
         return {
             test: [

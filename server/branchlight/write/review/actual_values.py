@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from branchlight.candidate.types import BOXES, JType, parse_type_name
 from branchlight.source.text import Edit, Span, Text, apply_edits
-from branchlight.write.review.readback import Anatomy
+from branchlight.write.review.readback import ParsedTest
 from branchlight.write.verify.verifier import Verifier
 
 RESULT_AT = -1
@@ -99,16 +99,18 @@ class ActualValues:
     """An assertion failed that is not about a value."""
 
 
-def sight(
-    text: Text, body: Span, tests: Mapping[str, Anatomy], verifier: Verifier
+def read_actual_values(
+    text: Text, body: Span, tests: Mapping[str, ParsedTest], verifier: Verifier
 ) -> dict[str, list[ActualValues]]:
     """For each test, one for each of its runs. None at all for one that does not get as far as its call."""
     edits = [Edit(Span(body.end, body.end), _HELPER)]
-    edits += [edit for anatomy in tests.values() for edit in _instrumented(text, anatomy)]
+    edits += [edit for parsed in tests.values() for edit in _instrumented(text, parsed)]
     if verifier.compile(apply_edits(text, edits)):
         if len(tests) == 1:
             return {name: [] for name in tests}
-        return {name: sight(text, body, {name: each}, verifier)[name] for name, each in tests.items()}
+        return {
+            name: read_actual_values(text, body, {name: each}, verifier)[name] for name, each in tests.items()
+        }
     found = {}
     for name, results in verifier.invocations(list(tests), probed=True).items():
         reports = [report[1] for result in results if (report := _REPORT.search(result.message))]
@@ -116,17 +118,17 @@ def sight(
     return found
 
 
-def _instrumented(text: Text, anatomy: Anatomy) -> list[Edit]:
+def _instrumented(text: Text, parsed: ParsedTest) -> list[Edit]:
     opening = f"{_NAME} $s = new {_NAME}(); try {{\n"
     closing = "\n} catch (Throwable $t) { $s.caught($t); } throw $s.report();\n"
-    if anatomy.deferred:
-        return [Edit(anatomy.steps, f"{opening}$s.call(() -> {anatomy.call});{closing}")]
-    result = f" $s.saw({RESULT_AT}, false, {anatomy.variable});" if anatomy.variable else ""
-    edits = [Edit(anatomy.act, f"{opening}{text.slice(anatomy.act)} $s.acted();{result}")]
-    for at, each in enumerate(anatomy.assertions):
+    if parsed.deferred:
+        return [Edit(parsed.steps, f"{opening}$s.call(() -> {parsed.call});{closing}")]
+    result = f" $s.saw({RESULT_AT}, false, {parsed.variable});" if parsed.variable else ""
+    edits = [Edit(parsed.act, f"{opening}{text.slice(parsed.act)} $s.acted();{result}")]
+    for at, each in enumerate(parsed.assertions):
         attempt = f"try {{ {text.slice(each.span)} }} catch (AssertionError $e) {{ $f = true; }}"
         edits.append(Edit(each.span, f"{{ boolean $f = false; {attempt} $s.saw({at}, $f, {each.actual}); }}"))
-    return [*edits, Edit(Span(anatomy.steps.end, anatomy.steps.end), closing)]
+    return [*edits, Edit(Span(parsed.steps.end, parsed.steps.end), closing)]
 
 
 def _decoded(report: str) -> ActualValues:

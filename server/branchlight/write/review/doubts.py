@@ -88,9 +88,9 @@ def confirmation(text: Text, test: GeneratedTest) -> list[Edit]:
 
 def edited_value(text: Text, test: GeneratedTest) -> str | None:
     """The result that the assertion expects, if someone has changed it and left the comment as it was."""
-    anatomy = read_back(text, test, actual_first="org.testng" in text.content)
+    parsed = read_back(text, test, actual_first="org.testng" in text.content)
     said = re.fullmatch(r"returns (.+)", test.comment.expected)
-    own = [each for each in anatomy.assertions if each.actual == anatomy.variable] if anatomy else []
+    own = [each for each in parsed.assertions if each.actual == parsed.variable] if parsed else []
     code = own[0].expected if own else None
     before, now = said and read_java(said[1]), code and read_java(code)
     if (

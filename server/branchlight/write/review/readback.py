@@ -57,8 +57,8 @@ class TableLine:
 
 
 @dataclass(frozen=True, slots=True)
-class Anatomy:
-    """Its spans are in the whole file."""
+class ParsedTest:
+    """The parts of a generated test. Its spans are in the whole file."""
 
     act: Span
     """The statement."""
@@ -83,7 +83,7 @@ class Anatomy:
     table: tuple[TableLine, ...]
 
 
-def read_back(text: Text, test: GeneratedTest, actual_first: bool = False) -> Anatomy | None:
+def read_back(text: Text, test: GeneratedTest, actual_first: bool = False) -> ParsedTest | None:
     """None if it has lost its Act and Assert. TestNG's assertions have `actual_first`."""
     return _Reader(text, test, actual_first).read()
 
@@ -95,7 +95,7 @@ class _Reader:
         self._actual_first = actual_first
         self._shift = test.span.start - len(_BEFORE)
 
-    def read(self) -> Anatomy | None:
+    def read(self) -> ParsedTest | None:
         root = parse_fresh(respell(skeleton(f"{_BEFORE}{self._test.source}}}"))).root_node
         method = None if root.has_error else child(root.children[0], "body").named_children[0]
         body = method and method.child_by_field_name("body")
@@ -123,7 +123,7 @@ class _Reader:
             each for node in statements[: marks[0][0]] for each in node.children_by_field_name("declarator")
         )
         parameters = child(method, "parameters")
-        return Anatomy(
+        return ParsedTest(
             self._span(act),
             self._code(code),
             self._code(call),

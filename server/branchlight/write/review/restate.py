@@ -24,7 +24,7 @@ from branchlight.write.render.block import Block, Explicitness, Expression
 from branchlight.write.render.layout import Line, wrap
 from branchlight.write.render.method import Body
 from branchlight.write.render.scope import Scope
-from branchlight.write.review.readback import Anatomy
+from branchlight.write.review.readback import ParsedTest
 from branchlight.write.row import plain_block
 
 _VALUE = rf"(?:{QUOTED}|[^;\"])+?"
@@ -57,7 +57,7 @@ class Restater:
         conventions: Conventions,
         scope: Scope,
         test: GeneratedTest,
-        anatomy: Anatomy,
+        parsed: ParsedTest,
         member: Member,
     ) -> None:
         assert conventions.text
@@ -66,19 +66,19 @@ class Restater:
         self._text = conventions.text
         self._scope = scope
         self._test = test
-        self._anatomy = anatomy
+        self._parsed = parsed
         self._act = Call(member.type, member, None, ())
-        self._margin = _margin(self._text, anatomy.act.start)
+        self._margin = _margin(self._text, parsed.act.start)
 
     def outcome(self, expectation: Expectation) -> Restated:
         """Writes Act and Assert anew, as when a call that returned now throws."""
-        anatomy, block = self._anatomy, self._block()
-        arrangement = Arrangement(one_line(anatomy.call), list(self._act.member.throws), {}, {}, "")
+        parsed, block = self._parsed, self._block()
+        arrangement = Arrangement(one_line(parsed.call), list(self._act.member.throws), {}, {}, "")
         Body(block, self._act, arrangement, expectation, self._conventions.style)
-        edits = [Edit(anatomy.steps, self._code(block.lines))]
-        if anatomy.throws_at is not None and (thrown := block.types.throws_clause(block.thrown)):
+        edits = [Edit(parsed.steps, self._code(block.lines))]
+        if parsed.throws_at is not None and (thrown := block.types.throws_clause(block.thrown)):
             edits.append(
-                Edit(Span(anatomy.throws_at, anatomy.throws_at), f" throws {self._scope.type(thrown)}")
+                Edit(Span(parsed.throws_at, parsed.throws_at), f" throws {self._scope.type(thrown)}")
             )
         told = self._words(expectation, {})
         comment = replace(self._test.comment, expected=told.full())
@@ -94,13 +94,13 @@ class Restater:
         comment, outcome, edits = self._test.comment, None, []
         comment = replace(comment, intent=_NOTES.sub("", comment.intent))
         for at, check in checks.items():
-            assertion, block = self._anatomy.assertions[at], self._block()
+            assertion, block = self._parsed.assertions[at], self._block()
             arranger = Arranger(block)
             operand = not assertion.actual.startswith("(") or assertion.actual.startswith("((")
             arranger.variables[at] = Expression(assertion.actual, check.place.type, operand)
             block.run(assertions_for(arranger, self._conventions.style).check(check))
             edits.append(Edit(assertion.span, self._code(block.lines)))
-            if assertion.actual == self._anatomy.variable:
+            if assertion.actual == self._parsed.variable:
                 own = replace(check, place=replace(check.place, root=RESULT))
                 told = self._words(Expectation((own,), check.place.type), {})
                 outcome, rest = told.brief(), re.sub(rf"^returns {_VALUE}(?=; |$)", "", comment.expected)
@@ -120,7 +120,7 @@ class Restater:
             lambda found: found[1] or "",
             actual,
         )
-        place = place.removeprefix(f"{self._anatomy.variable}.")
+        place = place.removeprefix(f"{self._parsed.variable}.")
         root, dot, rest = place.partition(".")
         start = r"(?<![\w.])"
         if dot and root.isidentifier() and f"{root}." not in comment.expected and rest in comment.expected:
@@ -143,7 +143,7 @@ class Restater:
         actor, when = (
             (found[1], found[2] or "")
             if found
-            else (self._anatomy.called.replace("<init>", "The constructor"), "")
+            else (self._parsed.called.replace("<init>", "The constructor"), "")
         )
         notes = [f"{PINS_CRASH}, which may be a bug."] * crash
         return replace(comment, intent=" ".join([f"{actor} {outcome.prose}{when}.", *notes]))
@@ -154,7 +154,7 @@ class Restater:
         test, taken = self._test, self._scope.outline.methods
         comment = replace(comment, origin=origin)
         edits.append(_commented(self._text, test, comment, self._conventions))
-        name = renamed(test.name, self._anatomy.called, outcome.name) if outcome else test.name
+        name = renamed(test.name, self._parsed.called, outcome.name) if outcome else test.name
         if name != test.name:
             name = next(
                 each
@@ -167,7 +167,7 @@ class Restater:
 
     def _block(self) -> Block:
         block = Block(self._subject, self._scope, self._conventions.framework, Explicitness.NATURAL)
-        for name in sorted(self._anatomy.names):
+        for name in sorted(self._parsed.names):
             block.reserve(name)
         return block
 

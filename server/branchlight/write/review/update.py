@@ -32,8 +32,8 @@ from branchlight.write.render.parameterized import cell
 from branchlight.write.render.scope import Scope
 from branchlight.write.render.static_types import StaticTypes
 from branchlight.write.review.acts import Act, trace_acts
-from branchlight.write.review.actual_values import RESULT_AT, ActualValues, Seen, sight
-from branchlight.write.review.readback import Anatomy, read_back
+from branchlight.write.review.actual_values import RESULT_AT, ActualValues, Seen, read_actual_values
+from branchlight.write.review.readback import ParsedTest, read_back
 from branchlight.write.review.regressions import Departure, regression, table_regression
 from branchlight.write.review.restate import Restated, Restater, without_path
 from branchlight.write.verify.verifier import Verifier
@@ -90,7 +90,7 @@ def refresh(
             elif not file.read(test):
                 revision.left[test.name] = "it no longer has one call under Act and then its Assert"
         stale = [test for test in failing if test.name not in revision.left]
-        actual_values, acts = file.sight(stale), file.trace(stale)
+        actual_values, acts = file.actual_values(stale), file.trace(stale)
         for test in stale:
             if sign := file.regression(test, actual_values[test.name], acts[test.name], departure):
                 revision.left[test.name] = f"{sign}, so the code may be wrong"
@@ -119,8 +119,8 @@ def correct(
     """`value` is Java, or `throws` and a class. It replaces the result, or else the first value asserted."""
     with _opened(subject, conventions, sandbox, job) as file:
         test = next((test for test in file.outline.generated if test.name == name), None)
-        anatomy = test and file.read(test)
-        if not test or not anatomy or anatomy.table:
+        parsed = test and file.read(test)
+        if not test or not parsed or parsed.table:
             raise UserError(
                 f"{name} is not a test of one call, with its Act and Assert.", "Edit it, and then confirm it."
             )
@@ -128,7 +128,7 @@ def correct(
         scope = file.new_scope()
         try:
             restated = file.corrected(
-                test, value.strip(), next(iter(file.sight([test])[name]), ActualValues()), scope
+                test, value.strip(), next(iter(file.actual_values([test])[name]), ActualValues()), scope
             )
         except _Cannot as reason:
             raise UserError(
@@ -175,18 +175,22 @@ class _TestFile:
         self.outline = read_outline(conventions)
         self.verifier = verifier
 
-    def read(self, test: GeneratedTest) -> Anatomy | None:
+    def read(self, test: GeneratedTest) -> ParsedTest | None:
         return read_back(self.text, test, actual_first=FRAMEWORKS[self._conventions.framework].actual_first)
 
     def new_scope(self) -> Scope:
         return Scope(self._subject, replace(self.outline, methods=set(self.outline.methods)))
 
-    def sight(self, tests: Sequence[GeneratedTest]) -> dict[str, list[ActualValues]]:
-        read = {test.name: anatomy for test in tests if (anatomy := self.read(test))}
-        return sight(self.text, self.outline.body, read, self.verifier) if read and self.outline.body else {}
+    def actual_values(self, tests: Sequence[GeneratedTest]) -> dict[str, list[ActualValues]]:
+        read = {test.name: parsed for test in tests if (parsed := self.read(test))}
+        return (
+            read_actual_values(self.text, self.outline.body, read, self.verifier)
+            if read and self.outline.body
+            else {}
+        )
 
     def trace(self, tests: Sequence[GeneratedTest]) -> dict[str, list[Act]]:
-        read = {test.name: anatomy for test in tests if (anatomy := self.read(test))}
+        read = {test.name: parsed for test in tests if (parsed := self.read(test))}
         return trace_acts(self._subject, self.text, read, self.verifier) if read else {}
 
     def regression(
@@ -196,29 +200,29 @@ class _TestFile:
         acts: Sequence[Act],
         departure: Departure,
     ) -> str | None:
-        anatomy = self.read(test)
-        if not anatomy or not actual_values:
+        parsed = self.read(test)
+        if not parsed or not actual_values:
             return None
         if len(acts) != len(actual_values):
             return "its path could not be checked"
-        if anatomy.table:
-            return table_regression(test, anatomy.table, actual_values, acts, departure)
+        if parsed.table:
+            return table_regression(test, parsed.table, actual_values, acts, departure)
         return regression(self._subject.file, test, actual_values[0], acts[0], departure)
 
     def refreshed(self, test: GeneratedTest, actual_values: Sequence[ActualValues], scope: Scope) -> Restated:
-        anatomy = self.read(test)
-        if not anatomy or not actual_values:
+        parsed = self.read(test)
+        if not parsed or not actual_values:
             raise _Cannot("it fails before its call, or is stopped by the guard")
-        if anatomy.table:
-            return self._refreshed_table(test, anatomy, actual_values)
-        seen, member = actual_values[0], self._member(anatomy)
-        restater = Restater(self._subject, self._conventions, scope, test, anatomy, member)
+        if parsed.table:
+            return self._refreshed_table(test, parsed, actual_values)
+        seen, member = actual_values[0], self._member(parsed)
+        restater = Restater(self._subject, self._conventions, scope, test, parsed, member)
         if seen.thrown:
             return restater.outcome(
                 self._thrown(seen.thrown, with_message=" with message " in test.comment.expected)
             )
         result = seen.values.get(RESULT_AT)
-        if anatomy.deferred or (seen.broken and result and result.code == "null"):
+        if parsed.deferred or (seen.broken and result and result.code == "null"):
             if not result:
                 return restater.outcome(Expectation(()))
             return restater.outcome(self._returning(member, result, _plain(result.code), "observed"))
@@ -226,16 +230,16 @@ class _TestFile:
         if seen.broken or not failed:
             raise _Cannot("what fails in it is not a plain value")
         checks = {
-            at: self._check(at, self._type_at(anatomy, at, member, each), _plain(each.code))
+            at: self._check(at, self._type_at(parsed, at, member, each), _plain(each.code))
             for at, each in failed.items()
         }
         return restater.values(checks, "observed")
 
     def corrected(self, test: GeneratedTest, value: str, seen: ActualValues, scope: Scope) -> Restated:
-        anatomy = self.read(test)
-        assert anatomy
-        member = self._member(anatomy)
-        restater = Restater(self._subject, self._conventions, scope, test, anatomy, member)
+        parsed = self.read(test)
+        assert parsed
+        member = self._member(parsed)
+        restater = Restater(self._subject, self._conventions, scope, test, parsed, member)
         if thrown := re.fullmatch(r"throws\s+([\w.$]+)", value):
             type_ = library_of(self._subject).exception(thrown[1], member)
             if not type_:
@@ -244,13 +248,13 @@ class _TestFile:
         if value == "does not throw":
             return restater.outcome(Expectation((), origin="confirmed"))
         code = value.removeprefix("returns ")
-        actuals = [each.actual for each in anatomy.assertions]
-        if anatomy.deferred or not actuals:
+        actuals = [each.actual for each in parsed.assertions]
+        if parsed.deferred or not actuals:
             return restater.outcome(
                 self._returning(member, seen.values.get(RESULT_AT), _plain(code), "confirmed", code)
             )
-        at = actuals.index(anatomy.variable) if anatomy.variable in actuals else 0
-        type_ = self._type_at(anatomy, at, member, seen.values.get(at))
+        at = actuals.index(parsed.variable) if parsed.variable in actuals else 0
+        type_ = self._type_at(parsed, at, member, seen.values.get(at))
         return restater.values({at: self._check(at, type_, _plain(code), code)}, "confirmed")
 
     def edits(self, restated: Mapping[str, Restated], scope: Scope) -> tuple[Edit, ...]:
@@ -287,15 +291,15 @@ class _TestFile:
         }
 
     def _refreshed_table(
-        self, test: GeneratedTest, anatomy: Anatomy, actual_values: Sequence[ActualValues]
+        self, test: GeneratedTest, parsed: ParsedTest, actual_values: Sequence[ActualValues]
     ) -> Restated:
-        if len(actual_values) != len(anatomy.table) or any(
+        if len(actual_values) != len(parsed.table) or any(
             each.thrown or each.broken or 0 not in each.values for each in actual_values
         ):
             raise _Cannot("a row of its table now throws")
         edits = []
-        rows = [_LAST_CELL.fullmatch(str(_plain(self.text.slice(line.span)))) for line in anatomy.table]
-        for line, cells, actual in zip(anatomy.table, rows, actual_values, strict=True):
+        rows = [_LAST_CELL.fullmatch(str(_plain(self.text.slice(line.span)))) for line in parsed.table]
+        for line, cells, actual in zip(parsed.table, rows, actual_values, strict=True):
             if not (seen := actual.values[0]).failed:
                 continue
             if not line.observed:
@@ -309,24 +313,24 @@ class _TestFile:
             edits.append(Edit(line.span, quoted(f"{cells[1].rstrip()} {new}".rstrip())))
         return Restated(test.name, test.comment, tuple(edits))
 
-    def _member(self, anatomy: Anatomy) -> Member:
+    def _member(self, parsed: ParsedTest) -> Member:
         """The method called. Its type is Object where overloads leave that open."""
         named = [
             m
             for m in self._members
-            if m.name == anatomy.called and m.kind != "field" and len(m.parameters) == anatomy.arity
+            if m.name == parsed.called and m.kind != "field" and len(m.parameters) == parsed.arity
         ]
-        declared = re.sub(r"<.*>", "", anatomy.variable_type).rpartition(".")[2]
+        declared = re.sub(r"<.*>", "", parsed.variable_type).rpartition(".")[2]
         fitting = [m for m in named if simple_name(m.type) == declared] or named
         if not fitting:
             return Member(
-                self._subject.file.path.stem, anatomy.called, "()Ljava/lang/Object;", "method", OBJECT
+                self._subject.file.path.stem, parsed.called, "()Ljava/lang/Object;", "method", OBJECT
             )
         sure = len({m.type for m in fitting}) == 1 and not has_variable(fitting[0].type)
         return fitting[0] if sure else replace(fitting[0], type=OBJECT)
 
-    def _type_at(self, anatomy: Anatomy, at: int, member: Member, seen: Seen | None) -> JType:
-        if anatomy.assertions[at].actual == anatomy.variable and member.type != OBJECT:
+    def _type_at(self, parsed: ParsedTest, at: int, member: Member, seen: Seen | None) -> JType:
+        if parsed.assertions[at].actual == parsed.variable and member.type != OBJECT:
             return member.type
         return _general(self._subject, seen.type) if seen else OBJECT
 
