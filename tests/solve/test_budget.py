@@ -37,7 +37,7 @@ def test_the_search_leaves_time_for_writing_only_if_tests_are_wanted(now):
         clock = warm_clock(now, 20, writes=writes)
         clock.expect(50, True, 0)
         ends.append(searches_until(clock, now, 0))
-    assert ends == [20, 17]
+    assert ends == [20, 16]
 
 
 def test_a_slow_start_leaves_time_to_search(now):

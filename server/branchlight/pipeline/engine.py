@@ -187,7 +187,7 @@ class Engine:
         if report.broken_test:
             raise report.broken_test
         goals = [goal for goal in goals if report.states.get(goal) != "missed" or goal not in report.failing]
-        schedule = Schedule(limits, self.settings, goals)
+        schedule = Schedule(limits, self.settings, goals, self._files[path].snapshot.module.has_mockito)
         self._start_workers(path, goals, job, for_tests=True)
         from branchlight.pipeline.solving import generate
 

@@ -13,13 +13,16 @@ from branchlight.source.structure import Method
 class Schedule:
     """Its time runs from when it is made. What one step does not use goes to the later ones."""
 
-    def __init__(self, limits: Limits, settings: Settings, to_write: Sequence[Goal] = ()) -> None:
-        """`to_write` has the goals that are to get tests."""
+    def __init__(
+        self, limits: Limits, settings: Settings, to_write: Sequence[Goal] = (), mocks: bool = False
+    ) -> None:
+        """`to_write` has the goals that are to get tests, which may use `mocks`."""
         self.limits = limits
         self.hunts = settings.criterion == "mutation" and any(isinstance(each, Method) for each in to_write)
         """Tests must kill mutants, and not just take branches."""
         self._tuning = limits.tuning
-        self._writes = bool(to_write)
+        self._mocks = mocks
+        self._to_write = len(to_write)
         self._whole = limits.seconds or math.inf
         self._deadline = Deadline(limits.seconds)
 
@@ -31,8 +34,12 @@ class Schedule:
         if self.hunts:
             seconds = min(seconds, tuning.most_solving_before_hunt * self._whole)
             enough = tuning.least_solving_before_hunt * self._whole
-        elif self._writes and self._sharpening_seconds() < tuning.most_writing * self._whole:
-            enough = seconds - self._writing_seconds(0) - 1.5 * self._sharpening_seconds()
+        elif self._to_write and self._sharpening_seconds() < tuning.most_writing * self._whole:
+            enough = (
+                seconds
+                - self._writing_seconds(self._to_write // tuning.goals_for_a_test)
+                - 1.5 * self._sharpening_seconds()
+            )
         seconds = max(seconds, tuning.least_solving * self._whole)
         return Budget(
             limits.seconds and seconds,
@@ -40,7 +47,7 @@ class Schedule:
             limits.seed + turn,
             self._solvers(),
             enough,
-            self._writes and not self.hunts,
+            bool(self._to_write) and not self.hunts,
             tuning,
         )
 
@@ -79,7 +86,9 @@ class Schedule:
         return max(self._tuning.sharpening * self._whole, self._tuning.least_sharpening_seconds)
 
     def _writing_seconds(self, witnesses: int) -> float:
-        return min(self._tuning.writing_seconds(witnesses, True), self._tuning.most_writing * self._whole)
+        return min(
+            self._tuning.writing_seconds(witnesses, self._mocks), self._tuning.most_writing * self._whole
+        )
 
     def _solvers(self) -> SolverChoice:
         if self.limits.proofs_only or "search" in self.limits.without:

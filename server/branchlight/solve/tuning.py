@@ -66,9 +66,11 @@ class Tuning:
     sharpening: float = 0.08
     least_sharpening_seconds: float = 1.5
 
-    seconds_to_write_any: float = 0.5
-    seconds_to_write_one: float = 0.012
-    mocks_slow_writing_by: float = 2.5
+    seconds_to_write_any: float = 0.4
+    seconds_to_write_one: float = 0.028
+    mocks_slow_writing_by: float = 2.2
+    goals_for_a_test: int = 2
+    """Until the witnesses are known."""
     most_writing: float = 0.3
     least_seconds_after_preview: float = 5
 
