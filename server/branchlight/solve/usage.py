@@ -184,18 +184,20 @@ class Usage:
         method, span = self._file.method_of(branch), branch.decision.span
         statement = self._code[method.span.start : span.start].rpartition(";")[2]
         names = set(_NAME.findall(branch.decision.condition + " " + statement * ("->" in statement)))
-        circles = [set(names)]
+        circles, parsed = [set(names)], samples_parsed_by(branch.decision.condition)
         for _ in range(_DEFINITIONS_FOLLOWED):
             own = [each for each in _DEFINITION.findall(self._text(method)) if each[0] in names]
             fields = names.difference(name for name, _ in own)
             own += (each for each in self._member_definitions if each[0] in fields)
             names.update(name for _, value in own for name in _NAME.findall(value))
             circles.append(set(names))
+            parsed += samples_parsed_by(" ".join(value for _, value in own))
         widened = (
             frozenset(circle).union(*(callee.names for callee in self._callees_named(circle)))
             for circle in circles
         )
-        return Reads(tuple(dict.fromkeys(widened)), self._keys_of(branch.decision.condition, circles[0]))
+        keys = (*self._keys_of(branch.decision.condition, circles[0]), *parsed)
+        return Reads(tuple(dict.fromkeys(widened)), keys)
 
     def _keys_of(self, condition: str, names: Collection[str]) -> tuple[str, ...]:
         """An object that equals the constant NONE is often made from "none"."""

@@ -12,6 +12,8 @@ public class SignUpService {
 
         Account load(UUID id);
 
+        <T> T remembered(String name);
+
         void store(String login, String city);
     }
 
@@ -38,6 +40,11 @@ public class SignUpService {
             accounts.store(login, city);
         }
         Objects.requireNonNull(caches.getCache("accounts")).clear();
+    }
+
+    public String greeting() {
+        Account account = accounts.remembered("visitor");
+        return account.isInvited() ? "welcome" : "hello";
     }
 
     public void register(Form form) {

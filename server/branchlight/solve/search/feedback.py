@@ -9,7 +9,7 @@ from typing import cast
 
 from branchlight.candidate.nodes import Candidate, Literal, Null, Stub, Value
 from branchlight.candidate.tree import Node, Place, children, is_inner, node_at, places, put, with_children
-from branchlight.candidate.types import Member
+from branchlight.candidate.types import JType, Member
 from branchlight.jvm.outcome import Run, Thrown
 from branchlight.solve.usage import Usage
 from branchlight.solve.values.members import Members
@@ -20,6 +20,7 @@ _NULL_RESULT = re.compile(
     r'return value of "(?!branchlight\.)(?:[\w.$]+\.)?(\w+)\(|because "\w+\.(\w+)" is null'
 )
 """A probe around an operand hides the getter's name."""
+_CAST = re.compile(r"class ([\w.$]+) cannot be cast to class ([\w.$]+)")
 _TRIES = 2
 _LATEST = 3
 
@@ -93,9 +94,26 @@ class Feedback:
         self._values.enter(candidate.act.member)
         with self._values.in_full(self._rng.random() < 0.8):
             found = list(self._with_answers(candidate, stub_calls(candidate, run, self._values.members)))
-            if run.thrown:
+            if run.thrown and (cast := _CAST.match(run.thrown.message or "")):
+                found += self._recast(candidate, run, JType(cast[1]), JType(cast[2]))
+            elif run.thrown:
                 found += (self._without_null if crashed else self._parsable)(candidate, run.thrown)
         return found
+
+    def _recast(self, candidate: Candidate, run: Run, given: JType, wanted: JType) -> Iterator[Candidate]:
+        """With another answer from each generic method, or the wanted class where the given one stood."""
+        values = self._values
+        values.replies.learn_cast(wanted)
+        calls = stub_calls(candidate, run, values.members)
+        for call in [call for call in calls if call.method.type_parameters][-_LATEST:]:
+            answers = values.replies.to(call.method, 1, mock=call.stub.mock)
+            yield put(candidate, call.place.route, with_replies(call.stub, answers))
+        wrong = [
+            place for place in places(candidate) if place.value.type.name == given.name != place.slot.name
+        ]
+        for place in self._rng.sample(wrong, min(len(wrong), _LATEST)):
+            if new := values.build_as(wanted, place.slot, place.name, 1):
+                yield put(candidate, place.route, new)
 
     def _parsable(self, candidate: Candidate, thrown: Thrown) -> Iterator[Candidate]:
         """A parser's message quotes the text that it refused."""

@@ -18,7 +18,7 @@ from branchlight.candidate.nodes import (
     TempPath,
     Value,
 )
-from branchlight.candidate.tree import children, item_slots, prepare
+from branchlight.candidate.tree import children, item_slots, prepare, walk
 from branchlight.candidate.types import BOXES, OBJECT, STRING, JType, Member
 from branchlight.jvm.javac.catalog import Catalog
 from branchlight.solve.minimize.simplicity import price
@@ -38,7 +38,7 @@ from branchlight.solve.values.sizes import common_side, fit_to_size, grid, holds
 _DEEPEST = 5
 _POOL_SIZE = 24
 _MOST_PROPERTIES = 16
-_DEEPEST_IN_FULL = 3
+_FILLED_BY_NESTING = (0.9, 0.6, 0.4)
 _HOLDS_NOTHING = frozenset({"empty", "error", "failedFuture"})
 _VOID = JType("java.lang.Void")
 _LIST, _SET, _MAP = "java.util.List", "java.util.Set", "java.util.Map"
@@ -106,6 +106,9 @@ class Values:
         self.code = Code("")
         """What the call in hand runs."""
         self.full = False
+        self._nesting = 0
+        self._setters: dict[Member, Producer] = {}
+        """Each with its record of how often the candidates that used it could be built."""
         self._rng = rng
         self._pool: dict[JType, list[Value]] = {}
         self._plainest: dict[JType, list[Value]] = {}
@@ -120,8 +123,9 @@ class Values:
         self.code = self._usage.reached_from(member)
         parses = self._producers.mockito and self.code.parsed and self._rng.random() < 0.4
         keys = self.code.parsed if parses else self.code.keys
-        plants = self._producers.mockito and keys and self._rng.random() < 0.4
-        self._literals.key = self._rng.choice(keys) if plants else None
+        plants = self._producers.mockito and self._rng.random() < (0.4 if keys else 0.15)
+        # Any key makes most strings equal, as a lookup by another value's name needs.
+        self._literals.key = self._rng.choice(keys or ("abc",)) if plants else None
 
     def plant(self, key: str) -> None:
         """Most strings are this one, until the next call is entered."""
@@ -287,8 +291,15 @@ class Values:
         """With values for the properties that the getters read, each by that chance."""
         unset = self.properties.unset(value, getters)
         for setter in unset if len(unset) <= _MOST_PROPERTIES else self._rng.sample(unset, _MOST_PROPERTIES):
-            if self._rng.random() < chance:
-                value = with_property(value, self.setting(setter, depth + 1))
+            record = self._setters.setdefault(setter, Producer("member", 1, setter))
+            if self._rng.random() < chance * (
+                min(1, 3 * record.promise(0)) if self.full and chance < 1 else 1
+            ):
+                step = self.setting(setter, depth + 1)
+                if self.full and chance < 1 and any(isinstance(part, Null) for part in walk(step)):
+                    continue  # it lies too deep to be built
+                self.used.append(record)
+                value = with_property(value, step)
                 keyed = [each for each in self.code.lookups if setter.name in setter_names(each.method)]
                 for lookup in keyed if len(keyed) > 1 and len(setter.parameters) == 2 else ():
                     if self._rng.random() < chance:
@@ -363,10 +374,8 @@ class Values:
 
     def _object(self, slot: JType, name: str, depth: int) -> Value | None:
         producers = self._producers.of(slot.name)
-        if self.full and slot.arguments != (_VOID,):
-            producers = [
-                p for p in producers if not (p.member and p.member.name in _HOLDS_NOTHING)
-            ] or producers
+        if self.full and slot.arguments != (_VOID,) and self._rng.random() < 0.9:
+            producers = list(filter(_is_direct, producers)) or producers
         for _ in range(3 if producers else 0):
             producer = pick(producers, depth, self._rng)
             value = self._through(producer, slot, name, depth)
@@ -374,8 +383,8 @@ class Values:
                 producer.tried += 1
                 continue
             self.used.append(producer)
-            if self.full and depth <= _DEEPEST_IN_FULL and self._rng.random() < 0.9:
-                return self.filled(value, self.code.read, depth, chance=0.9)
+            if self.full and self._rng.random() < 0.9:
+                return self._filled_in_full(value, depth)
             fills = producer.kind == "builder" or (self._producers.mockito and self._rng.random() < 0.6)
             if fills and depth < _DEEPEST:
                 value = self.filled(value, self.code.read, depth, chance=0.75)
@@ -388,6 +397,17 @@ class Values:
                 value = self.after(value, step)
             return value
         return None
+
+    def _filled_in_full(self, value: Value, depth: int) -> Value:
+        """Less of it the deeper it lies in other objects, and seldom by a setter that tends to throw."""
+        if self._nesting >= len(_FILLED_BY_NESTING) or depth >= _DEEPEST:
+            return value
+        chance = _FILLED_BY_NESTING[self._nesting]
+        self._nesting += 1
+        try:
+            return self.filled(value, self.code.read, depth, chance)
+        finally:
+            self._nesting -= 1
 
     def _through(self, producer: Producer, slot: JType, name: str, depth: int) -> Value | None:
         if producer.kind == "member":
@@ -410,7 +430,7 @@ class Values:
 
     def _length(self, depth: int) -> int:
         if self.full:
-            return self._rng.choice((1, 1, 1, 2)) if depth <= _DEEPEST_IN_FULL + 1 else 0
+            return self._rng.choice((1, 1, 1, 2)) if depth < _DEEPEST else 0
         return self._rng.choice((0, 1, 1, 2, 2, 3, 4) if depth < 2 else (0, 1, 1, 2))
 
     def _items(self, type_: JType, name: str, depth: int) -> Items:
@@ -462,6 +482,12 @@ class Values:
             constructor = self._producers.resolve(jdk.NEW_OBJECT)
             return Call(OBJECT, constructor, None, ()) if constructor else None
         return self.build(chosen, name, depth + 1)
+
+
+def _is_direct(producer: Producer) -> bool:
+    """It gives an object that holds something, and needs no other object to ask for it."""
+    member = producer.member
+    return not member or not (member.name in _HOLDS_NOTHING or (producer.owner and member.kind == "method"))
 
 
 def _wraps_null(value: Value) -> bool:

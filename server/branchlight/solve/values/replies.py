@@ -6,8 +6,8 @@ from dataclasses import replace
 from random import Random
 
 from branchlight.candidate.nodes import Answer, Callback, Echo, Literal, Reply, Step, Stub, Throw
-from branchlight.candidate.types import JType, Member, upper_bound
-from branchlight.jvm.javac.catalog import Catalog
+from branchlight.candidate.types import OBJECT, JType, Member, upper_bound
+from branchlight.jvm.javac.catalog import Catalog, specialise
 from branchlight.solve.values.generics import Generics
 from branchlight.solve.values.maker import Maker
 
@@ -42,6 +42,13 @@ class Replies:
         self._generics = generics
         self._by_simple_name = known
         self._rng = rng
+        self._casts: list[JType] = []
+        self._bound: dict[tuple[Member, JType, JType], Member] = {}
+
+    def learn_cast(self, kind: JType) -> None:
+        """The code has cast something to this class, perhaps what a generic method gave."""
+        if kind not in self._casts:
+            self._casts.append(kind)
 
     def stub(self, type_: JType, depth: int, *, mock: bool) -> Stub:
         rng, members = self._rng, self._maker.members
@@ -85,7 +92,7 @@ class Replies:
     def to(self, declared: Member, depth: int, *, mock: bool) -> list[Reply]:
         """A way for the method to succeed, as a sequence. Empty if there is nothing to arrange."""
         rng = self._rng
-        if not (method := self._generics.fit(declared)):
+        if not (method := self._generics.fit(self._as_called(declared) if mock else declared)):
             return []
         calls_back = rng.random() < 0.85 if mock else self._runs_task(method)
         if calls_back and (callback := self.callback(declared, depth)):
@@ -106,6 +113,21 @@ class Replies:
         ):
             return [Answer(method, self._maker.looked_up(each, method.type, depth)) for each in lookups]
         return [Answer(method, self._maker.make(method.type, method.name, depth + 1))]
+
+    def _as_called(self, declared: Member) -> Member:
+        """`<T> T getForObject(String, Class<T>)`, with the T that the code is likely to want."""
+        variables = declared.type_parameters
+        if len(variables) != 1 or variables[0].bounds != (OBJECT,):
+            return declared
+        named = re.findall(rf"\.{re.escape(declared.name)}\([^;]*?(\w+)\.class\b", self._maker.code.text)
+        kinds = [self._by_simple_name[name] for name in named if name in self._by_simple_name] or self._casts
+        if not kinds or self._rng.random() < 0.15:
+            return declared
+        kind = self._generics.concrete(self._rng.choice(kinds))
+        # One object for each, since Generics knows a member by its identity.
+        return self._bound.setdefault(
+            (declared, declared.type, kind), specialise(declared, {variables[0].name: kind})
+        )
 
     def throw(self, declared: Member) -> Throw | None:
         """Of an exception that the code catches, and that the method may throw."""
