@@ -22,6 +22,7 @@ SOURCES = {
         public static int h(java.util.Date start, java.util.Date end) { return start.before(end) ? 1 : 2; }
         public static int j(char delimiter, int columns) { return columns > 2 ? delimiter : 0; }
         public static int k(long id, long ownerId) { return id == ownerId ? 1 : 2; }
+        public static int m(int used, int quota) { return used == quota ? 1 : 2; }
         public static int i(String code) { return code.length() > 3 ? 1 : 2; }
     }""",
 }
@@ -50,6 +51,11 @@ def test_a_character_fits_its_name(solved):
 
 def test_ids_that_must_be_equal_are_not_0(solved):
     first, second = inputs(solved, "id == ownerId", "true")
+    assert first == second != 0
+
+
+def test_numbers_that_must_be_equal_are_not_0(solved):
+    first, second = inputs(solved, "used == quota", "true")
     assert first == second != 0
 
 

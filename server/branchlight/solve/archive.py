@@ -50,7 +50,7 @@ class Attempt:
     hits: int
     """The goals that it is credited with."""
     contrived: bool = False
-    """It sets a field that only the package sees, or its mocks cause a crash that the code swallows."""
+    """It sets a field that only the package sees, or its fixture causes a crash that the code swallows."""
 
     @cached_property
     def has_null(self) -> bool:
@@ -201,7 +201,9 @@ class Archive:
         elif (receiver := candidate.act.receiver) and not self._outline.owns(receiver.type.name):
             total += _SUBCLASS
         parts = list(walk(candidate))
-        swallows = bool(run.hits & self._broad_catches) and has_mocks(candidate)
+        receiver = candidate.act.receiver
+        unwired = receiver is not None and any(isinstance(part, Null) for part in walk(receiver))
+        swallows = bool(run.hits & self._broad_catches) and (unwired or has_mocks(candidate))
         swallows = swallows and not any(isinstance(part, Throw) for part in parts)
         contrived = swallows or any(map(_sets_hidden_field, parts))
         total += _CONTRIVED * contrived

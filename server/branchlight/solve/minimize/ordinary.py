@@ -20,6 +20,7 @@ from branchlight.solve.values.sizes import is_start
 from branchlight.source.identifiers import words
 
 _MOST_CHANGES = 32
+_MOST_EQUAL, _EQUAL_NUMBER = 3, 5
 _PAST, _FUTURE = (datetime(year, 3, 15, 10, 30, tzinfo=UTC) for year in (2024, 2999))
 _ORDINARY_YEARS = {*range(1950, 2051), _FUTURE.year}
 _FROM_EPOCH = {
@@ -59,7 +60,15 @@ def telling_apart(candidate: Candidate, factory: CandidateFactory) -> list[Chang
     apart = [
         {place.route: new} for group in groups if group[2:] for place, new in group if new != place.value
     ]
-    return [*apart, *_as_asked(candidate)]
+    return [*apart, *_as_asked(candidate), *_equal_zeros(candidate)]
+
+
+def _equal_zeros(candidate: Candidate) -> Iterator[Change]:
+    """Those that could not change alone may only have to be equal, and `0 >= 0` shows less than `5 >= 5`."""
+    spots = [place for place in _free(places(candidate)) if _is_odd_number(place)]
+    zeros = [place for place in spots if place.value == number(place.value.type, 0)]
+    if 2 <= len(zeros) <= _MOST_EQUAL:
+        yield {place.route: number(place.value.type, _EQUAL_NUMBER) for place in zeros}
 
 
 def _as_asked(candidate: Candidate) -> Iterator[Change]:

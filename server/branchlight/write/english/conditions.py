@@ -78,6 +78,7 @@ class Conditions:
                 return plain(f"{_noun(test[1], local)} is {'not found' if absent else 'found'}")
             if len(local.sources) == 1 and (test[1].endswith("ed") or test[1] in _OUTCOMES):
                 return plain(f"{local.sources[0]} gives {'null' if absent else 'a result'}")
+        said = Phrase(said.prose, said.name.replace("is not null or empty", "is given"))
         asked = _CALL.fullmatch(condition)
         if asked and asked[2] and words(said.name)[-1:] == words(asked[1])[1:][-1:]:
             # "is async complete" reads better without what it was asked about.
@@ -94,7 +95,7 @@ class Conditions:
         method, locals_ = self._file.method_of(branch), self._locals(branch)
         if branch.decision.kind == "catch" or (arranged and not called):
             return True
-        given = {each.name for each in called.parameters} if called else set()
+        given = {(each.name, each.type) for each in called.parameters} if called else set()
         parameters = {each.name: each.type for each in method.parameters}
         code = skeleton(branch.decision.condition).decode()
 
@@ -105,8 +106,8 @@ class Conditions:
                 copied = local.value and (_GETTERS.fullmatch(local.value) or _lookup_in(local.value))
                 return bool(copied) and not depth and all(is_known(n, 1) for n in _names(local.value or ""))
             if name in parameters:  # a helper's own objects are mostly its caller's
-                return name in given or (arranged and not _is_plain(parameters[name]))
-            is_field = name.lstrip("_")[:1].islower()
+                return (name, parameters[name]) in given or (arranged and not _is_plain(parameters[name]))
+            is_field = name.lstrip("_")[:1].islower() and name not in self._options
             return arranged or not is_field or _plain_name(name) in self._exposed or _is_counted(name, code)
 
         if not arranged and not self._helpers.isdisjoint(re.findall(rf"(?<![\w.])({_NAME})\(", code)):
@@ -120,6 +121,11 @@ class Conditions:
         names = [camel(property_words(each.name.removeprefix("with"))) for each in usable]
         names += (p.name for each in usable if each.kind == "constructor" for p in each.parameters)
         return set(map(_plain_name, names))
+
+    @cached_property
+    def _options(self) -> set[str]:
+        """The flags that an object is made with."""
+        return set(re.findall(rf"\bfinal\s+boolean\s+({_NAME})\s*;", self._file.text.content))
 
     @cached_property
     def _helpers(self) -> set[str]:

@@ -33,6 +33,7 @@ from branchlight.write.render.block import Block, Expression
 _LONGEST_LITERAL = 20
 _LONGEST_QUOTED = 60
 _MOST_TEXTS = 4
+_ANYTHING = ("java.lang.Object", "java.lang.Number")
 _SMALL = 1000
 _STEP = 3
 """The weight of an earlier call."""
@@ -112,7 +113,9 @@ class Givens:
                 return given("is the same object", 4)
             case Call() | Prepared() if value.type.name != parameter.type.name and self._is_plain(value):
                 kind = simple_name(value.type)
-                return given(Phrase(f"is {with_article(kind)}", f"is {kind}"), 1)
+                return given(
+                    Phrase(f"is {with_article(kind)}", f"is {kind}"), int(parameter.type.name in _ANYTHING)
+                )
         return None
 
     def _is_plain(self, value: Value) -> bool:

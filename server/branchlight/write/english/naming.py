@@ -1,6 +1,7 @@
 """Names tests after behaviour, in the project's own habit."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, count, product
 
@@ -15,7 +16,7 @@ from branchlight.write.row import Row
 
 _LONGEST = 80
 _LONGEST_REASON = 44
-_LOOSE_END = re.compile("is|not|and|or|at|plus|minus|times|over|under|with|does|by|has|no|least|most")
+_LOOSE_END = re.compile("is|not|and|or|at|plus|minus|times|over|under|with|does|by|has|no|least|most|per")
 _PLAIN_RESULT = re.compile(r'returns (null|-?[\d_.]+[Lf]?|[\w.]+\.[A-Z]\w*|"([A-Za-z ]{3,})?")')
 _JOINS = frozenset({"to", "by", "for", "from"})
 _VERBS = frozenset({"is", "has", "starts", "ends", "contains", "mixes"})
@@ -24,7 +25,12 @@ _INFINITIVES = {"is": "be", "does": ""}
 
 def name_tests(rows: Sequence[Row], taken: Collection[str], habit: Naming) -> list[str]:
     """Tests that would share a name are each named after what sets them apart."""
-    namers = [_Namer(row, habit) for row in rows]
+    members = [row.witness.candidate.act.member for row in rows]
+    owners = Counter(name for name, _ in {(member.name, member.owner) for member in members})
+    namers = [
+        _Namer(row, habit, with_owner="$" in member.owner and owners[member.name] > 1)
+        for row, member in zip(rows, members, strict=True)
+    ]
     namesakes: dict[str, list[_Namer]] = {}
     for namer in namers:
         namesakes.setdefault(namer.base, []).append(namer)
@@ -54,7 +60,8 @@ def _numbered(base: str, habit: Naming) -> Iterator[str]:
 
 
 class _Namer:
-    def __init__(self, row: Row, habit: Naming) -> None:
+    def __init__(self, row: Row, habit: Naming, *, with_owner: bool) -> None:
+        """`with_owner` is for a method of a nested class, if other classes have one of that name."""
         self._habit = habit
         self._member = member = row.witness.candidate.act.member
         self._actor = (
@@ -66,6 +73,8 @@ class _Namer:
         is_noun = is_noun and not has_mocks(row.witness.candidate) and not _JOINS.intersection(self._actor)
         if is_noun and habit not in ("should first", "given") and _PLAIN_RESULT.fullmatch(row.outcome.prose):
             self._outcome[0] = "is"
+        if with_owner:
+            self._actor = [*_fit(words(member.owner.rpartition("$")[2]), 30), *self._actor]
         reasons = [parts for reason in row.reasons if (parts := _fit(words(reason.name), _LONGEST_REASON))]
         reasons = [parts[1:] if parts[0] == "is" and parts[1:] else parts for parts in reasons]
         self._first = reasons.pop(0) if row.conditional and row.reasons[0].name and reasons else []

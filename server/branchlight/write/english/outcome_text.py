@@ -24,7 +24,8 @@ _STATUS = re.compile(r"status( code)?|state|type|kind|outcome|decision|verdict")
 _OUTPUT = re.compile(r"(?i)\w*(out|writer|buf|buffer|sb|builder|accum|appendable)")
 _VIEW = re.compile(r"([a-z]+/)+[a-z][A-Za-z]+")
 _SPELT = re.compile(
-    r"[a-z]{3,12}([A-Z][a-z]{1,12}){1,5}$|[A-Za-z]{3,12}( [A-Za-z]{1,12})?(?![A-Za-z])|[1-9]\d{0,3}$"
+    r"[a-z]{3,12}(?:([A-Z][a-z]{1,12}){1,5}|([-_][a-z]{2,8}){1,3})$|"
+    r"[A-Za-z]{3,12}( [A-Za-z]{1,12})?(?![A-Za-z])|[1-9]\d{0,3}$"
 )
 LINE_ENDS = '.replace(System.lineSeparator(), "\\n")'
 """Makes a text the same on every platform. Words about the text leave it out."""

@@ -124,6 +124,10 @@ class _Reasoner:
             return [*given[:1], *said, *given[1:]]
         if not self._witness.candidate.act.arguments and self._witness.observation.result is not None:
             return [Phrase(each.prose, "by default") for each in self._novelty]
+        if self._goals and told and self._is_about_arguments(told[0]):
+            names = re.findall(r"\w+", told[0].decision.condition)
+            if asked := [each.said for each in self._givens.arguments if each.variable in names]:
+                return asked
         # What only the code can see explains the case, but would be no name for it.
         hidden = [Phrase(self._say(each).prose, "") for each in told[:1] if self._goals]
         return (hidden and self._novelty) or hidden

@@ -7,7 +7,7 @@ from branchlight.write.english.phrases import spell
 _WHOLE = {
     r"": "is empty",
     r"\r\n": "is CRLF",
-    r"\s+": "is blank",
+    r"[ \t\r\n\f]+": "is blank",
     r"-[1-9]\d*": "is a negative number",
     r"\+\d+": "has a plus sign",
     r"0\d+": "has a leading zero",

@@ -103,8 +103,7 @@ class _Oracle:
         by_getter = [each for each in changed if not _is_by_text(each) and not each.place.internal]
         roots = {each.place.root for each in by_getter}
         by_getter += (each for each in changed if each.place.root not in roots and _is_by_text(each))
-        roots = {each.place.root for each in by_getter}
-        by_getter += (each for each in changed if each.place.root not in roots)
+        by_getter = by_getter or ([] if any(map(_has_content, checks)) else changed)
         changes = self._with_content(self._best(by_getter), changed)
         if self._has_mocks and not observation.yielded:
             checks = [*checks, *calls, *(changes or ([] if checks or calls else self._unchanged()))]
@@ -330,7 +329,9 @@ def _is_text_form(check: Check) -> bool:
     return _is_by_text(check) and check.claim == "equals" and short
 
 
-def _has_content(check: Check) -> bool:
+def _has_content(check: Check | Called) -> bool:
+    if isinstance(check, Called) or check.value == Same(check.place.type, RECEIVER):
+        return False
     flag = isinstance(check.value, Literal) and isinstance(check.value.value, bool)
     counts = _COUNT.fullmatch(check.place.about.strip()) and check.place.route
     shows = check.claim in ("equals", "same", "holds", "starts with") and not check.place.internal

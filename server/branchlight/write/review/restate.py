@@ -210,9 +210,7 @@ def _commented(text: Text, test: GeneratedTest, comment: Comment, conventions: C
 def renamed(name: str, called: str, outcome: str) -> str:
     """With the new outcome in place of the old, in the name's own habit. A name that gives none is kept."""
     actor = "_?".join(words("constructor" if called == "<init>" else called))
-    before = re.match(r".*_then|should(?=[A-Z_])", name) or re.match(
-        rf"(?:test_?)?{actor}", name, re.IGNORECASE
-    )
+    before = re.match(r".*_then|should(?=[A-Z_])", name) or re.match(rf"\w*?{actor}", name, re.IGNORECASE)
     if not (found := before and _OUTCOME_IN_NAME.search(name, before.end())):
         return name
     new, old_verb = words(outcome), words(found[0])[0]
