@@ -36,7 +36,9 @@ def failed_lookups(
     shown = {course(each.candidate, each.observation) for each in witnesses}
     chosen = []
     for (candidate, lookup, origin), run in zip(tries, runner.run([each[0] for each in tries]), strict=True):
-        throws = run.ending == "threw" and run.thrown and run.thrown.deliberate
+        thrown = run.thrown if run.ending == "threw" else None
+        # The call may now get further, to a mock that was never told what to answer.
+        throws = thrown and thrown.deliberate and thrown.type != "java.lang.NullPointerException"
         skips = run.ending == "returned" and origin.observation.hits & table.statements & ~run.hits
         if (throws or skips) and course(candidate, run) not in shown:
             shown.add(course(candidate, run))

@@ -47,6 +47,15 @@ public class SignUpService {
         return account.isInvited() ? "welcome" : "hello";
     }
 
+    public void claim(String key) {
+        accounts.findByKey(key).ifPresent(account -> {
+            if (account.isActive()) {
+                throw new IllegalStateException("taken");
+            }
+        });
+        Objects.requireNonNull(caches.getCache("keys")).evict(key);
+    }
+
     public void register(Form form) {
         accounts.store(form.getLogin(), form.getCity());
     }
