@@ -283,7 +283,7 @@ class Completer:
         if call.answered or method.type.name == "void":
             return [_replying(candidate, call, reply) for reply in replies]
         replies += (Answer(method, value) for value in self._plain.of(method.type, method.name, method))
-        if method.parameters:
+        if method.parameters and call.times == 1:  # a default for each of many keys is noise
             replies.append(Answer(method, self._plain.default(method.type)))
         return [_replying(candidate, call, reply) for reply in replies]
 
