@@ -61,6 +61,10 @@ def test_every_branch_gets_a_test_unless_chance_or_static_state_decides_it(appli
         ("SignUpService", ['"subscription"', "Plan.TEAM", 'new Form("mgarcia", "Valparaiso")']),
         ("SignUpService", ["when(accounts.findByKey(key))", '"123e4567-e89b-12d3-a456-426614174000"']),
         ("Blocklist", ["blocklist.reset();", '"blocked"', '"known"', '"open"', '"guarded"']),
+        (
+            "Newsletter",
+            ["try (MockedStatic<Mailer> mailer = mockStatic(Mailer.class)) {", ".thenReturn(250)"],
+        ),
         ("LendingService", ["Fixtures.memberOwing(501)", 'isbn = "978-0134685991"', '"try again"']),
     ],
 )
@@ -82,6 +86,13 @@ def test_an_object_mother_is_called_only_if_all_that_it_does_is_known(applicatio
     assert "AccountFixtures.invitedAccount(" in text
     assert "anyAccount" not in text
     assert "newcomer" not in application.tests("LendingService")
+
+
+def test_a_static_method_is_mocked_only_where_no_input_gets_through_it(application):
+    text = application.tests("Newsletter")
+    assert "mailer.when(Mailer::sender)" in text
+    assert "Mailer.domain" not in text
+    assert not (application.root / "spool.txt").exists()
 
 
 def test_each_test_that_signs_a_user_in_signs_them_out(application):

@@ -103,6 +103,8 @@ class Step:
     arguments: tuple[Value, ...]
     undo: Member | None = None
     """For a static call that sets ambient state: the static method that clears it after the test."""
+    stubbed: bool = False
+    """For a static method: it is not called but mocked, and returns the one argument unless it is void."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -91,7 +91,7 @@ def with_children(node: Node, kids: tuple[Node, ...]) -> Node:
         case Candidate():
             return Candidate(cast("Call", kids[0]), steps[1:])
         case Step():
-            return Step(node.member, values, node.undo)
+            return Step(node.member, values, node.undo, node.stubbed)
         case Items():
             return Items(node.type, values, node.frozen)
         case Prepared():
@@ -175,8 +175,12 @@ def is_mock(node: Node) -> bool:
     return isinstance(node, Stub) and node.mock
 
 
+def is_static_mock(node: Node) -> bool:
+    return isinstance(node, Step) and node.stubbed
+
+
 def has_mocks(node: Node) -> bool:
-    return any(map(is_mock, walk(node)))
+    return any(is_mock(part) or is_static_mock(part) for part in walk(node))
 
 
 def answered_object(value: Value) -> Value | None:
@@ -279,7 +283,8 @@ def _within(
 def _arguments(node: Call | Step, route: Route, first: int, found: list[Place]) -> None:
     called = node.member
     for index, argument in enumerate(node.arguments):
-        target = called if called.kind == "field" else called.parameters[index]
+        assigned = called.kind == "field" or (isinstance(node, Step) and node.stubbed)
+        target = called if assigned else called.parameters[index]
         is_bean = index in called.mocked and isinstance(argument, Stub)
         nullable = not (target.type.is_primitive or (isinstance(node, Step) and node.undo))
         place = Place((*route, first + index), argument, target.type, target.name, nullable, called, is_bean)

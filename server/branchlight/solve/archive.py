@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from branchlight.candidate.nodes import Call, Candidate, Null, Prepared, Step, Throw
-from branchlight.candidate.tree import Node, has_mocks, walk
+from branchlight.candidate.tree import Node, has_mocks, is_static_mock, walk
 from branchlight.candidate.types import VOID, Member
 from branchlight.jvm.outcome import SINKS, Run
 from branchlight.solve.call_graph import CallGraph
@@ -50,7 +50,7 @@ class Attempt:
     hits: int
     """The goals that it is credited with."""
     contrived: bool = False
-    """It sets a field that only the package sees, or its fixture causes a crash that the code swallows."""
+    """It mocks a static method, sets a hidden field, or its fixture causes a crash that is swallowed."""
 
     @cached_property
     def has_null(self) -> bool:
@@ -205,7 +205,7 @@ class Archive:
         unwired = receiver is not None and any(isinstance(part, Null) for part in walk(receiver))
         swallows = bool(run.hits & self._broad_catches) and (unwired or has_mocks(candidate))
         swallows = swallows and not any(isinstance(part, Throw) for part in parts)
-        contrived = swallows or any(map(_sets_hidden_field, parts))
+        contrived = swallows or any(map(_sets_hidden_field, parts)) or any(map(is_static_mock, parts))
         total += _CONTRIVED * contrived
         return Attempt(candidate, run, quality, total, run.hits & self._table.everything, contrived)
 

@@ -114,7 +114,8 @@ class Confirmer:
     def _withhold_leak(self, attempt: Attempt, goals: int) -> bool:
         """A test that changes a global setting, with no way to put it back, would break the user's others."""
         candidate = attempt.candidate
-        if candidate.setup or candidate.act.member not in self._outline.static_setters:
+        resets = not all(step.stubbed for step in candidate.setup)
+        if resets or candidate.act.member not in self._outline.static_setters:
             return False
         self._archive.withdraw(attempt, attempt.hits)
         self._doubt(goals, Withheld(candidate, "the call leaves static state changed for other tests"))

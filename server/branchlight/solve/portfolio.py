@@ -8,7 +8,7 @@ from dataclasses import replace
 from random import Random
 
 from branchlight.candidate.nodes import Call, Candidate, Injected, Written
-from branchlight.candidate.tree import walk
+from branchlight.candidate.tree import is_static_mock, walk
 from branchlight.job import Job
 from branchlight.jvm.outcome import Run
 from branchlight.jvm.sandbox.fuzzing import Fuzzing
@@ -310,7 +310,9 @@ class _Portfolio:
             population.flipped_at = population.least
             population.flips += 1
             candidate = population.nearest().parent.candidate
-            if not any(isinstance(node, Injected | Written) for node in walk(candidate)):
+            if not any(
+                isinstance(node, Injected | Written) or is_static_mock(node) for node in walk(candidate)
+            ):
                 self._symbolic.flip(candidate, self._table.goal_of[population.probe])
 
     def _fuzzing(self, watched: int) -> Fuzzing | None:

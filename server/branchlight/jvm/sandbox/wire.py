@@ -117,7 +117,7 @@ class Encoder:
         return (self.index(step.member), *map(self._value, step.arguments))
 
     def _setting(self, step: Step) -> object:
-        return (self._step(step), step.undo and self.index(step.undo))
+        return (self._step(step), step.undo and self.index(step.undo), step.stubbed)
 
     def _items(self, items: Items) -> object:
         values = map(self._value, items.items)

@@ -31,6 +31,7 @@ from branchlight.candidate.nodes import (
 from branchlight.candidate.tree import Node, children
 from branchlight.candidate.types import Member
 
+_STATIC_MOCK = 40
 NAMED_NUMBERS = frozenset(bound for bits in (31, 63) for bound in (2**bits - 1, -(2**bits)))
 """Those that Java writes by name."""
 
@@ -57,7 +58,7 @@ def _own_price(node: Node) -> float:
             )
         case Step():
             hidden = node.member.kind == "field" and node.member.visibility != "public"
-            return 3.0 + (4 if hidden else _oddness(node.member))
+            return 3.0 + _STATIC_MOCK * node.stubbed + (4 if hidden else _oddness(node.member))
         case Items():
             return 1.5 if node.frozen or node.type.dimensions else 1.9
         case Candidate():

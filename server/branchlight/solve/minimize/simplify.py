@@ -23,7 +23,7 @@ from branchlight.candidate.nodes import (
     Value,
     Written,
 )
-from branchlight.candidate.tree import Place, item_slots, places, prepare, put, walk
+from branchlight.candidate.tree import Place, is_static_mock, item_slots, places, prepare, put, walk
 from branchlight.candidate.types import OBJECT, STRING
 from branchlight.solve.minimize.simplicity import NAMED_NUMBERS, price
 from branchlight.solve.values.generics import Generics
@@ -44,6 +44,11 @@ class Simplifier:
 
     def simpler(self, candidate: Candidate, resume: int = 0) -> Iterator[tuple[Candidate, int]]:
         """Each comes with the point at which to resume if it holds, so that what has failed is tried last."""
+        for step in filter(is_static_mock, candidate.setup):
+            yield (
+                Candidate(candidate.act, tuple(each for each in candidate.setup if each is not step)),
+                resume,
+            )
         spots = places(candidate)
         passes: list[tuple[type | UnionType, Callable[[Place], Iterator[Value]]]] = [
             (Prepared, _fewer_steps),

@@ -115,6 +115,7 @@ class BranchObjective(Objective[Run]):
             trial.entry.producer.worked += 1 if novel else 0.3 if run.hits else 0
         if self.exploring and (novel or len(self.suggested) < _MOST_WAITING):
             self.suggested += map(Trial, self._factory.feedback.follow_ups(trial.candidate, run))
+            self.suggested += map(Trial, self._factory.static_mocks.follow_ups(trial.candidate, run))
         if novel and self._factory.mockito:
             trial.candidate = without_idle_answers(trial.candidate, run)
         before = self._archive.taken
@@ -262,7 +263,9 @@ def _keep_some(kept: list[Parent], parent: Parent, most: int, rng: Random) -> No
 def _earlier_calls(candidate: Candidate) -> list[Candidate]:
     """Each call that built the candidate's inputs, as a final call: only that one's branches count."""
     calls = [
-        Call(step.member.type, step.member, None, step.arguments) for step in candidate.setup if not step.undo
+        Call(step.member.type, step.member, None, step.arguments)
+        for step in candidate.setup
+        if not (step.undo or step.stubbed)
     ]
     for node in walk(candidate):
         if isinstance(node, Call) and node is not candidate.act:

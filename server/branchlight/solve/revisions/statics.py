@@ -63,7 +63,7 @@ class Statics:
 
 
 def leaves_static_state(candidate: Candidate, resetter: Member | None) -> bool:
-    return any(not step.undo and step.member != resetter for step in candidate.setup)
+    return any(not (step.undo or step.stubbed) and step.member != resetter for step in candidate.setup)
 
 
 def _may_change(field: Member) -> bool:

@@ -14,6 +14,7 @@ from branchlight.solve.search.examples import examples, own_tests
 from branchlight.solve.search.feedback import Feedback
 from branchlight.solve.search.mutation import Focus, Mutator
 from branchlight.solve.search.precedents import Precedents
+from branchlight.solve.search.static_mocks import StaticMocks
 from branchlight.solve.subject import Subject
 from branchlight.solve.usage import Usage
 from branchlight.solve.values import formats, seeds
@@ -86,6 +87,8 @@ class CandidateFactory:
             if setter and clear:
                 self._holders.append((setter, clear))
                 self.holder_users[setter] = users
+        served = [name for users in self.holder_users.values() for name in users]
+        self.static_mocks = StaticMocks(subject, outline, self.values, served)
         self.examples: list[Call] = []
         """The calls into the file that its tests already make."""
         own_types = [name for name in mentions if not is_jdk(name)]

@@ -92,6 +92,9 @@ def arrange_receiver(arranger: "Arranger", candidate: Candidate) -> None:
     """With the static calls that come before it."""
     block, act = arranger.block, candidate.act
     for step in candidate.setup:
+        if step.stubbed:
+            mocks.stub_static(arranger, step)
+            continue
         arranger.take(step, None)
         if step.undo:
             block.cleanup.append(f"{block.static(step.undo.owner, step.undo.name)}();")

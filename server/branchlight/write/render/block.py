@@ -60,6 +60,8 @@ class Block:
         self.prologue: list[str] = []
         self.cleanup: list[str] = []
         """If there are any, `lines` go in a try statement after `prologue`, and these in its finally."""
+        self.resources: dict[str, tuple[str, str]] = {}
+        """What that try statement opens: by a mocked class, the variable and its declaration."""
         self.summary: list[Statement] = []
         """The statements without their types, for people."""
         self.parameters: list[str] = []

@@ -22,7 +22,7 @@ from branchlight.write.merge.set_up import SetUp
 from branchlight.write.render.arrange import Arrangement, Arranger, arrange
 from branchlight.write.render.block import Block, Explicitness, Expression
 from branchlight.write.render.defaults import pin
-from branchlight.write.render.layout import Line, wrap
+from branchlight.write.render.layout import SPACE, Line, wrap
 from branchlight.write.render.scope import Scope
 from branchlight.write.render.static_types import descriptor_types, erased
 from branchlight.write.row import Row, row_for
@@ -115,11 +115,13 @@ def _renamed(name: str, found: re.Match[str]) -> str:
 def _enclosed(block: Block) -> list[tuple[int, Line]]:
     """All lines of the body, each with its index among the block's own, or -1."""
     own = list(enumerate(block.lines))
-    if not block.cleanup:
+    if not (block.cleanup or block.resources):
         return own
-    before = [_ARRANGE, *map(Line, block.prologue), Line("try {")]
+    opened = f";{SPACE}".join(declaration for _, declaration in block.resources.values())
+    before = [_ARRANGE, *map(Line, block.prologue), Line(f"try ({opened}) {{" if opened else "try {")]
     inside = [(at, Line(line.code, line.depth + 1)) for at, line in own if line != _ARRANGE]
-    after = [Line("} finally {"), *(Line(code, 1) for code in block.cleanup), Line("}")]
+    closing = [Line("} finally {"), *(Line(code, 1) for code in block.cleanup)] if block.cleanup else []
+    after = [*closing, Line("}")]
     return [*((-1, line) for line in before), *inside, *((-1, line) for line in after)]
 
 

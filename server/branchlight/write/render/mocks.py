@@ -5,11 +5,11 @@ from functools import partial
 from itertools import chain
 from typing import assert_never
 
-from branchlight.candidate.nodes import Answer, Callback, Constant, Echo, Reply, Stub, Throw, Value
+from branchlight.candidate.nodes import Answer, Callback, Constant, Echo, Reply, Step, Stub, Throw, Value
 from branchlight.candidate.tree import stubs_of
 from branchlight.candidate.types import VOID, JType, Member, has_variable
-from branchlight.write.english.inputs import A_MOCK
-from branchlight.write.english.words import answer_variable, name_for
+from branchlight.write.english.inputs import A_MOCK, Done
+from branchlight.write.english.words import answer_variable, name_after, name_for
 from branchlight.write.render.arranging import Arguments, Arranging
 from branchlight.write.render.block import Block, Explicitness, Expression
 from branchlight.write.render.layout import JOINT, call, flat
@@ -39,6 +39,25 @@ def declare(arranger: Arranging, stub: Stub, type_: JType, name: str, calls: Cal
     variable = arranger.block.declare(type_, name, create(arranger.block, type_), A_MOCK)
     give_answers(arranger, stub, variable, calls)
     return variable
+
+
+def stub_static(arranger: Arranging, step: Step) -> None:
+    block, method, owner = arranger.block, step.member, JType(step.member.owner)
+    if owner.name not in block.resources:
+        name = block.reserve(name_after(owner))
+        made = f"{block.scope.static_method(MOCKITO, 'mockStatic')}({block.class_literal(owner)})"
+        declaration = f"{block.type(JType('org.mockito.MockedStatic', (owner,)))} {name} = {made}"
+        block.resources[owner.name] = name, declaration
+    called = block.static(method.owner, method.name)
+    shown = f"{called}({'...' * bool(method.parameters)})"
+    if method.type == VOID:
+        block.summary.append(Done(f"{shown} does nothing", ""))
+        return
+    answer = _value(arranger, step.arguments[0], answer_variable(method.name))
+    matchers = matching(block, owner, method, [None] * len(method.parameters))
+    reference = call(f"() -> {called}", *matchers) if matchers else f"{block.type(owner)}::{method.name}"
+    stubbing = call(f"{block.resources[owner.name][0]}.when", reference)
+    block.run(stubbing + call(f"{JOINT}.thenReturn", answer), f"{shown} returns {flat(answer)}")
 
 
 def give_answers(arranger: Arranging, stub: Stub, mock: Expression, calls: Calls) -> None:

@@ -6,6 +6,7 @@ import java.io.StringWriter;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
@@ -65,6 +66,8 @@ final class Builder {
 
     private final List<Drive> drives = new ArrayList<>();
     private final List<Member> undoing = new ArrayList<>();
+    private final Map<Method, Object> staticAnswers = new LinkedHashMap<>();
+    private final Map<Class<?>, AutoCloseable> staticMocks = new LinkedHashMap<>();
     private final ProjectCopy copy;
     private final Attempt attempt;
     private int stubsReached;
@@ -82,6 +85,10 @@ final class Builder {
         try {
             for (int i = 1; i < candidate.size(); i++) {
                 List<?> setting = (List<?>) candidate.get(i);
+                if ((Boolean) setting.get(2)) {
+                    stubStatic((List<?>) setting.get(0));
+                    continue;
+                }
                 if (setting.get(1) != null) {
                     undoing.add(copy.member(setting.get(1)));
                 }
@@ -92,6 +99,29 @@ final class Builder {
             undo();
             throw e;
         }
+    }
+
+    private void stubStatic(List<?> step) throws Exception {
+        Method method = (Method) copy.member(step.get(0));
+        Class<?> owner = method.getDeclaringClass();
+        staticAnswers.put(method, step.size() > 1 ? value(step.get(1)) : null);
+        InvocationHandler answering = (type, called, given) ->
+                staticAnswers.containsKey(called) ? staticAnswers.get(called) : Mocks.defaultAnswer(type, called, given);
+        if (!staticMocks.containsKey(owner)) {
+            staticMocks.put(owner, Attempt.excused(() -> copy.session.store.mocks.mockStatic(owner, answering)));
+        }
+    }
+
+    /** Ends its static mocks, which last while the results are read, as they do in a test. */
+    void close() {
+        for (AutoCloseable mock : staticMocks.values()) {
+            try {
+                mock.close();
+            } catch (Exception e) {
+                copy.spoiled = true;
+            }
+        }
+        staticMocks.clear();
     }
 
     private void operands(List<?> call) throws Exception {

@@ -126,6 +126,16 @@ final class Mocks {
 
     /** A real mock, which takes all its answers from the handler. */
     Object mock(Class<?> type, InvocationHandler handler) throws ReflectiveOperationException {
+        return create("mock", type, handler);
+    }
+
+    /** The same for a class's static methods, on this thread and until it is closed. */
+    AutoCloseable mockStatic(Class<?> type, InvocationHandler handler) throws ReflectiveOperationException {
+        return (AutoCloseable) create("mockStatic", type, handler);
+    }
+
+    private Object create(String factory, Class<?> type, InvocationHandler handler)
+            throws ReflectiveOperationException {
         Class<?> mockito = loader.loadClass("org.mockito.Mockito");
         Class<?> answerType = loader.loadClass("org.mockito.stubbing.Answer");
         Class<?> settingsType = loader.loadClass("org.mockito.MockSettings");
@@ -146,7 +156,7 @@ final class Mocks {
         Object settings = mockito.getMethod("withSettings").invoke(null);
         settingsType.getMethod("stubOnly").invoke(settings);
         settingsType.getMethod("defaultAnswer", answerType).invoke(settings, answer);
-        return mockito.getMethod("mock", Class.class, settingsType).invoke(null, type, settings);
+        return mockito.getMethod(factory, Class.class, settingsType).invoke(null, type, settings);
     }
 
     /** Mockito would start a process to attach its agent, unless it finds the agent loaded. */

@@ -111,7 +111,8 @@ public final class Observe implements Operation {
             return answer;
         }
         answer.put("initialiser", Trial.hex(observer.initialiserHits));
-        boolean hasSetUp = candidate.size() > 1; // which puts static state back
+        boolean hasSetUp = candidate.stream().skip(1) // a call that puts static state back, and not a static mock
+                .anyMatch(setting -> !(Boolean) ((List<?>) setting).get(2));
         answer.put("resetsStatics", hasSetUp && observer.changedStatics);
         answer.put("pollutes", ThreadLocals.holdProjectObject(session.store)
                 || observer.changedStatics && !hasSetUp && onlyChangesStatics(observer.plain, candidate));

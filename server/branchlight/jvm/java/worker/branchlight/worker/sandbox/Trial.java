@@ -122,6 +122,7 @@ final class Trial {
             attempt.settle();
             describeThrown();
         }
+        builder.close();
         attempt.end();
         copy.spoiled |= attempt.spoiled();
         if (thrown instanceof NoClassDefFoundError && anyWasStopped && isOfTheJdk(thrown.getMessage())) {
