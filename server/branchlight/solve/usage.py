@@ -35,6 +35,10 @@ _TESTED = re.compile(r"(\w+)\s*[!=]=\s*null|null\s*[!=]=\s*(\w+)|(?:Null|Empty|B
 _RETURNED = re.compile(r"\breturn\b([^;]{1,300})")
 _DEFINITIONS_FOLLOWED = 2
 _MOST_CALLEE_KEYS = 6
+_BRACKETED = r"\((?:[^;()]|\([^;()]*\))*\)"
+_STATEMENT_CALL = re.compile(
+    rf"(?:[;{{}}]|\belse|\bif\s*{_BRACKETED})\s*(?:this\.)?[a-z]\w*\s*\.(\w+){_BRACKETED}\s*(?=;)"
+)
 _DISCARDED = re.compile(r"^\s*[\w.]+\.\w+(?=\()", re.MULTILINE)
 
 
@@ -75,6 +79,11 @@ class Code:
     def selected(self) -> frozenset[str]:
         """The names that follow a dot."""
         return frozenset(_SELECTED.findall(self.text))
+
+    @cached_property
+    def discarded(self) -> frozenset[str]:
+        """The methods that it calls on a variable for their effect, in a statement of their own."""
+        return frozenset(_STATEMENT_CALL.findall(self.text))
 
     @cached_property
     def trusted(self) -> frozenset[str]:

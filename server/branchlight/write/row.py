@@ -40,15 +40,22 @@ class Row:
 
     def because_of(self, reason: Phrase) -> "Row":
         """With one more cause, in place of its second."""
-        causes = (*self.causes[:1], reason)
+        named = self.reasons[: self.conditional]
+        return self._explained((*self.causes[:1], reason), (*named, reason))
+
+    def led_by_second_cause(self) -> "Row":
+        """For a case whose own condition makes no difference to the outcome."""
+        causes = self.causes[::-1]
+        return self._explained(causes, causes) if causes[1:] and self.conditional and causes[0].name else self
+
+    def _explained(self, causes: tuple[Phrase, ...], leading: tuple[Phrase, ...]) -> "Row":
         notes = self.comment.intent.removeprefix(_sentence(self.witness, self.outcome, self.causes))
         comment = replace(self.comment, intent=_sentence(self.witness, self.outcome, causes) + notes)
-        named = self.reasons[: self.conditional]
         return replace(
             self,
             comment=comment,
             causes=causes,
-            reasons=tuple(dict.fromkeys([*named, reason, *self.reasons])),
+            reasons=tuple(dict.fromkeys([*leading, *self.reasons])),
         )
 
 

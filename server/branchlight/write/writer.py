@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from branchlight import janitor
+from branchlight.candidate.nodes import Null
 from branchlight.candidate.tree import has_mocks
 from branchlight.errors import UserError
 from branchlight.job import Job
@@ -18,6 +19,7 @@ from branchlight.source.text import Edit, Span, Text
 from branchlight.write.comment import squeeze
 from branchlight.write.english.outcome_text import simple_name
 from branchlight.write.english.path_text import condition_text
+from branchlight.write.expect.expectation import Check
 from branchlight.write.merge.insertion import Merged, Placed, merge
 from branchlight.write.merge.testfile import GeneratedTest, read_outline
 from branchlight.write.render.method import Draft, assertable
@@ -30,6 +32,7 @@ from branchlight.write.verify.verifier import Rejected as Rejected
 from branchlight.write.verify.verifier import Verifier
 
 _NOTHING_TO_CHECK = "the call gets there, but shows nothing that a test could check"
+_MOCKS_NULL = "the call then fails on a null that may have come from a mock"
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,8 +99,8 @@ def write_tests(
         require_support(subject, conventions)
     rows = set_apart(subject, [row_of(each) if row_of else row_for(subject, each) for each in witnesses])
     rows = [assertable(subject, revise(row) if revise else row, conventions) for row in rows]
-    hollow = [Rejected(row.witness, _NOTHING_TO_CHECK) for row in rows if _is_hollow(row)]
-    rows = [row for row in rows if not _is_hollow(row)]
+    hollow = [Rejected(row.witness, reason) for row in rows if (reason := _why_worthless(row))]
+    rows = [row for row in rows if not _why_worthless(row)]
     sandbox.tests.load(subject.snapshot)
     with janitor.scratch() as folder:
         verifier = Verifier(
@@ -140,9 +143,17 @@ def _all_hold(merged: Merged, verifier: Verifier) -> bool:
     )
 
 
-def _is_hollow(row: Row) -> bool:
-    """Among mocks, that a call does not throw says nothing about the code."""
-    return row.expectation.asserts_nothing and has_mocks(row.witness.candidate)
+def _why_worthless(row: Row) -> str | None:
+    """Among mocks, that a call does not throw, or gives something, says nothing about the code."""
+    witness, expectation = row.witness, row.expectation
+    if not has_mocks(witness.candidate):
+        return None
+    if not expectation.thrown:
+        vague = all(isinstance(each, Check) and each.claim == "not null" for each in expectation.checks)
+        return _NOTHING_TO_CHECK if not expectation.checks or (vague and not witness.note) else None
+    given_null = any(isinstance(each, Null) for each in witness.candidate.act.arguments)
+    is_accident = expectation.crash and expectation.thrown.name == "java.lang.NullPointerException"
+    return _MOCKS_NULL if is_accident and not (given_null or witness.note) else None
 
 
 def _find_earlier(

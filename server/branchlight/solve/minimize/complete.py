@@ -253,7 +253,8 @@ class Completer:
             if isinstance(value, Call) and (fuller := values.fuller_constructor(value, getters)):
                 yield (place.route, fuller), partial(self._constructed, candidate, place, fuller)
             for setter in values.properties.unset(value, getters):
-                yield (place.route, setter), partial(self._with_property, candidate, place, setter)
+                if not _nests(setter, value.type):
+                    yield (place.route, setter), partial(self._with_property, candidate, place, setter)
 
     def _hides_commands(self, candidate: Candidate, place: Place, executed: Executed) -> bool:
         """A mock answers with a library's own implementation, such as a cache, that the code acts on."""
@@ -375,3 +376,9 @@ def _is_empty(place: Place) -> bool:
     if not isinstance(value, Items) or value.items or (place.member and place.member.varargs):
         return False
     return len(item_slots(value.type)) == 1
+
+
+def _nests(setter: Member, owner: JType) -> bool:
+    """It takes more objects of its own class, each of which would then be filled in the same way."""
+    slot = setter.parameters[0].type if setter.parameters else setter.type
+    return any(each.name == owner.name for each in (slot, *slot.arguments))

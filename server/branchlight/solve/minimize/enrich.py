@@ -61,8 +61,8 @@ def enrich(
 
 def without_needless(witnesses: Sequence[Witness]) -> list[Witness]:
     """A constructor or a setter that only keeps what it is given needs no test, if another shows that."""
-    kept = list(witnesses)
-    for witness in witnesses:
+    kept = _without_twins(witnesses)
+    for witness in list(kept):
         seen = witness.observation
         if witness.path or seen.thrown or seen.stub_calls or witness not in kept:
             continue
@@ -71,6 +71,19 @@ def without_needless(witnesses: Sequence[Witness]) -> list[Witness]:
             kept[kept.index(user)] = replace(user, goals=user.goals + witness.goals)
             kept.remove(witness)
     return kept
+
+
+def _without_twins(witnesses: Sequence[Witness]) -> list[Witness]:
+    """Two that were found apart can come to go the very same way once they are filled in."""
+    kept: dict[object, Witness] = {}
+    for witness in witnesses:
+        seen = witness.observation
+        key = witness.candidate.act.member, seen.hits, seen.thrown and seen.thrown.type
+        first = kept.get(key)
+        kept[key] = (
+            replace(first, goals=tuple(dict.fromkeys(first.goals + witness.goals))) if first else witness
+        )
+    return list(kept.values())
 
 
 def _shows(user: Witness, witness: Witness) -> bool:

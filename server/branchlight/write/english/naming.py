@@ -20,6 +20,7 @@ _LOOSE_END = re.compile("is|not|and|or|at|plus|minus|times|over|under|with|does|
 _PLAIN_RESULT = re.compile(r'returns (null|-?[\d_.]+[Lf]?|[\w.]+\.[A-Z]\w*|"([A-Za-z ]{3,})?")')
 _JOINS = frozenset({"to", "by", "for", "from"})
 _VERBS = frozenset({"is", "has", "starts", "ends", "contains", "mixes"})
+_QUALIFIERS = frozenset({"not", "no", "bad", "empty"})
 _INFINITIVES = {"is": "be", "does": ""}
 
 
@@ -143,7 +144,8 @@ class _Namer:
             return [verb]
         if "from" in rest[1:]:
             return [verb, *rest[: rest.index("from", 1)][-1:]]
-        return self._outcome if "not" in rest or not rest[-1:] or rest[-1].isdigit() else [verb, rest[-1]]
+        is_whole = not rest or rest[-1].isdigit() or not _QUALIFIERS.isdisjoint(rest)
+        return self._outcome if is_whole else [verb, rest[-1]]
 
 
 def _joined(first: list[str], second: list[str]) -> list[str]:

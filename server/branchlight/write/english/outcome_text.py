@@ -4,7 +4,17 @@ import math
 import re
 from collections.abc import Mapping
 
-from branchlight.candidate.nodes import Answer, Call, ClassLiteral, Constant, Items, Literal, Same, Value
+from branchlight.candidate.nodes import (
+    Answer,
+    Call,
+    ClassLiteral,
+    Constant,
+    Items,
+    Literal,
+    Same,
+    Throw,
+    Value,
+)
 from branchlight.candidate.tree import stubs_of, walk
 from branchlight.candidate.types import STRING, JType
 from branchlight.jvm.outcome import FIRST_SINK
@@ -131,9 +141,15 @@ class OutcomeText:
             if isinstance(check.value, Constant) and _STATUS.fullmatch(check.place.about.strip()):
                 return f"returns {check.value.field.name}"
         commands = [each for each in self._effects if isinstance(each, Called) and each.times]
+        commands = [each for each in commands if not self._fails(each)]
         is_dull = bool(_moves(result.place)) or result.claim in ("same", "not null", "instance")
         told = self._command(commands[-1]) if commands and is_dull else "calls"
         return None if told.startswith(("calls", "delegates")) else told
+
+    def _fails(self, called: Called) -> bool:
+        return any(
+            isinstance(part, Throw) and part.method.name == called.method.name for part in walk(self._act)
+        )
 
     def _command(self, called: Called) -> str:
         """`owners.save(owner)` "saves owner"."""
@@ -235,6 +251,10 @@ class OutcomeText:
                 return Phrase(f"text that starts with {start}" if len(start) <= limit else "text", "text")
             case "empty" | "absent":
                 return Phrase(f"an empty {simple_name(check.place.type)}", "empty")
+            case "null" if (
+                not _moves(check.place) and self._act.type.name.endswith(".Mono") and self._act.then
+            ):
+                return Phrase("an empty Mono", "empty")
             case "null":
                 return plain("null")
         return _kind(check.place.type)

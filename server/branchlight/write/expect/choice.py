@@ -44,6 +44,8 @@ _LONGEST_MESSAGE = 120
 _CAUSE = re.compile(r"\w\.\w+(Exception|Error)\b")
 """A message that quotes another exception has that one's wording."""
 _LONGEST_TEXT_FORM = 100
+_OPERATOR = re.compile(r"(Mono|Flux)[A-Z]\w*")
+"""A publisher's text is the name of its last operator."""
 _COUNT = re.compile(r"(.* )?(size|length|count|empty)")
 _ASSIGNED = r"\s*(?:[-+*/%|&^]?=(?!=)|\+\+|--)"
 _MUTATED = r"\.(?:add|put|set|remove|clear|append|write|print|push|pop|offer|poll|insert|delete|sort|close)"
@@ -69,6 +71,11 @@ def every_check(
 ) -> list[Check | Called]:
     """All that a test could assert of a call that returned, without draining its result."""
     return _Oracle(subject, witness, variables).everything()
+
+
+def omission_beside(subject: Subject, witness: Witness, rival: Witness) -> Called | None:
+    interactions = Interactions(subject, witness, Checks(subject, StaticTypes(subject)), list)
+    return interactions.omission_beside(rival)
 
 
 class _Oracle:
@@ -325,7 +332,7 @@ def _is_by_text(check: Check) -> bool:
 
 def _is_text_form(check: Check) -> bool:
     text = check.value.value if isinstance(check.value, Literal) else None
-    short = isinstance(text, str) and len(text) <= _LONGEST_TEXT_FORM
+    short = isinstance(text, str) and len(text) <= _LONGEST_TEXT_FORM and not _OPERATOR.fullmatch(text)
     return _is_by_text(check) and check.claim == "equals" and short
 
 
@@ -335,4 +342,5 @@ def _has_content(check: Check | Called) -> bool:
     flag = isinstance(check.value, Literal) and isinstance(check.value.value, bool)
     counts = _COUNT.fullmatch(check.place.about.strip()) and check.place.route
     shows = check.claim in ("equals", "same", "holds", "starts with") and not check.place.internal
+    shows |= check.claim == "empty" and check.place.root == RESULT and len(check.place.route) == 1
     return shows and not flag and not (counts and not is_default(check.value))

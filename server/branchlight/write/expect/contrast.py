@@ -6,6 +6,7 @@ from dataclasses import replace
 from branchlight.jvm.outcome import FIRST_ANSWERED, FIRST_SINK, Observation, SeenItems, SeenObject
 from branchlight.solve.usage import Code
 from branchlight.write.expect.expectation import RESULT, Called, Check, Expectation
+from branchlight.write.expect.interactions import is_query
 from branchlight.write.expect.mutant_checks import is_dump, position
 
 _MOST_ADDED = 2
@@ -58,18 +59,42 @@ def with_contrast(
     return replace(expectation, checks=tuple(sorted([*kept, *added], key=position)))
 
 
-def with_omission_first(expectation: Expectation, rival: Observation) -> Expectation:
-    """A call that does nothing is told by the command that the other one gives."""
-    if any(each.times if isinstance(each, Called) else each.changed for each in expectation.checks):
+def with_omission(expectation: Expectation, omission: Called, *, needed: bool) -> Expectation:
+    """A command that is not given takes the place of the others. A question is added only if `needed`."""
+    kept = [each for each in expectation.checks if not isinstance(each, Called) or each.times]
+    if is_query(omission.method):
+        said = any(isinstance(each, Called) and each.stub == omission.stub for each in expectation.checks)
+        return (
+            replace(expectation, checks=(*expectation.checks, omission))
+            if needed and not said
+            else expectation
+        )
+    if omission in expectation.checks or not (needed or len(kept) < len(expectation.checks)):
         return expectation
-    given = {method.name for _, method, _ in rival.stub_calls}
+    return replace(expectation, checks=(*kept, omission))
 
-    def rank(check: Check | Called) -> int:
-        if isinstance(check, Called):
-            return 1 if check.method.name in given else 3
-        return 0 if check.place.root == RESULT else 2
 
-    return replace(expectation, checks=tuple(sorted(expectation.checks, key=rank)))
+def with_difference_first(
+    expectation: Expectation, rival: Observation, family: Sequence[Observation]
+) -> Expectation:
+    """The first effect names the test, so it is a command that sets the call apart from the others."""
+
+    def givers(command: Called, among: Sequence[Observation]) -> int:
+        return sum(
+            any(method.name == command.method.name for _, method, _ in each.stub_calls) for each in among
+        )
+
+    results = [each for each in expectation.checks if isinstance(each, Check) and each.place.root == RESULT]
+    effects = [each for each in expectation.checks if each not in results]
+    if not effects or (isinstance(effects[0], Check) and effects[0].changed):
+        return expectation
+    commands = [each for each in effects if isinstance(each, Called) and not is_query(each.method)]
+    given = sorted((each for each in commands if each.times), key=lambda each: givers(each, family))
+    spared = [each for each in commands if not each.times and givers(each, [rival])]
+    telling = [*(each for each in given if not givers(each, [rival])), *given, *spared][:1]
+    return replace(
+        expectation, checks=(*results, *telling, *(each for each in effects if each not in telling))
+    )
 
 
 def _key(check: Check) -> tuple[int, tuple[object, ...]]:

@@ -26,7 +26,8 @@ _QUERY = re.compile(
     r"(get|is|has|find|exists|contains|count|load|lookup|read|fetch|close|to|as|can|matches|supports)(?![a-z])"
 )
 _CHANGES = re.compile(
-    r"(save|store|persist|insert|create|update|merge|delete|remove|send|publish|push|post|charge|archive)(?![a-z])"
+    r"(save|store|persist|insert|create|update|merge|delete|remove|send|publish|push|post|charge|archive"
+    r"|approve|cancel|register|revoke|schedule|submit)(?![a-z])"
 )
 
 
@@ -46,6 +47,10 @@ def watched(witness: Witness, expectation: Expectation | None = None) -> Watched
         indexes |= {at for at, stub in enumerate(stubs) if not stub.mock and (silent or at in called)}
         indexes |= {s.index for s in observation.state if s.index <= FIRST_SINK and s.before != s.after}
     return Watched(frozenset(indexes), calls)
+
+
+def is_query(method: Member) -> bool:
+    return bool(_QUERY.match(method.name))
 
 
 def _named(seen: Seen) -> Value | None:
@@ -75,7 +80,7 @@ class Interactions:
     def calls(self) -> list[Called]:
         """The later a call, the more decisions it depends on."""
         calls: list[Called] = []
-        for called in list(self._made(_is_command))[-_MOST_CALLS:]:
+        for called in list(self._made(self._is_command))[-_MOST_CALLS:]:
             # One check is enough to recognise an object that an earlier call was handed too.
             known = [capture.checks for earlier in calls for capture in earlier.captures]
             captures = (replace(c, checks=c.checks[-1:]) if c.checks in known else c for c in called.captures)
@@ -94,14 +99,11 @@ class Interactions:
         touched = {at for at, _ in (*made, *self._observation.earlier_calls)}
         earlier = {(at, signature.partition("(")[0]) for at, signature in self._observation.earlier_calls}
         names = [place.name for place in places(self._candidate) if isinstance(place.value, Stub)]
-        can_say_untouched = any(
-            member.name == "verifyNoInteractions" for member in self._catalog.members(JType(MOCKITO))
-        )
         found = []
         for at, (stub, name) in enumerate(zip(self._stubs, names, strict=True)):
             for method in self._commands(stub, code):
                 given = re.search(rf"\b{re.escape(name)}(\(\))?\s*\.{re.escape(method.name)}\(", code.text)
-                untouched = can_say_untouched and at not in touched
+                untouched = self._can_say_untouched() and at not in touched
                 vague = not untouched and self._types.rivals(stub.type, method)
                 if (given or len(self._stubs) == 1) and not vague and (at, method.name) not in made | earlier:
                     arguments = (None,) * len(method.parameters)
@@ -111,6 +113,40 @@ class Interactions:
         distinct = {(called.stub, called.untouched or called.method): called for called in reversed(found)}
         return [called for called in found if called in distinct.values()][:most]
 
+    def omission_beside(self, rival: Witness) -> Called | None:
+        """That this call spares a collaborator something which the rival does, a command if there is one."""
+        seen, theirs = self._observation, stubs_of(rival.candidate)
+        if seen.calls_made != "at once":
+            return None
+        made = {(at, method.name) for at, method, _ in seen.stub_calls}
+        made |= {(at, signature.partition("(")[0]) for at, signature in seen.earlier_calls}
+        spared = []
+        for place, method, _ in rival.observation.stub_calls:
+            ours = [
+                at for at, stub in enumerate(self._stubs) if stub.mock and stub.type == theirs[place].type
+            ]
+            if len(ours) != 1 or (ours[0], method.name) in made or method.visibility != "public":
+                continue
+            stub = self._stubs[ours[0]]
+            untouched = self._can_say_untouched() and all(at != ours[0] for at, _ in made)
+            is_command = self._is_command(theirs[place], method)
+            if untouched or (is_command and not self._types.rivals(stub.type, method)):
+                called = Called(ours[0], method, (None,) * len(method.parameters), 0, untouched=untouched)
+                spared.append((not is_command, called))
+        return min(spared, key=lambda each: each[0])[1] if spared else None
+
+    def _can_say_untouched(self) -> bool:
+        return any(each.name == "verifyNoInteractions" for each in self._catalog.members(JType(MOCKITO)))
+
+    def _is_command(self, stub: Stub, method: Member) -> bool:
+        answered = any(
+            isinstance(each, Answer | Throw) and each.method.name == method.name for each in stub.answers
+        )
+        acts = is_verb((words(method.name) or [""])[0]) and not answered
+        changes = _CHANGES.match(method.name) and not stub.type.name.endswith("Factory")
+        tells = method.type == VOID or acts or changes or method.name in self._code.discarded
+        return bool(stub.mock and tells and method.owner != OBJECT.name and not is_query(method))
+
     def given_to(self, callback: Value) -> tuple[Seen, ...]:
         calls = self._observation.stub_calls
         return tuple(given[0] for at, _, given in calls if self._stubs[at] is callback and len(given) == 1)
@@ -118,9 +154,9 @@ class Interactions:
     def _commands(self, stub: Stub, code: Code) -> Iterator[Member]:
         for method in self._catalog.members(stub.type) if stub.mock else ():
             usable = (method.kind, method.visibility) == ("method", "public")
-            changes = method.type == VOID or _CHANGES.match(method.name)
+            changes = method.type == VOID or _CHANGES.match(method.name) or method.name in code.discarded
             named = usable and changes and method.name in code.selected
-            if named and not (method.static or method.final) and _is_command(stub, method):
+            if named and not (method.static or method.final) and self._is_command(stub, method):
                 yield method
 
     def _made(self, wanted: Callable[[Stub, Member], bool]) -> Iterator[Called]:
@@ -195,12 +231,3 @@ class Interactions:
                 rf"(\b|set|with|add){re.escape(check.place.about.replace(' ', '').removesuffix('s'))}", code
             )
         ]
-
-
-def _is_command(stub: Stub, method: Member) -> bool:
-    answered = any(
-        isinstance(each, Answer | Throw) and each.method.name == method.name for each in stub.answers
-    )
-    acts = is_verb((words(method.name) or [""])[0]) and not answered
-    tells = method.type == VOID or acts or bool(_CHANGES.match(method.name))
-    return stub.mock and tells and method.owner != OBJECT.name and not _QUERY.match(method.name)

@@ -12,6 +12,7 @@ from branchlight.write.expect.choice import every_check, expectation_of
 from branchlight.write.expect.expectation import RESULT, YIELDED, Called, Check, Expectation
 
 _MOST_ADDED = 2
+_LARGEST_COUNT = 20
 _LONGEST_DUMP = 40
 
 _Variables = Mapping[int, JType | None]
@@ -109,10 +110,13 @@ def _at(check: Check, checks: _Checks) -> set[Check]:
 
 
 def is_dump(check: Check | Called) -> bool:
-    """A long `toString()` changes with every field that is added."""
-    if not isinstance(check, Check) or ".toString()" not in check.place.route:
+    """A long `toString()`, or the length of something long, changes with every field that is added."""
+    if not isinstance(check, Check) or not isinstance(check.value, Literal):
         return False
-    return isinstance(check.value, Literal) and len(str(check.value.value)) > _LONGEST_DUMP
+    value, route = check.value.value, check.place.route
+    if route[1:] and route[-1] in (".length", ".length()", ".size()"):
+        return isinstance(value, int) and value > _LARGEST_COUNT
+    return ".toString()" in route and len(str(value)) > _LONGEST_DUMP
 
 
 def _plainness(check: Check | Called) -> tuple[bool, bool, int]:
