@@ -102,6 +102,10 @@ REACHABLE = {
     }""",
 }
 OTHERS = {
+    "Filters": """public int f(String a, String b, String c, String d, Long e, Long g, Long h) {
+        if (java.util.stream.Stream.of(a, b, c, d, e, g, h).filter(Objects::nonNull).count() > 1) return -1;
+        return a != null ? 1 : h != null ? 2 : 0;
+    }""",
     "Large": "public static int dead(int n) { return n > 9 && n < 5 ? 1 : 0; }"
     "public static boolean hashed(int n) { return (n * 31 ^ 0x5bd1e995) * 17 == 0x7ead1e55; }"
     + "".join(f"public static boolean over{k}(int n) {{ return n > 0; }}" for k in range(30)),
@@ -249,6 +253,11 @@ def test_every_branch_is_reached(solved, name):
     verdicts = solved(name).verdicts
     assert len(verdicts) >= 3
     assert {goal: found for goal, found in verdicts.items() if not isinstance(found, Reachable)} == {}
+
+
+def test_several_arguments_are_left_out_at_once(solved):
+    verdicts = solved("Filters", evaluations=300).verdicts.values()
+    assert [isinstance(each, Reachable) for each in verdicts] == [True] * 7
 
 
 def test_a_table_that_is_filled_on_first_use_does_not_pass_for_a_hang(solved):

@@ -135,6 +135,7 @@ class CandidateFactory:
             for caller, depth in self._outline.leading_to(changer).items()
             if depth <= 2
         )
+        about_null = re.findall(r"\w+", condition) if "null" in condition.lower() else []
         return Focus(
             self._method_seeds[method],
             leading=frozenset(caller.name for caller in self._outline.leading_to(method)),
@@ -144,6 +145,7 @@ class CandidateFactory:
             ),
             hidden=method.local or "->" in text or ("." in method.owner and method not in self.entries.own),
             reads=self.usage.read_by(goal) if self.mockito and isinstance(goal, Branch) else None,
+            tested_for_null=frozenset(each.name for each in method.parameters if each.name in about_null),
         )
 
 

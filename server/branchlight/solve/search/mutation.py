@@ -1,7 +1,7 @@
 """Small random changes to a candidate that keep it well typed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -35,6 +35,7 @@ from branchlight.solve.values.sizes import resized, with_length_in_step
 _RECEIVER = (0, 0)
 _MOST_STEPS = 12
 _AIMED = 0.45
+_LEAVES_OUT = 0.3
 _WORD = re.compile(r"\w+")
 
 
@@ -53,6 +54,8 @@ class Focus:
     """It may lie in an object or a lambda that a method hands out, and that must then be used."""
     reads: Reads | None = None
     """With Mockito: what its condition depends on."""
+    tested_for_null: frozenset[str] = frozenset()
+    """The parameters that its condition speaks of, if that is about nulls."""
 
 
 class Mutator:
@@ -121,6 +124,8 @@ class Mutator:
 
     def _once(self, candidate: Candidate, spots: Sequence[Place], focus: Focus) -> Candidate | None:
         rng, act = self._rng, candidate.act
+        if len(focus.tested_for_null) > 1 and rng.random() < _LEAVES_OUT:
+            return self._with_some_left_out(candidate, spots, focus.tested_for_null)
         if focus.reads and rng.random() < _AIMED:
             aim = Aim(self._values, lambda place: self._change(candidate, place, spots), rng)
             if change := aim.change(spots, focus.reads):
@@ -149,6 +154,18 @@ class Mutator:
         place = self._choose(spots)
         new = self._change(candidate, place, spots)
         return self.replace(candidate, place, new, spots) if new else None
+
+    def _with_some_left_out(
+        self, candidate: Candidate, spots: Sequence[Place], names: Collection[str]
+    ) -> Candidate:
+        """A check of how many arguments are given does not move until several are null at once."""
+        for place in spots:
+            optional = (
+                len(place.route) == 2 and place.route[0] == 0 and place.nullable and place.name in names
+            )
+            if optional and self._rng.random() < 0.7:
+                candidate = put(candidate, place.route, Null(place.slot))
+        return candidate
 
     def replace(self, candidate: Candidate, place: Place, new: Value, spots: Sequence[Place]) -> Candidate:
         """Puts the value in, and usually keeps a length that was passed beside it in step."""
