@@ -65,6 +65,10 @@ def test_every_branch_gets_a_test_unless_chance_or_static_state_decides_it(appli
             "Newsletter",
             ["try (MockedStatic<Mailer> mailer = mockStatic(Mailer.class)) {", ".thenReturn(250)"],
         ),
+        (
+            "Shelf",
+            ["shelf.new Labeller()", "countReturnsResultFromBooks", "03-16T", "https://other.invalid/"],
+        ),
         ("LendingService", ["Fixtures.memberOwing(501)", 'isbn = "978-0134685991"', '"try again"']),
     ],
 )
@@ -93,6 +97,12 @@ def test_a_static_method_is_mocked_only_where_no_input_gets_through_it(applicati
     assert "mailer.when(Mailer::sender)" in text
     assert "Mailer.domain" not in text
     assert not (application.root / "spool.txt").exists()
+
+
+def test_what_is_found_by_an_id_has_that_id(application):
+    text = application.tests("Shelf")
+    assert re.search(r"setId\((\d+)L\); Long id = \1L;", text)
+    assert text.count("new Shelf(") == 1
 
 
 def test_each_test_that_signs_a_user_in_signs_them_out(application):

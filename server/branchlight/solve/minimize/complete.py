@@ -138,8 +138,10 @@ class Completer:
     def _wired(self, candidate: Candidate) -> Options:
         """A bean gets a mock for each collaborator, so that the test can say which were left alone."""
         bare = candidate.act.receiver
-        if not isinstance(bare, Call) or bare.member.kind != "constructor" or bare.member.mocked:
+        if not isinstance(bare, Call) or bare.member.kind != "constructor":
             return []
+        if bare.member.mocked:
+            return self._rewired(candidate, bare)
         options = []
         for way in self._factory.producers.of(bare.type.name):
             if way.member == bare.member and way.member and (way.injected or way.member.mocked):
@@ -151,6 +153,18 @@ class Completer:
                 made = replace(bare, member=replace(bare.member, mocked=mocked), arguments=arguments)
                 fields = tuple(self._unfilled(field, mock) for field, mock in way.injected)
                 options.append(put(candidate, (0, 0), Injected(made, fields) if fields else made))
+        return options
+
+    def _rewired(self, candidate: Candidate, bean: Call) -> Options:
+        """The search may have put a null or a real object where a mock belongs: for all, or else for one."""
+        odd = [at for at in bean.member.mocked if not isinstance(bean.arguments[at], Stub)]
+        options = []
+        for some in dict.fromkeys([tuple(odd), *((at,) for at in odd)]) if odd else ():
+            arguments = tuple(
+                self._mock(bean.member.parameters[at].type, given) if at in some else given
+                for at, given in enumerate(bean.arguments)
+            )
+            options.append(put(candidate, (0, 0), replace(bean, arguments=arguments)))
         return options
 
     def _mock(self, slot: JType, given: Value) -> Value:

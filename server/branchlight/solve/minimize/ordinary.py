@@ -6,15 +6,15 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import cycle
 
-from branchlight.candidate.nodes import Call, Candidate, Constant, Items, Literal, Throw, Value
+from branchlight.candidate.nodes import Answer, Call, Candidate, Constant, Items, Literal, Throw, Value
 from branchlight.candidate.tree import Place, has_mocks, item_slots, node_at, places
-from branchlight.candidate.types import STRING, JType
+from branchlight.candidate.types import STRING, JType, simple_name
 from branchlight.jvm.javac.catalog import Catalog
 from branchlight.solve.minimize.changes import Change
 from branchlight.solve.plain_values import PlainValues
 from branchlight.solve.search.factory import CandidateFactory
 from branchlight.solve.values.literals import number
-from branchlight.solve.values.ordinary import LARGEST_PLAIN_NUMBER, OrdinaryValues, singular
+from branchlight.solve.values.ordinary import LARGEST_PLAIN_NUMBER, OrdinaryValues, another_like, singular
 from branchlight.solve.values.recipes import is_sampled
 from branchlight.solve.values.sizes import is_start
 from branchlight.source.identifiers import words
@@ -60,7 +60,13 @@ def telling_apart(candidate: Candidate, factory: CandidateFactory) -> list[Chang
     apart = [
         {place.route: new} for group in groups if group[2:] for place, new in group if new != place.value
     ]
-    return [*apart, *_as_asked(candidate), *_equal_zeros(candidate)]
+    return [
+        *apart,
+        *_as_asked(candidate),
+        *_id_as_asked(candidate),
+        *_equal_arguments(candidate),
+        *_equal_zeros(candidate),
+    ]
 
 
 def _equal_zeros(candidate: Candidate) -> Iterator[Change]:
@@ -84,6 +90,35 @@ def _as_asked(candidate: Candidate) -> Iterator[Change]:
         wanted = asked.get(frozenset(words(place.member.name)[1:])) if is_set and place.member else None
         if wanted and place.value.type == STRING and place.value != wanted:
             yield {place.route: wanted}
+
+
+def _id_as_asked(candidate: Candidate) -> Iterator[Change]:
+    """What a collaborator finds by `id` or by `orderId` has that id."""
+    act, spots = candidate.act, places(candidate)
+    found = [each for each in spots if isinstance(node_at(candidate, each.route[:-1]), Answer)]
+    for parameter, asked in zip(act.member.parameters, act.arguments, strict=True):
+        *kind, last = words(parameter.name) or [""]
+        for place in spots if last == "id" and isinstance(asked, Literal) else ():
+            setter, own = place.member, place.value
+            if not (
+                setter and setter.name == "setId" and isinstance(own, Literal) and isinstance(asked, Literal)
+            ):
+                continue
+            answers = any(place.route[: len(each.route)] == each.route for each in found)
+            is_kind = not kind or kind[-1] in words(simple_name(setter.owner))
+            if answers and is_kind and own.type.primitive == asked.type.primitive:
+                yield from [{place.route: Literal(own.type, asked.value)}] * (own.value != asked.value)
+                break
+
+
+def _equal_arguments(candidate: Candidate) -> Iterator[Change]:
+    """Two that are equal would hide a mix-up."""
+    given = [place for place in places(candidate) if len(place.route) == 2 and place.route[0] == 0]
+    for at, place in enumerate(given):
+        text = place.value.value if isinstance(place.value, Literal) else None
+        repeats = any(each.value == place.value for each in given[:at])
+        if repeats and isinstance(text, str) and (other := another_like(text)):
+            yield {place.route: Literal(place.value.type, other)}
 
 
 def _free(spots: Sequence[Place]) -> list[Place]:
@@ -179,6 +214,11 @@ def _moments(moments: Sequence[Place], plain: PlainValues) -> Iterator[Change]:
         days = ((place, timedelta(order.index(_since_epoch(place.value) or 0))) for place in some)
         return {place.route: plain.moment(place.value.type, start + day) for place, day in days}
 
+    if len(order) < len(moments):  # those that are equal need not be
+        apart = sorted(moments, key=lambda place: _since_epoch(place.value) or 0)
+        yield {
+            each.route: plain.moment(each.value.type, _PAST + timedelta(at)) for at, each in enumerate(apart)
+        }
     for some in [moments] * (len(moments) > 1) + [[place] for place in moments]:
         yield from (moved(some, _PAST), moved(some, _FUTURE))
 

@@ -84,6 +84,10 @@ def singular(name: str) -> str:
     return re.sub(r"(?<![su])s$|List$", "", re.sub("ies$", "y", name))
 
 
+def another_like(text: str) -> str | None:
+    return next((texts[1] for texts in (*_TEXTS.values(), _PERSONS) if texts[0] == text), None)
+
+
 def is_ordinary(value: str | float, name: str) -> bool:
     """Whether it is a value that a thing of that name is given where any would do."""
     if not isinstance(value, str):

@@ -93,7 +93,12 @@ class OutcomeText:
         if first and not (fluent and self._effects):
             said = plain("returns") + self._result(_LONGEST_IN_INTENT)
             if source := self._source(first):
-                said = Phrase(f"returns what {source.prose} gives", f"{said.name} from {source.name}")
+                kind = (
+                    "returns result"
+                    if isinstance(first.value, Literal) and not _moves(first.place)
+                    else said.name
+                )
+                said = Phrase(f"returns what {source.prose} gives", f"{kind} from {source.name}")
             return Phrase(said.prose, self._deed(first) or said.name)
         if not self._effects:
             return Phrase("does not throw", "does not throw")
@@ -121,6 +126,8 @@ class OutcomeText:
         same = any(each.claim == "same" and _moves(each.place) for each in self._of_result)
         equal = isinstance(result.value, Items) and isinstance(answer.value, Items)
         equal = equal and self._value(result.value) == self._value(answer.value)
+        is_count = isinstance(result.value, Literal) and result.value.type.primitive in ("int", "long")
+        equal = equal or (is_count and result.value == answer.value and not _moves(result.place))
         sizes = [each.value for each in self._of_result if _moves(each.place) == ".size()"]
         whole = not isinstance(answer.value, Items) or sizes == [
             Literal(JType("int"), len(answer.value.items))

@@ -90,7 +90,8 @@ class _Reasoner:
         seen = [each for each in rest if self._is_visible(each)]
         others = [self._say(each) for each in seen if not any(self._is_dull(each))]
         others += (plain(f"{simple_name(each.exception.type)} is thrown") for each in self._throws[:1])
-        others += (said for each in self._remarkable for said in (each.said, *each.otherwise))
+        odd = [each for each in self._remarkable if not (each.is_text and self._has_mocks)]
+        others += (said for each in odd for said in (each.said, *each.otherwise))
         others += [*map(self._say, seen), *(each.said for each in self._givens.arguments)]
         others += [*self._novelty * (not self._has_mocks), *map(self._say, rest)]
         branch = self._conditions.say(told[0], self._has_nan).prose if told else ""

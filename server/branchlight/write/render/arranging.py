@@ -25,6 +25,7 @@ class Watched:
 
 class Arranging(Protocol):
     block: Block
+    variables: dict[int, Expression]
 
     def stubbing(
         self, arguments: Arguments, write: Callable[[Sequence[Expression | None]], None], *, may_wait: bool

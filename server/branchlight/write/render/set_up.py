@@ -1,16 +1,20 @@
 """Takes a test's receiver and its mocks from the class's set-up, and writes that when it is first used."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from branchlight.candidate.nodes import Call, Injected, Prepared, Stub, Value
+from branchlight.candidate.nodes import Call, Injected, Prepared, Same, Stub, Value
 from branchlight.candidate.tree import bare, is_mock
 from branchlight.candidate.types import Member
-from branchlight.write.english.words import name_for
+from branchlight.write.english.words import name_after, name_for
 from branchlight.write.merge.set_up import SetUp
 from branchlight.write.render import fixtures, injection, mocks
 from branchlight.write.render.arranging import Arranging
 from branchlight.write.render.block import Explicitness, Expression
 from branchlight.write.render.layout import Line, assignment, call
+
+_OUTER = -1
+"""An inner object's outer one stands in the receiver's place until that is made."""
 
 
 def receiver(arranger: Arranging, value: Value, name: str, having: Sequence[Member]) -> Expression:
@@ -24,6 +28,13 @@ def receiver(arranger: Arranging, value: Value, name: str, having: Sequence[Memb
         for step in value.steps if isinstance(value, Prepared) else ():
             arranger.take(step, target)
         return target
+    outer = value.receiver if isinstance(value, Call) and value.member.kind == "constructor" else None
+    if set_up and isinstance(outer, Call) and set_up.kept != "injected" and _fits(set_up, outer):
+        assert isinstance(value, Call)
+        arranger.variables[_OUTER] = _constructed(
+            arranger, set_up, outer, block.reserve(name_after(outer.type))
+        )
+        value = replace(value, receiver=Same(outer.type, _OUTER))
     return arranger.variable(value, name, having=having)
 
 
