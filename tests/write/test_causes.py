@@ -44,6 +44,12 @@ public class Depot {
         for (char each : line.toCharArray()) if (each == '"') quotes++;
         return quotes % 2 == 1 ? -1 : 1;
     }
+    public String take() { return slots[--size]; }
+    public String wrapUp(String code) {
+        int at = code.indexOf('-');
+        if (at * 2 > 3) throw new IllegalStateException("Stray dash at " + at);
+        return code;
+    }
     public static Object pack(String code) { return new Parcel(code); }
     public static boolean accepts(Labels labels, String code) { return code.matches(labels.pattern()); }
 }"""
@@ -65,6 +71,8 @@ def written(desk):
         "a local decides": desk.call(None, "fields", 'a,"b'),
         "present": desk.call(stocked, "drop", "abc"),
         "absent": desk.call(stocked, "drop", "ghi"),
+        "a result": desk.call(stocked, "take"),
+        "a complaint": desk.call(desk.new(), "wrapUp", "ab-c"),
         "a cast": desk.call(None, "pack", "abc"),
     }
     result = desk.write(desk.witnesses(*calls.values()))
@@ -79,6 +87,7 @@ def written(desk):
         ("its own guard", "wrapThrowsWhenBoxesIsOver9"),
         ("no case fits", "priceThrowsWhenZoneIsWest"),
         ("a local decides", "fieldsIsMinus1WhenLineHasUnclosedQuote"),
+        ("a complaint", "wrapUpThrowsWhenStrayDash"),
         ("present", "dropSetsSizeTo1AfterStoreTwiceWithSameCode"),
         ("absent", "dropLeavesSizeUnchangedAfterStoreTwiceWithAnotherCode"),
     ],
@@ -95,6 +104,10 @@ def test_the_intent_names_the_call_that_threw_and_not_the_condition_passed(writt
 
 def test_a_size_is_not_all_that_is_asserted(written):
     assert 'assertEquals("def", depot.toString());' in code_of(written["present"].source)
+
+
+def test_a_result_is_not_joined_by_the_objects_own_text(written):
+    assert "toString" not in written["a result"].source
 
 
 def test_what_is_cast_gets_a_variable(written):

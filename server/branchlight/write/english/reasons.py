@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from branchlight.candidate.nodes import Literal, Null, Same, Throw
 from branchlight.candidate.tree import has_mocks, walk
-from branchlight.jvm.outcome import Thrown
+from branchlight.jvm.outcome import SeenNull, Thrown
 from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
 from branchlight.source.structure import Branch
@@ -64,7 +64,15 @@ class _Reasoner:
         self._has_mocks = has_mocks(witness.candidate)
         self._remarkable = self._givens.remarkable()
         self._texts = [each for each in self._remarkable if each.is_text and not self._has_mocks]
-        self._novelty = [*filter(None, [self._givens.novelty()])]
+        result = witness.observation.result
+        gives_nothing = (
+            result is None
+            or isinstance(result, SeenNull)
+            or (isinstance(result, Literal) and not result.value)
+        )
+        is_bare = gives_nothing or not witness.candidate.act.arguments
+        self._novelty = [*filter(None, [self._givens.novelty()])] if is_bare else []
+        """That an object is new explains only why it has nothing to give."""
         parts = list(walk(witness.candidate))
         self._has_nan = any(
             isinstance(part, Literal) and isinstance(part.value, float) and math.isnan(part.value)
@@ -250,7 +258,7 @@ def _complaint(thrown: Thrown) -> str | None:
     """The exception's message, if it says in a few words what is wrong, and not what would be right."""
     message = (thrown.message or "") if thrown.deliberate else ""
     found = re.match(
-        r"([A-Za-z]+(?: [A-Za-z]+){1,4}?)(?:[.!]?$|:| at (?:line|index|position)| ['\"(\[])", message
+        r"([A-Za-z]+(?: [A-Za-z]+){1,4}?)(?:[.!]?$|:| at (?:line|index|position|\d)| ['\"(\[])", message
     )
     return found[1] if found and not _DEMAND.search(found[1]) else None
 

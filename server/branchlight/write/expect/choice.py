@@ -20,6 +20,7 @@ from branchlight.jvm.outcome import (
     FIRST_SINK,
     Seen,
     SeenItems,
+    SeenNull,
     SeenObject,
     Thrown,
 )
@@ -106,7 +107,8 @@ class _Oracle:
             if act.member.kind == "constructor":
                 checks = [check for check in checks if isinstance(check, Check) and check.claim != "not null"]
         calls: list[Check | Called] = [*self._mocks.calls(), *self._received()]
-        changed = list(self._changes())
+        # Beside a plain result, an object's own text is a diagnostic that nobody wants to pin.
+        changed = [each for each in self._changes() if not (checks and self._is_diagnostic(each))]
         by_getter = [each for each in changed if not _is_by_text(each) and not each.place.internal]
         roots = {each.place.root for each in by_getter}
         by_getter += (each for each in changed if each.place.root not in roots and _is_by_text(each))
@@ -126,6 +128,11 @@ class _Oracle:
             others = [check for check in checks if not isinstance(check, Check) or self._adds(check)]
             return Expectation((*others[: _MOST_CHECKS - len(items)], *items), result, drain=drain)
         return Expectation(tuple(checks or self._unchanged()), result)
+
+    def _is_diagnostic(self, check: Check) -> bool:
+        type_, result = self._variables.get(check.place.root), self._witness.observation.result
+        plain = isinstance(result, SeenNull | Literal) and type_ and not type_.name.startswith("java.")
+        return bool(plain) and _is_by_text(check)
 
     def _of_result(self, place: Place, seen: Seen) -> list[Check]:
         """A copy of the receiver, as from `withTitle`, is told by what sets it apart from the original."""
@@ -316,6 +323,7 @@ class _Oracle:
         # That a result holds nothing is as much its content as what it would hold.
         weight += check.claim == "empty" and check.place.root == RESULT and len(route) == 1
         weight -= 2 * check.place.internal
+        weight -= 3 * (len(route) > 1 and bool(check.place.type.dimensions))  # some part's buffer
         weight += isinstance(check.value, Items) - 1.5 * (check.claim == "instance")
         weight -= 0.5 * (isinstance(check.value, Literal) and check.value.value is True)
         # Deep in an object, -1 stands for "not set".

@@ -24,6 +24,7 @@ def with_contrast(
     rivals = {_key(each): each for each in theirs if isinstance(each, Check)}
     chosen = [each for each in expectation.checks if isinstance(each, Check)]
     body = code.text.lower()
+    has_result = any(each.place.root == RESULT for each in chosen)
 
     def differs(check: Check) -> bool:
         rival = rivals.get(_key(check))
@@ -36,6 +37,8 @@ def with_contrast(
         place = check.place
         shared = not FIRST_SINK < place.root <= FIRST_ANSWERED  # these are numbered by each test for itself
         vague = check.claim in ("not null", "same") or place.internal or is_dump(check)
+        vague |= len(place.route) > 1 and bool(place.type.dimensions)
+        vague |= has_result and place.root != RESULT and ".toString()" in place.route
         has_variable = place.root > FIRST_SINK or check.changed
         return shared and has_variable and not vague and all(_key(each) != _key(check) for each in chosen)
 
