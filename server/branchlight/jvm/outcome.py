@@ -187,5 +187,7 @@ class Observation:
     """Why some probes were taken in one run and not in another. Those are not among `hits`."""
     yielded: Seen | None = None
     """What a result that is an iterator, a stream or a lazy iterable gave, when it was drained at the end."""
+    exception: Seen | None = None
+    """What was thrown, by its own getters, unless its class is the JDK's."""
     pinned: tuple[Default, ...] = ()
     """All this holds only while these are en-US and UTC, so a test must set them."""

@@ -18,6 +18,7 @@ _THROWS = 3.0
 _OTHER_METHOD = 3.5
 _SUBCLASS = 4.0
 _OTHER_CLASS = 12.0
+_INTERNAL = 25.0
 _OUTPUT_UNSEEN = 30.0
 _CONTRIVED = 40.0
 _BROAD = frozenset({"Exception", "RuntimeException", "Throwable"})
@@ -88,7 +89,7 @@ class Archive:
         self._writing = sum(1 << probe for probe, member in self._own_member.items() if _writes(member))
         """The goals in methods that are handed something to write to."""
         catches = [g for g in table.probe_of if isinstance(g, Branch) and g.decision.kind == "catch"]
-        self._catches = table.mask(catches)
+        self._catches = table.catches
         self._broad_catches = table.mask(goal for goal in catches if goal.decision.condition in _BROAD)
         methods = (table.method_of[table.probe_of[goal]] for goal in catches)
         self._catching = table.mask(method for method in methods if method.visibility == "public")
@@ -113,7 +114,7 @@ class Archive:
 
         For the goals in `compete` it is also kept if it is simpler. That costs too much to do on every run.
         """
-        quality = self._grade(candidate, run)
+        quality = self.grade(candidate, run)
         attempt = None
         if quality and (key := self._classifier.classify(candidate, run)):
             known = self.findings.get(key)
@@ -169,7 +170,7 @@ class Archive:
                 kept |= chosen[attempt]
         return result
 
-    def _grade(self, candidate: Candidate, run: Run) -> Grade:
+    def grade(self, candidate: Candidate, run: Run) -> Grade:
         if run.ending != "threw" or not run.thrown:
             return grade(run)
         if is_from_stub(candidate, run.thrown):
@@ -200,6 +201,7 @@ class Archive:
             total += _OTHER_CLASS
         elif (receiver := candidate.act.receiver) and not self._outline.owns(receiver.type.name):
             total += _SUBCLASS
+        total += _INTERNAL * (self._outline.is_internal(candidate.act.member) and has_mocks(candidate))
         parts = list(walk(candidate))
         receiver = candidate.act.receiver
         unwired = receiver is not None and any(isinstance(part, Null) for part in walk(receiver))

@@ -116,6 +116,13 @@ class Clock:
         spare = self._left() - self._needed(witnesses) + needed if self.timed else math.inf
         return Deadline(max(needed / 2, min(spare, self._tuning.most_shrinking * self._seconds)))
 
+    def for_refining(self, witnesses: int) -> Deadline:
+        """For what makes a test better to read. It gets some time even when none is left."""
+        spare = (
+            self._left() - self._confirming(witnesses) + self._tuning.most_refining_overrun * self._seconds
+        )
+        return Deadline(min(spare, self._tuning.most_shrinking * self._seconds) if self.timed else None)
+
     def may_finish(self, witnesses: int) -> bool:
         return self._left() > self._confirming(witnesses)
 

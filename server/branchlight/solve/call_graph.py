@@ -39,6 +39,11 @@ class CallGraph:
     def owns(self, binary_name: str) -> bool:
         return binary_name.partition("$")[0] in self._top_level_names
 
+    def is_internal(self, member: Member) -> bool:
+        """It belongs to a nested class that only its own package can name."""
+        info = self._catalog.describe(member.owner) if "$" in member.owner else None
+        return bool(info and info.visibility != "public")
+
     @cached_property
     def members(self) -> dict[Method, Member]:
         """The compiled member of each method or constructor that has one."""

@@ -11,7 +11,9 @@ from branchlight.solve.budget import Clock
 from branchlight.solve.call_graph import CallGraph
 from branchlight.solve.goals import GoalTable, bits
 from branchlight.solve.minimize.complete import Completer
+from branchlight.solve.minimize.isolate import Isolator
 from branchlight.solve.minimize.polish import Draft, polish
+from branchlight.solve.minimize.prune import Pruner
 from branchlight.solve.results import Goal, Withheld, Witness
 from branchlight.solve.runner import Runner
 from branchlight.solve.search.factory import CandidateFactory
@@ -40,6 +42,8 @@ class Confirmer:
         self.runner = runner
         self._factory = factory
         self._completer = Completer(factory, table, runner)
+        self._isolator = Isolator(table, archive, factory, runner)
+        self._pruner = Pruner(runner, factory.usage)
         self._failures: Counter[int] = Counter()
         self._stale = 0
         self.witnesses: list[Witness] = []
@@ -60,7 +64,15 @@ class Confirmer:
             if draft.candidate.act.member == self._outline.resetter:
                 draft.candidate = Candidate(draft.candidate.act)
         self._completer.complete(drafts, clock)
+        needed = [goals for _, goals in cover]
+        self._completer.complete(
+            self._isolator.isolate(drafts, needed, clock.for_refining(len(drafts))), clock
+        )
+        cover = [(attempt, goals) for (attempt, _), goals in zip(cover, needed, strict=True)]
+        self._pruner.prune(drafts)
         polish(drafts, self.runner, self._factory)
+        if not clock.for_refining(len(drafts)).passed:
+            self._pruner.unify(drafts)
         self._completer.make_valid(drafts)
         done = 0
         while done < len(cover) and (

@@ -80,16 +80,18 @@ class FindingClassifier:
             return True
         if not has_mocks(candidate):
             fakes = any(isinstance(node, Stub) for node in walk(candidate))
-            given_null = any(isinstance(argument, Null) for argument in candidate.act.arguments)
+            given = zip(candidate.act.member.parameters, candidate.act.arguments, strict=True)
+            nulls = [each.name for each, value in given if isinstance(value, Null)]
+            given_null = any(f'"{name}" is null' in (thrown.message or f'"{name}" is null') for name in nulls)
             return fakes and thrown.type in _BY_STAND_INS and not (thrown.deliberate or given_null)
         declared = any(each.name == thrown.type for each in candidate.act.member.throws)
         if declared or not thrown.type.startswith(("java.lang.", "java.util.")) or not thrown.site:
             return False
-        if any(map(_is_missing, candidate.act.arguments)) and _MISSING.search(thrown.message or ""):
-            return False
         library = thrown.frames[0] if thrown.frames and thrown.frames[0] != thrown.site else None
         if library and not _CHECKS.search(library.owner):
             return not _quotes_argument(candidate, thrown.message or "")
+        if any(map(_is_missing, candidate.act.arguments)) and _MISSING.search(thrown.message or ""):
+            return False
         return not self._outline.owns(thrown.site.owner) and bool(_MISSING.search(thrown.message or ""))
 
     def _lacks_collaborator(self, candidate: Candidate, thrown: Thrown) -> bool:
@@ -131,6 +133,10 @@ def _is_missing(argument: Value) -> bool:
 
 def _quotes_argument(candidate: Candidate, message: str) -> bool:
     """A library that rejects what the caller passed shows what the method does with such input."""
+    given = zip(candidate.act.member.parameters, candidate.act.arguments, strict=True)
+    missing = [each.name.lower() for each, value in given if _is_missing(value)]
+    if not set(missing).isdisjoint(re.findall(r"\w+", message.lower())):
+        return True
     texts = (each.value for each in candidate.act.arguments if isinstance(each, Literal))
     return any(isinstance(text, str) and len(text) > 1 and text in message for text in texts)
 

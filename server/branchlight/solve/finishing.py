@@ -10,6 +10,7 @@ from branchlight.job import Job
 from branchlight.solve.archive import Archive
 from branchlight.solve.budget import Clock
 from branchlight.solve.confirm import Confirmer
+from branchlight.solve.flips import with_flips
 from branchlight.solve.goals import GoalTable
 from branchlight.solve.lookups import failed_lookups
 from branchlight.solve.minimize import enrich
@@ -83,6 +84,8 @@ class Finisher:
         self._runner.batch_seconds = math.inf
         self._confirmer.confirm(goals, clock)
         self._enrich(earlier)
+        if clock.confirmable(overrun=True):
+            witnesses[earlier:] = with_flips(witnesses[earlier:], self._table, self._runner)
         self._runner.batch_seconds = patience
         self.take_stock()
         log.info(

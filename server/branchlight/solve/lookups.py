@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from branchlight.candidate.nodes import Answer, Candidate, Stub
 from branchlight.candidate.tree import places, put
+from branchlight.candidate.types import Member, simple_name
 from branchlight.jvm.outcome import Observation, Run
 from branchlight.solve.confirm import flaw_of
 from branchlight.solve.goals import GoalTable
@@ -18,8 +19,10 @@ from branchlight.solve.runner import Runner
 from branchlight.solve.search.factory import CandidateFactory
 from branchlight.solve.search.feedback import without_idle_answers
 from branchlight.solve.values.replies import with_replies
+from branchlight.source.identifiers import words
 from branchlight.source.structure import Method
 
+_OPTIONAL = "java.util.Optional"
 _GOES_ON = r"\([^;]*\.(?:orElseThrow|map|flatMap|ifPresent|ifPresentOrElse)\("
 
 
@@ -49,18 +52,29 @@ def failed_lookups(
         called = tuple(method for method in entered if method.name == candidate.act.member.name)[:1]
         if called and not flaw_of(seen):
             behaviour = f"throws {re.split(r'[.$]', seen.thrown.type)[-1]}" if seen.thrown else ""
-            wording = Wording("", behaviour, f"{lookup} finds nothing")
+            noun = thing_found_by(lookup)
+            wording = Wording(
+                "", behaviour, f"{noun} is not found" if noun else f"{lookup.name} finds nothing"
+            )
             found.append(Witness(candidate, seen, table.path(seen.trace), called, wording=wording))
     return found
 
 
-def _variants(candidate: Candidate, factory: CandidateFactory) -> Iterator[tuple[Candidate, str]]:
+def thing_found_by(method: Member) -> str | None:
+    """In words, if its class says what it is: "audit record"."""
+    type_ = next(iter(method.type.arguments), method.type) if method.type.name == _OPTIONAL else method.type
+    if type_.variable or type_.dimensions or type_.primitive or type_.name.startswith("java."):
+        return None
+    return " ".join(words(simple_name(type_.name))[-3:])
+
+
+def _variants(candidate: Candidate, factory: CandidateFactory) -> Iterator[tuple[Candidate, Member]]:
     code = factory.usage.reached_from(candidate.act.member).text
     for place in places(candidate):
         for answer in place.value.answers if isinstance(place.value, Stub) else ():
             name = answer.method.name
-            looks_up = isinstance(answer, Answer) and answer.method.type.name == "java.util.Optional"
+            looks_up = isinstance(answer, Answer) and answer.method.type.name == _OPTIONAL
             if looks_up and re.search(rf"\.{re.escape(name)}{_GOES_ON}", code):
                 assert isinstance(place.value, Stub)
                 nothing = Answer(answer.method, PlainValues(factory).default(answer.method.type))
-                yield put(candidate, place.route, with_replies(place.value, [nothing])), name
+                yield put(candidate, place.route, with_replies(place.value, [nothing])), answer.method

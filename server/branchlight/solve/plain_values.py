@@ -20,6 +20,7 @@ _Part = TypeVar("_Part", bound=Value | Step | Reply)
 _DRAWS = 8
 _DEAREST = 25
 _AMOUNTS = ("10.50", "120.00", "2500.00", "0.25")
+_URI, _ADDRESS = "java.net.URI", "https://example.invalid/"
 _NOW = "2024-03-15T10:30:00Z"
 
 
@@ -38,6 +39,8 @@ class PlainValues:
             maker, first = self._member("java.math.BigDecimal(String)"), next(self._turns) % 2
             amounts = _AMOUNTS[first:] + _AMOUNTS[:first]
             return [Call(slot, maker, None, (Literal(STRING, amount),)) for amount in amounts]
+        if slot.name == _URI and not slot.dimensions:
+            return [Call(slot, self._member(f"{_URI}.create(String)"), None, (Literal(STRING, _ADDRESS),))]
         values.leave()
         if empty := self._empty(slot):
             slots = item_slots(empty.type)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Literal
 
 from branchlight.candidate.nodes import Candidate
@@ -25,6 +26,30 @@ class Wording:
     """`the basket is empty`"""
 
 
+class Bearing(IntEnum):
+    """What a branch does for the outcome of one call."""
+
+    NONE = 0
+    AVERTS_CRASH = 1
+    DECIDES = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Flip:
+    """A call as it is, and with one of its conditions made to go the other way."""
+
+    control: Observation
+    rival: Observation | None
+    """None if no test could tell the two apart."""
+
+    @property
+    def bearing(self) -> Bearing:
+        if not (rival := self.rival):
+            return Bearing.NONE
+        is_sound = rival.ending == "returned" or (rival.thrown and rival.thrown.deliberate)
+        return Bearing.DECIDES if is_sound else Bearing.AVERTS_CRASH
+
+
 @dataclass(frozen=True, slots=True)
 class Witness:
     """A candidate that has run, without effects, and taken its goals."""
@@ -40,6 +65,8 @@ class Witness:
     note: str = ""
     """If it is kept for a mutant and not for its goals: a sentence for the test's intent that says so."""
     wording: Wording | None = None
+    flips: Mapping[Branch, Flip] = field(default_factory=dict, compare=False)
+    """For some of the branches that it takes."""
 
 
 @dataclass(frozen=True, slots=True)

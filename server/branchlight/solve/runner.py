@@ -8,6 +8,7 @@ from branchlight.candidate.nodes import Candidate
 from branchlight.job import Job
 from branchlight.jvm.javac.catalog import Catalog
 from branchlight.jvm.outcome import Observation, Run, Thrown
+from branchlight.jvm.sandbox.contrast import Contrast, Variant
 from branchlight.jvm.sandbox.fuzzing import Fuzzing
 from branchlight.jvm.sandbox.sandbox import Batch, Sandbox
 from branchlight.solve.archive import Archive
@@ -59,6 +60,11 @@ class Runner:
         return (
             self._sandbox.observe(candidates, self._catalog.getters, self._job, later) if candidates else []
         )
+
+    def contrast(
+        self, trials: Sequence[tuple[Candidate, Sequence[Variant]]], *, detailed: bool = False
+    ) -> list[Contrast | None]:
+        return self._sandbox.contrast(trials, detailed, self._catalog.getters, self._job) if trials else []
 
     def rehearse(self, candidates: Sequence[Candidate]) -> None:
         self._sandbox.rehearse(candidates, self._catalog.getters)

@@ -48,8 +48,9 @@ class Tuning:
 
     runs_to_shrink: int = 70
     most_shrinking: float = 0.25
-    runs_to_finish: int = 30
+    runs_to_finish: int = 50
     """To give one witness what its assertions need, and ordinary values."""
+    most_refining_overrun: float = 0.05
     runs_to_confirm: int = 20
     """Until confirming has been timed. It takes from 5 to 500 ms a witness, by the code's size."""
     seconds_to_confirm_one: tuple[float, float] = (0.008, 0.08)

@@ -35,10 +35,11 @@ _TESTED = re.compile(r"(\w+)\s*[!=]=\s*null|null\s*[!=]=\s*(\w+)|(?:Null|Empty|B
 _RETURNED = re.compile(r"\breturn\b([^;]{1,300})")
 _DEFINITIONS_FOLLOWED = 2
 _MOST_CALLEE_KEYS = 6
-_BRACKETED = r"\((?:[^;()]|\([^;()]*\))*\)"
-_STATEMENT_CALL = re.compile(
-    rf"(?:[;{{}}]|\belse|\bif\s*{_BRACKETED})\s*(?:this\.)?[a-z]\w*\s*\.(\w+){_BRACKETED}\s*(?=;)"
-)
+_MOST_READ = 12
+_BRACKETED = r"\((?:[^;()]|\((?:[^;()]|\([^;()]*\))*\))*\)"
+_CHAIN = rf"(?:[\w.]+{_BRACKETED}|[a-z][\w.]*?)\s*"
+"""A variable, or one call that gives the object: `requireNonNull(caches.get(name))`."""
+_STATEMENT_CALL = re.compile(rf"(?:[;{{}}]|\belse|\bif\s*{_BRACKETED})\s*{_CHAIN}\.(\w+){_BRACKETED}\s*(?=;)")
 _DISCARDED = re.compile(r"^\s*[\w.]+\.\w+(?=\()", re.MULTILINE)
 
 
@@ -246,7 +247,7 @@ class Usage:
                     code = _LOGGING.sub("", " ".join(text[start:end].split()))
                     (statements if kind == "statement" else conditions).append(code)
         everything = "\n".join(statements)
-        computed = _DISCARDED.sub("", everything)
+        computed = "\n".join(map(_without_discarded_call, statements))
         tested = "\n" + "\n".join(conditions)
         handed = _ARGUMENTS.findall(tested)
         return Executed(
@@ -261,6 +262,11 @@ class Usage:
             for variable, name in _READ.findall(code.text)
             if variable not in self._declared or self._declared[variable] & kinds
         )
+
+    def read_by_callees(self, code: Code) -> frozenset[str]:
+        """What the other classes' methods that it calls read, less those that copy a whole object."""
+        callees = self._callees_named(code.selected)
+        return frozenset(name for each in callees if len(each.names) <= _MOST_READ for name in each.names)
 
     @cached_property
     def _declared(self) -> dict[str, set[str]]:
@@ -292,6 +298,15 @@ class Usage:
             found += new
             seen.update(new)
         return found
+
+
+def _without_discarded_call(statement: str) -> str:
+    call = _STATEMENT_CALL.match(f";{statement};")
+    return (
+        statement[: call.start(1) - 2] + statement[call.end(1) - 1 :]
+        if call
+        else _DISCARDED.sub("", statement)
+    )
 
 
 @lru_cache(maxsize=2)

@@ -6,6 +6,7 @@ from branchlight.candidate.tree import has_mocks
 from branchlight.candidate.types import JType
 from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
+from branchlight.source.structure import Branch
 from branchlight.write.comment import Comment
 from branchlight.write.english.outcome_text import OutcomeText, simple_name
 from branchlight.write.english.path_text import path_text
@@ -37,16 +38,12 @@ class Row:
     """The branch that it is about, in words."""
     causes: tuple[Phrase, ...] = ()
     """The reasons that the intent gives."""
+    about: Branch | None = None
 
     def because_of(self, reason: Phrase) -> "Row":
         """With one more cause, in place of its second."""
         named = self.reasons[: self.conditional]
         return self._explained((*self.causes[:1], reason), (*named, reason))
-
-    def led_by_second_cause(self) -> "Row":
-        """For a case whose own condition makes no difference to the outcome."""
-        causes = self.causes[::-1]
-        return self._explained(causes, causes) if causes[1:] and self.conditional and causes[0].name else self
 
     def _explained(self, causes: tuple[Phrase, ...], leading: tuple[Phrase, ...]) -> "Row":
         notes = self.comment.intent.removeprefix(_sentence(self.witness, self.outcome, self.causes))
@@ -73,21 +70,21 @@ def plain_block(subject: Subject) -> Block:
 
 def declared_types(subject: Subject, witness: Witness) -> dict[int, JType | None]:
     """Of the variables that its checks can start from."""
-    arrangement = arrange(plain_block(subject), witness.candidate, watched(witness))
+    arrangement = arrange(plain_block(subject), witness.candidate, watched(subject, witness))
     return {at: variable.type for at, variable in arrangement.variables.items()}
 
 
 def row_for(subject: Subject, witness: Witness, expectation: Expectation | None = None) -> Row:
     """With what the witness's run showed, unless an expectation is given."""
     block, act = plain_block(subject), witness.candidate.act
-    arrangement = arrange(block, witness.candidate, watched(witness))
+    arrangement = arrange(block, witness.candidate, watched(subject, witness))
     declared = {at: variable.type for at, variable in arrangement.variables.items()}
     expectation = expectation or as_documented(
         subject, witness, telling_expectation(subject, witness, declared)
     )
     if has_mocks(witness.candidate):  # only those that the expectation speaks of need a variable
         block = plain_block(subject)
-        arrangement = arrange(block, witness.candidate, watched(witness, expectation))
+        arrangement = arrange(block, witness.candidate, watched(subject, witness, expectation))
     text = OutcomeText(block, act, arrangement, expectation)
     outcome = text.brief()
     why = reasons_for(subject, block, witness, expectation, arrangement.variables)
@@ -120,4 +117,5 @@ def row_for(subject: Subject, witness: Witness, expectation: Expectation | None 
         bool(causes) and reasons[0] in causes,
         why.branch,
         causes,
+        why.about,
     )

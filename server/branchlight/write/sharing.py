@@ -24,7 +24,7 @@ from branchlight.write.row import plain_block
 
 _WORTH_A_FACTORY = 3
 """Arguments that it hides."""
-_MOST = 0.7
+_MOST = 0.5
 _MOCKITO_RUNS = re.compile(
     r"\bMockito(Extension|JUnitRunner|Settings|JUnit\.rule)\b|\b(open|init)Mocks\(this\)"
 )
@@ -60,14 +60,15 @@ def _is_wired(subject: Subject, made: Call) -> bool:
 
 def _wanted(subject: Subject, calls: Sequence[Call], users: Sequence[Witness]) -> SetUp:
     block = plain_block(subject)
-    settings = [tuple(value for value in each.arguments if not is_mock(value)) for each in calls]
+    settings = [tuple(None if is_mock(value) else value for value in each.arguments) for each in calls]
     usual, times = Counter(settings).most_common(1)[0]
     made = calls[settings.index(usual)]
     name = block.reserve(name_after(made.type))
     mocks, varying = {}, []
     for at, values in enumerate(zip(*(each.arguments for each in calls), strict=True)):
-        type_ = values[0].type
-        if all(is_mock(each) and each.type == type_ for each in values) and not block.types.is_raw(type_):
+        types = Counter(each.type for each in values if is_mock(each))
+        type_, mocked = types.most_common(1)[0] if types else (values[0].type, 0)
+        if mocked > _MOST * len(values) and not block.types.is_raw(type_):
             wanted = name_for(made.member, at, type_)
             field = block.reserve(wanted if len(wanted) > 2 else name_after(type_))
             mocks[at] = MockField(field, block.types.creatable(block.types.nameable(type_)))
@@ -77,6 +78,7 @@ def _wanted(subject: Subject, calls: Sequence[Call], users: Sequence[Witness]) -
     mostly = times >= _MOST * len(calls) and all(_is_inert(made.arguments[at]) for at in varying)
     if (not varying or mostly) and _can_be_made_first(users):
         return SetUp(made, "field", name, mocks)
+    varying = [] if mostly else varying
     hides = len(made.arguments) - len(varying) >= _WORTH_A_FACTORY
     factory = camel(["new", name])
     return SetUp(made, "factory" if hides else "local", factory, mocks, tuple(varying))

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from branchlight import janitor
-from branchlight.candidate.nodes import Null
-from branchlight.candidate.tree import has_mocks
+from branchlight.candidate.nodes import Null, Stub
+from branchlight.candidate.tree import has_mocks, walk
+from branchlight.candidate.types import JType
 from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.jvm.sandbox.sandbox import Sandbox
@@ -32,6 +33,8 @@ from branchlight.write.verify.verifier import Rejected as Rejected
 from branchlight.write.verify.verifier import Verifier
 
 _NOTHING_TO_CHECK = "the call gets there, but shows nothing that a test could check"
+_ILL_BUILT = "the call then fails on a null that comes from how its object was built"
+_NULL_POINTER = JType("java.lang.NullPointerException")
 _MOCKS_NULL = "the call then fails on a null that may have come from a mock"
 
 
@@ -144,15 +147,21 @@ def _all_hold(merged: Merged, verifier: Verifier) -> bool:
 
 
 def _why_worthless(row: Row) -> str | None:
-    """Among mocks, that a call does not throw, or gives something, says nothing about the code."""
     witness, expectation = row.witness, row.expectation
+    act = witness.candidate.act
+    is_accident = expectation.crash and expectation.thrown == _NULL_POINTER
+    if not (witness.note or any(isinstance(goal, Branch) for goal in witness.goals)):
+        if expectation.asserts_nothing and not witness.path and act.member.name.startswith("set"):
+            return _NOTHING_TO_CHECK
+        if is_accident and act.receiver and any(isinstance(each, Null | Stub) for each in walk(act.receiver)):
+            return _ILL_BUILT
     if not has_mocks(witness.candidate):
         return None
+    # Among mocks, that a call does not throw, or gives something, says nothing about the code.
     if not expectation.thrown:
         vague = all(isinstance(each, Check) and each.claim == "not null" for each in expectation.checks)
         return _NOTHING_TO_CHECK if not expectation.checks or (vague and not witness.note) else None
-    given_null = any(isinstance(each, Null) for each in witness.candidate.act.arguments)
-    is_accident = expectation.crash and expectation.thrown.name == "java.lang.NullPointerException"
+    given_null = any(isinstance(each, Null) for each in act.arguments)
     return _MOCKS_NULL if is_accident and not (given_null or witness.note) else None
 
 

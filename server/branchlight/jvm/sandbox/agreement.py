@@ -61,6 +61,8 @@ def with_elsewhere(first: Observation, other: Observation, cause: str) -> Observ
     )
     result = first.result and other.result and _agree(first.result, other.result, reason)
     yielded = first.yielded and other.yielded and _agree(first.yielded, other.yielded, reason)
+    exception = first.exception and other.exception and _agree(first.exception, other.exception, reason)
+    first = replace(first, exception=exception)
     first = first if same_calls else replace(first, calls_made="unknown")
     return replace(first, result=result, thrown=thrown, state=state, stub_calls=calls, yielded=yielded)
 

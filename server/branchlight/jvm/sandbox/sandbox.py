@@ -10,6 +10,7 @@ from branchlight.job import Job
 from branchlight.jvm.mutants import Mutated
 from branchlight.jvm.outcome import Observation, Run
 from branchlight.jvm.sandbox.comparison import PairedRun, decode_paired_run
+from branchlight.jvm.sandbox.contrast import Contrast, Variant, decode_contrast
 from branchlight.jvm.sandbox.fuzzing import Fuzzed, Fuzzing, decode_fuzzed, encode_fuzzing
 from branchlight.jvm.sandbox.guarded_jvm import GuardedJvm, JvmPair
 from branchlight.jvm.sandbox.guarded_tests import GuardedTests
@@ -235,6 +236,27 @@ class Sandbox:
         away, arguments = self._jvms[True], {"known": known, "translations": self._translations}
         answering = self._answering(away, getters)
         return Batch(away, "sandbox.ObserveElsewhere", encoded, arguments, answering).finish(job)
+
+    def contrast(
+        self,
+        trials: Sequence[tuple[Candidate, Sequence[Variant]]],
+        detailed: bool,
+        getters: Getters,
+        job: Job,
+    ) -> list[Contrast | None]:
+        """Runs each candidate and its variants once, with fresh static state."""
+        job.check()
+        self._settle(job)
+        home, encode = self._jvms[False], self._encoder.candidate
+        encoded = [
+            (encode(candidate), [each if isinstance(each, int) else encode(each) for each in variants])
+            for candidate, variants in trials
+        ]
+        batch = Batch(
+            home, "sandbox.Contrast", encoded, {"detailed": detailed}, self._answering(home, getters)
+        )
+        decoder = ObservationDecoder(self._encoder.members, self._getters)
+        return [decode_contrast(answer, decoder) for answer in batch.finish(job)]
 
     def try_mutants(
         self,

@@ -57,6 +57,7 @@ class ObservationDecoder:
             steps=data.get("steps", 0),
             site=decode_site(data.get("site")),
             yielded=self._seen(data["yielded"]) if "yielded" in data else None,
+            exception=self._seen(data["exception"]) if "exception" in data else None,
         )
 
     def _seen(self, tree: Sequence[Any] | None) -> Seen:

@@ -75,6 +75,6 @@ def _witness(subject: Subject, lead: Lead, suspect: Suspect, failing: bool) -> W
     table, seen = GoalTable(subject), replace(pinned, hits=lead.after.hits, trace=lead.after.trace)
     goals = tuple(method for method in suspect.methods[:1] if table.mask([method]) & seen.hits)
     witness = Witness(lead.candidate, seen, table.path(seen.trace), goals, ((seen, other),), note)
-    variables = arrange(plain_block(subject), lead.candidate, watched(witness)).variables
+    variables = arrange(plain_block(subject), lead.candidate, watched(subject, witness)).variables
     _, told = told_apart(subject, witness, {at: variable.type for at, variable in variables.items()})
     return witness if told else "no assertion that Branchlight can write tells the revisions apart"

@@ -206,5 +206,5 @@ def _state(score: MutantScore, mutant: Mutant) -> State:
 
 
 def _judge(subject: Subject, witness: Witness) -> tuple[set[int], set[int]]:
-    variables = arrange(plain_block(subject), witness.candidate, watched(witness)).variables
+    variables = arrange(plain_block(subject), witness.candidate, watched(subject, witness)).variables
     return told_apart(subject, witness, {at: variable.type for at, variable in variables.items()})

@@ -5,11 +5,12 @@ or a zero, and a test of that would pass whatever the method computed. A change 
 before and takes the same branches.
 """
 
+import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import cast
 
 from branchlight.candidate.nodes import (
@@ -40,7 +41,7 @@ from branchlight.candidate.tree import (
     put,
     walk,
 )
-from branchlight.candidate.types import JType, Member
+from branchlight.candidate.types import STRING, JType, Member
 from branchlight.jvm.outcome import Run
 from branchlight.solve.budget import Clock
 from branchlight.solve.goals import GoalTable
@@ -53,13 +54,18 @@ from branchlight.solve.usage import Executed
 from branchlight.solve.values.constraints import constraints_of, is_validated
 from branchlight.solve.values.driving import driven
 from branchlight.solve.values.properties import setter_names, with_property
+from branchlight.solve.values.recipes import RECIPES
 from branchlight.solve.values.replies import echo, with_replies
-from branchlight.source.identifiers import camel
-from branchlight.source.structure import Branch
+from branchlight.source.identifiers import camel, words
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 6, 24
 _DEEPEST_FILLED = 9
 _DATE = "java.time.LocalDate", "of"
+_PLAIN = ("java.lang.String", "java.net.URI", "java.math.BigDecimal", "java.util.UUID")
+_MOST_DESCRIBED = 10
+_DESCRIBING = frozenset({"getId", "getName", "getType", "getTitle", "getUri", "getUrl"})
+_BOUND = re.compile(r"\.(?:fromJson|readValue|parseObject)\([^;]*?(\w+)\.class\)")
+_MOST_IN_BODY = 3
 _READS_TODAY = re.compile(r"\bLocalDate\.now\(\)")
 
 Options = list[Candidate]
@@ -72,16 +78,13 @@ class Completer:
         self._table = table
         self._runner = runner
         self._plain = PlainValues(factory)
-        self._catches = table.mask(
-            goal for goal in table.probe_of if isinstance(goal, Branch) and goal.decision.kind == "catch"
-        )
 
     def complete(self, drafts: Sequence[Draft], clock: Clock) -> None:
         """Changes the drafts in place, all at once so that the JVM gets whole batches."""
         for draft, run in zip(drafts, self._runner.run([draft.candidate for draft in drafts]), strict=True):
             draft.run = run if draft.accepts(run) else replace(draft.run, asked=())
         work = [(draft, filter(None, self._changes(draft))) for draft in drafts]
-        for done in range(_MOST_ROUNDS):
+        for done in range(_MOST_ROUNDS if drafts else 0):
             if done >= _FEWEST_ROUNDS and not clock.may_finish(len(drafts)):
                 break
             tries = [(draft, next(changes, [])) for draft, changes in work]
@@ -103,7 +106,7 @@ class Completer:
     def _holds(self, draft: Draft, run: Run) -> bool:
         """A loop that now has an item to work on takes more branches, and loses none."""
         lost = draft.run.hits & self._table.everything & ~run.hits
-        lost |= run.hits & ~draft.run.hits & self._catches  # an item that is too bare to work on
+        lost |= run.hits & ~draft.run.hits & self._table.catches  # an item that is too bare to work on
         return not lost and draft.accepts(replace(run, hits=draft.run.hits, steps=run.steps // 10))
 
     def _changes(self, draft: Draft) -> Iterator[Options]:
@@ -220,8 +223,7 @@ class Completer:
 
     def _throwing(self, draft: Draft) -> Options:
         """A catch is best reached by the first call that can throw, and never by a null that a mock gave."""
-        goals = self._table.goals(draft.run.hits)
-        if not any(isinstance(goal, Branch) and goal.decision.kind == "catch" for goal in goals):
+        if not draft.run.hits & self._table.catches:
             return []
         candidate, values = draft.candidate, self._factory.values
         values.enter(candidate.act.member)
@@ -257,9 +259,9 @@ class Completer:
                 yield (place.route, "mock"), partial(self._mocked, candidate, place)
             if isinstance(value, Null):
                 yield (place.route, "null"), partial(self._replacements, candidate, place)
-            if not shows_values or is_inner(candidate, place):
+            if is_inner(candidate, place):
                 continue
-            if _is_empty(place):
+            if shows_values and _is_empty(place):
                 yield (place.route, "empty"), partial(self._with_item, candidate, place)
             if not isinstance(value, Call | Prepared) or len(place.route) > _DEEPEST_FILLED:
                 continue
@@ -269,6 +271,28 @@ class Completer:
             for setter in values.properties.unset(value, getters):
                 if not _nests(setter, value.type):
                     yield (place.route, setter), partial(self._with_property, candidate, place, setter)
+            if unread := self._unread(value, executed):
+                yield (place.route, "described"), partial(self._described, candidate, place, unread)
+
+    def _unread(self, value: Value, executed: Executed) -> list[Member]:
+        """The setters of plain properties that only other classes could read: all, if they are few."""
+        values, catalog = self._factory.values, self._factory.catalog
+        skim = catalog.index.skim(value.type.name)
+        if value.type.dimensions or not skim or value.type.name in RECIPES:
+            return []
+
+        def setters(getters: Collection[str]) -> list[Member]:
+            found = values.properties.unset(value, set(getters) - executed.everything.selected)
+            return [each for each in found if len(each.parameters) == 1 and is_plain(each.parameters[0].type)]
+
+        def is_plain(type_: JType) -> bool:
+            info = None if type_.dimensions or type_.primitive else catalog.describe(type_.name)
+            named = type_.name in _PLAIN or bool(info and info.kind == "enum")
+            return not type_.dimensions and (named or type_.primitive in ("int", "long"))
+
+        every = setters([each.name for each in catalog.getters(value.type.name)])
+        likely = _DESCRIBING | self._factory.usage.read_by_callees(executed.computed)
+        return every if len(every) <= _MOST_DESCRIBED else setters(likely)
 
     def _hides_commands(self, candidate: Candidate, place: Place, executed: Executed) -> bool:
         """A mock answers with a library's own implementation, such as a cache, that the code acts on."""
@@ -333,12 +357,23 @@ class Completer:
         steps = (Step(setter, (value,)) for value in self._plain.of(slot, setter.name, setter))
         return [put(candidate, place.route, with_property(place.value, step)) for step in steps]
 
+    def _described(self, candidate: Candidate, place: Place, setters: Sequence[Member]) -> Options:
+        """With as many of these properties as keep its path. Those that show nowhere are pruned later."""
+        options, value = [], place.value
+        for setter in setters:
+            for given in self._plain.of(setter.parameters[0].type, setter.name, setter)[:1]:
+                value = with_property(value, Step(setter, (given,)))
+                options.append(put(candidate, place.route, value))
+        return options[::-1] if isinstance(value, Prepared) else []
+
     def _unrealistic(self, draft: Draft) -> Iterator[tuple[object, Callable[[], Options]]]:
         """Zero and one hide what is added to them or multiplied by them, and 1970 is nobody's today."""
         samples = self._factory.usage.reached_from(draft.candidate.act.member).parsed
         for place in places(draft.candidate):
             value = place.value
-            if wholes := [sample for sample in samples if _is_cut_from(value, sample)]:
+            if _is_json_object(value) and (bodies := self._bodies(draft)):
+                yield place.route, partial(self._restored, draft.candidate, place, bodies, first=True)
+            elif wholes := [sample for sample in samples if _is_cut_from(value, sample)]:
                 yield place.route, partial(self._restored, draft.candidate, place, wholes)
             elif value.type == DECIMAL and isinstance(value, Constant):
                 yield place.route, partial(self._replacements, draft.candidate, place)
@@ -347,9 +382,27 @@ class Completer:
             elif isinstance(value, Call) and (value.member.owner, value.member.name) == _DATE:
                 yield place.route, partial(self._far_from_today, draft, place, value)
 
-    def _restored(self, candidate: Candidate, place: Place, samples: Sequence[str]) -> Options:
+    def _bodies(self, draft: Draft) -> list[str]:
+        """JSON with some texts of the class that the code reads it into."""
+        bodies = []
+        for name in _BOUND.findall(self._executed(draft).everything.text):
+            kind = self._factory.values.known_types.get(name)
+            members = self._factory.catalog.members(kind) if kind else ()
+            setters = [each for each in members if each.signature.endswith("(Ljava/lang/String;")]
+            texts = {
+                camel(words(each.name)[1:]): text.value
+                for each in setters
+                if each.name.startswith("set")
+                and isinstance(text := self._plain.of(STRING, "", each)[0], Literal)
+            }
+            bodies += [json.dumps(dict(islice(texts.items(), _MOST_IN_BODY)))] if texts else []
+        return bodies
+
+    def _restored(
+        self, candidate: Candidate, place: Place, samples: Sequence[str], *, first: bool = False
+    ) -> Options:
         """Shrinking leaves the least that a parser takes, such as "7-e-1-6-4" for a UUID."""
-        plain = self._replacements(candidate, place)
+        plain = [] if first else self._replacements(candidate, place)
         return [*plain, *(put(candidate, place.route, Literal(place.value.type, each)) for each in samples)]
 
     def _far_from_today(self, draft: Draft, place: Place, date: Call) -> Options:
@@ -370,6 +423,10 @@ def _replying(candidate: Candidate, call: StubCall, reply: Reply) -> Candidate:
 def _is_cut_from(value: Value, sample: str) -> bool:
     text, rest = value.value if isinstance(value, Literal) else None, iter(sample)
     return isinstance(text, str) and 2 < len(text) < len(sample) and all(unit in rest for unit in text)
+
+
+def _is_json_object(value: Value) -> bool:
+    return isinstance(value, Literal) and bool(re.fullmatch(r"\{.*\}", str(value.value)))
 
 
 def _has_errors(binding: Value) -> bool:

@@ -1,6 +1,7 @@
 """The changes that would make a candidate's values ordinary, where its path allows."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -15,11 +16,12 @@ from branchlight.solve.plain_values import PlainValues
 from branchlight.solve.search.factory import CandidateFactory
 from branchlight.solve.values.literals import number
 from branchlight.solve.values.ordinary import LARGEST_PLAIN_NUMBER, OrdinaryValues, another_like, singular
-from branchlight.solve.values.recipes import is_sampled
+from branchlight.solve.values.recipes import is_jdk, is_sampled
 from branchlight.solve.values.sizes import is_start
 from branchlight.source.identifiers import words
 
 _MOST_CHANGES = 32
+_CHECKS_EMAIL = re.compile(r"EmailValid|[vV]alidEmail|isEmail")
 _MOST_EQUAL, _EQUAL_NUMBER = 3, 5
 _PAST, _FUTURE = (datetime(year, 3, 15, 10, 30, tzinfo=UTC) for year in (2024, 2999))
 _ORDINARY_YEARS = {*range(1950, 2051), _FUTURE.year}
@@ -37,6 +39,7 @@ def ordinary_changes(candidate: Candidate, factory: CandidateFactory) -> list[Ch
     moments = [place for place in spots if _since_epoch(place.value) is not None]
     changes = [*_moments(moments, PlainValues(factory)), *_years(spots)]
     spots = [place for place in _free(spots) if place.route[:-1] not in {each.route for each in moments}]
+    changes += (each for place in spots for each in _constants_for(place, factory))
     changes += [*_texts(spots, ordinary), *_printable(spots)]
     for place in spots:
         if _is_odd_number(place):
@@ -63,10 +66,36 @@ def telling_apart(candidate: Candidate, factory: CandidateFactory) -> list[Chang
     return [
         *apart,
         *_as_asked(candidate),
-        *_id_as_asked(candidate),
+        *_key_as_asked(candidate),
         *_equal_arguments(candidate),
         *_equal_zeros(candidate),
+        *_fuller_texts(candidate, factory),
     ]
+
+
+def _constants_for(place: Place, factory: CandidateFactory) -> list[Change]:
+    """`Algorithm.RS256` in place of `new Algorithm("a")`."""
+    made = place.value
+    if not isinstance(made, Call) or made.receiver or is_jdk(made.type.name) or not factory.mockito:
+        return []
+    if len(made.arguments) != 1 or not isinstance(made.arguments[0], Literal) or place.route == (0, 0):
+        return []
+    fields = (way.member for way in factory.producers.of(made.type.name) if way.member and not way.owner)
+    own = [each for each in fields if each.kind == "field" and each.owner == made.type.name]
+    return [
+        {place.route: Constant(made.type, each)} for each in own[len(own) // 2 :][:2] if not each.deprecated
+    ]
+
+
+def _fuller_texts(candidate: Candidate, factory: CandidateFactory) -> Iterator[Change]:
+    """For what could not be made ordinary: ":" may as well be "abc:def", and "" an address."""
+    code = factory.usage.reached_from(candidate.act.member).text
+    for place in _free(places(candidate)) if has_mocks(candidate) else ():
+        text = place.value.value if isinstance(place.value, Literal) else None
+        if isinstance(text, str) and (symbol := re.fullmatch(r"\w?([^\w\s{}])\w?", text)):
+            yield {place.route: Literal(STRING, f"abc{symbol[1]}def")}
+        elif text == "" and _CHECKS_EMAIL.search(code):
+            yield {place.route: OrdinaryValues(factory.catalog).text("email", candidate.act.member)}
 
 
 def _equal_zeros(candidate: Candidate) -> Iterator[Change]:
@@ -92,23 +121,29 @@ def _as_asked(candidate: Candidate) -> Iterator[Change]:
             yield {place.route: wanted}
 
 
-def _id_as_asked(candidate: Candidate) -> Iterator[Change]:
-    """What a collaborator finds by `id` or by `orderId` has that id."""
+def _key_as_asked(candidate: Candidate) -> Iterator[Change]:
+    """What a collaborator finds by `id`, `orderId` or `login` has that id or login."""
     act, spots = candidate.act, places(candidate)
-    found = [each for each in spots if isinstance(node_at(candidate, each.route[:-1]), Answer)]
+    found = [each.route for each in spots if isinstance(node_at(candidate, each.route[:-1]), Answer)]
+    within = [
+        each for each in spots if any(each.route[: len(route)] == route != each.route for route in found)
+    ]
     for parameter, asked in zip(act.member.parameters, act.arguments, strict=True):
-        *kind, last = words(parameter.name) or [""]
-        for place in spots if last == "id" and isinstance(asked, Literal) else ():
-            setter, own = place.member, place.value
-            if not (
-                setter and setter.name == "setId" and isinstance(own, Literal) and isinstance(asked, Literal)
-            ):
+        *kind, key = words(parameter.name) or [""]
+        if not isinstance(asked, Literal | Constant):
+            continue
+        for place in within:
+            member, own = place.member, place.value
+            if not member or type(own) is not type(asked) or _unboxed(own) != _unboxed(asked):
                 continue
-            answers = any(place.route[: len(each.route)] == each.route for each in found)
-            is_kind = not kind or kind[-1] in words(simple_name(setter.owner))
-            if answers and is_kind and own.type.primitive == asked.type.primitive:
-                yield from [{place.route: Literal(own.type, asked.value)}] * (own.value != asked.value)
+            is_key = words(member.name) == ["set", key] or (member.kind, place.name) == ("constructor", key)
+            if is_key and set(kind) <= set(words(simple_name(member.owner))):
+                yield from [{place.route: new} for new in [replace(asked, type=own.type)] if new != own]
                 break
+
+
+def _unboxed(value: Value) -> str:
+    return value.type.primitive or value.type.name
 
 
 def _equal_arguments(candidate: Candidate) -> Iterator[Change]:
@@ -122,7 +157,15 @@ def _equal_arguments(candidate: Candidate) -> Iterator[Change]:
 
 
 def _free(spots: Sequence[Place]) -> list[Place]:
-    return [place for place in spots if not (place.member and is_sampled(place.member))]
+    """The call's own arguments come first, and so get the most usual values."""
+    free = [place for place in spots if not (place.member and is_sampled(place.member)) or _is_login(place)]
+    in_receiver = any(place.injected for place in spots)
+    return sorted(free, key=lambda place: in_receiver and place.route[:2] == (0, 0))
+
+
+def _is_login(place: Place) -> bool:
+    """The search varies this sample, and any ordinary name would do."""
+    return place.name == "principal" and isinstance(place.value, Literal) and place.value.value != "user"
 
 
 def _equal_texts(spots: Sequence[Place], ordinary: OrdinaryValues) -> dict[str, list[tuple[Place, Value]]]:

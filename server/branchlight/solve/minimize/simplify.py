@@ -94,7 +94,7 @@ class Simplifier:
             rows = [value.items[at : at + width] for at in range(0, len(value.items), width)]
             for kept in _cuts(rows):
                 yield Items(value.type, tuple(item for row in kept for item in row))
-            if _can_freeze(value, len(rows)):
+            if can_freeze(value):
                 yield Items(value.type, value.items, frozen=True)
         elif isinstance(value, TempPath):
             yield from (TempPath(value.type), TempPath(value.type, value.name))
@@ -107,10 +107,10 @@ def _fewer_steps(place: Place) -> Iterator[Value]:
     return (prepare(place.value.value, steps) for steps in _cuts(place.value.steps))
 
 
-def _can_freeze(items: Items, size: int) -> bool:
+def can_freeze(items: Items) -> bool:
     if items.type.dimensions or any(isinstance(item, Null) for item in items.items):
         return False
-    return items.type.name == "java.util.List" or size <= 1
+    return items.type.name == "java.util.List" or len(items.items) <= len(item_slots(items.type))
 
 
 def _cuts(parts: Sequence[_T]) -> Iterator[tuple[_T, ...]]:

@@ -211,7 +211,9 @@ class Suite:
         witness, killed = self._with_contrasts(witness, tried, self.alive | old.kills)
         if old.kills & ~killed or not killed & self.alive:
             return False
-        old.witness, old.kills, old.tried = replace(witness, goals=old.witness.goals), killed, tried
+        flips = old.witness.flips if witness.path == old.witness.path else {}
+        old.witness = replace(witness, goals=old.witness.goals, flips=flips)
+        old.kills, old.tried = killed, tried
         self.alive &= ~killed
         return True
 

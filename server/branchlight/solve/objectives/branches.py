@@ -219,7 +219,8 @@ class BranchObjective(Objective[Run]):
         child = self._factory.mutator.without_nulls(best.candidate, best.places) if roll < 0.5 else None
         if child or not self._archive.cut_short >> probe & 1 or roll > 0.8:
             return child
-        return self._factory.mutator.mutate(best.candidate, best.places, focus)
+        closed = self._factory.mutator.with_text_closed(best.candidate, best.places) if roll > 0.7 else None
+        return closed or self._factory.mutator.mutate(best.candidate, best.places, focus)
 
     def _nearer(self, near: Near, focus: Focus) -> Candidate | None:
         rng, parent = self._rng, near.parent

@@ -105,6 +105,7 @@ class Entries:
             Entry(Producer("member", 6, member, owner))
             for member in self._values.members.methods(owner)
             if member.kind == "method" and not self._outline.owns(member.owner)
+            if not member.owner.startswith("java.util.function.")  # `andThen` would test only the JDK
         ]
 
     def _under_supertypes(self, info: ClassInfo, callers: list[ClassInfo]) -> list[Entry]:

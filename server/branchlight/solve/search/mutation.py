@@ -36,6 +36,7 @@ _RECEIVER = (0, 0)
 _MOST_STEPS = 12
 _AIMED = 0.45
 _LEAVES_OUT = 0.3
+_CLOSERS = dict(zip("([{<\"'", ")]}>\"'", strict=True))
 _WORD = re.compile(r"\w+")
 
 
@@ -56,6 +57,17 @@ class Focus:
     """With Mockito: what its condition depends on."""
     tested_for_null: frozenset[str] = frozenset()
     """The parameters that its condition speaks of, if that is about nulls."""
+
+
+def _closers(text: str) -> str:
+    """For the quotes and brackets that it leaves open."""
+    waiting: list[str] = []
+    for unit in re.sub(r"\\.", "", text):
+        if waiting[-1:] == [unit]:
+            waiting.pop()
+        elif unit in _CLOSERS and waiting[-1:] not in (['"'], ["'"]):
+            waiting.append(_CLOSERS[unit])
+    return "".join(reversed(waiting))
 
 
 class Mutator:
@@ -121,6 +133,17 @@ class Mutator:
         place = self._rng.choice(nulls) if nulls else None
         new = self._values.build(place.slot, place.name, 2) if place else None
         return put(candidate, place.route, new) if place and new else None
+
+    def with_text_closed(self, candidate: Candidate, spots: Sequence[Place]) -> Candidate | None:
+        """A parser that has read the interesting part throws because the rest is missing."""
+        literals = [(place, place.value) for place in spots if isinstance(place.value, Literal)]
+        texts = [(place, each.value) for place, each in literals if isinstance(each.value, str)]
+        if not texts:
+            return None
+        place, text = self._rng.choice(texts)
+        given = [chr(int(each.value)) for _, each in literals if each.type.primitive == "char"]
+        ends = [*given, _closers(text), self._rng.choice("a1") + _closers(text), self._rng.choice(";>\n")]
+        return put(candidate, place.route, Literal(place.value.type, text + self._rng.choice(ends)))
 
     def _once(self, candidate: Candidate, spots: Sequence[Place], focus: Focus) -> Candidate | None:
         rng, act = self._rng, candidate.act

@@ -11,7 +11,8 @@ REFLECTION_UTILS = "org.springframework.test.util.ReflectionTestUtils"
 _INJECTION_MARKS = frozenset({"Autowired", "Inject", "Resource", "EJB", "PersistenceContext", "Value"})
 _BEAN_MARKS = re.compile(r"Service|Component|Repository|(Rest)?Controller|Singleton|Stateless|\w+Scoped")
 _BEAN_NAME = re.compile(
-    r"(Service(Impl)?|Repository|Dao|DAO|Facade|Gateway|Template|Publisher|Sender|(Web|Http|Rest|Api)Client)$"
+    r"(Service(Impl)?|Repository|Dao|DAO|Facade|Gateway|Template|Publisher|Sender|(Web|Http|Rest|Api)Client"
+    r"|TemplateEngine|Manager|Producer|Scheduler)$"
 )
 _JDK_SERVICES = (
     "java.sql.",

@@ -17,6 +17,8 @@ _NUMBERS = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
 LARGEST_PLAIN_NUMBER = _NUMBERS[-1]
 _LETTERS = ("abc", "def", "ghi", "jkl", "mno", "pqr")
 _MILLISECONDS = (1_710_498_600_000, 1_710_585_000_000)
+_FAR_AHEAD = 32_478_575_400_000
+"""In 2999."""
 _PEOPLE = {"user", "person", "customer", "owner", "author", "employee", "member", "contact", "full", "holder"}
 _ACCESSORS = {"get", "set", "add", "with", "put", "find", "load"}
 _YIELDS_ID = {"create", "start", "save", "store", "insert", "register", "submit", "schedule", "pop", "poll"}
@@ -91,7 +93,9 @@ def another_like(text: str) -> str | None:
 def is_ordinary(value: str | float, name: str) -> bool:
     """Whether it is a value that a thing of that name is given where any would do."""
     if not isinstance(value, str):
-        return value in (*_NUMBERS, *_MILLISECONDS) or any(value in each for each in _NAMED_NUMBERS.values())
+        return value in (*_NUMBERS, *_MILLISECONDS, _FAR_AHEAD) or any(
+            value in each for each in _NAMED_NUMBERS.values()
+        )
     named = len(value) > 2 and value in (*words(name), *words(singular(name)))
     return named or value in _USUAL_TEXTS or bool(_MADE_UP.fullmatch(value))
 
@@ -128,7 +132,7 @@ class OrdinaryValues:
         if said[-1] == "id":
             return Literal(STRING, f"{'-'.join(said[-3:-1] or said)}-{turn + 1}")
         if said[-1] == "name" and said[1:]:
-            said = ["my", *said[-3:-1]]
+            said = ["my", *(word for word in said[-3:-1] if word[1:])] + ["name"] * (len(said[-2]) == 1)
         return Literal(STRING, "-".join([*said[-3:], *[str(turn + 1)] * bool(turn)]))
 
     def numbers(self, type_: JType, name: str, member: Member | None) -> list[Literal]:
@@ -138,6 +142,7 @@ class OrdinaryValues:
         if type_.primitive == "long" and last in _MOMENTS:
             known = _MILLISECONDS
         named = [known[self._turn(known) % len(known)]] if known else []
+        named += [_FAR_AHEAD] * (known is _MILLISECONDS)
         return [number(type_, each) for each in (*named, _NUMBERS[self._turn("numbers") % len(_NUMBERS)])]
 
     def character(self, name: str) -> str | None:

@@ -1,5 +1,6 @@
 """The ways to make an object of a class, and how well each has worked."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
@@ -15,6 +16,8 @@ from branchlight.solve.values.recipes.model import Recipe, Sample
 _MOST_YIELDERS = 25
 _MOST_SUBTYPES = 40
 _MOST_FAKED_METHODS = 6
+_FUNCTION = "java.lang.FunctionalInterface"
+_FUNCTION_NAME = re.compile(r"(Callback|Function|Predicate|Supplier|Consumer|Listener|Filter|Visitor)$")
 _OBJECT_METHODS = {("equals", 1), ("hashCode", 0), ("toString", 0), ("clone", 0), ("finalize", 0)}
 
 
@@ -107,7 +110,8 @@ class Producers:
         )
         if not self.mockito or (has_code and not self.may_override(info.name)):
             return False
-        return info.kind == "class" or len(self.abstract_methods(JType(info.name))) != 1
+        is_function = is_jdk(info.name) or _FUNCTION in info.annotations or _FUNCTION_NAME.search(info.name)
+        return info.kind == "class" or not is_function or len(self.abstract_methods(JType(info.name))) != 1
 
     def _find(self, name: str) -> list[Producer]:
         info = self._catalog.describe(name)

@@ -100,8 +100,8 @@ class Values:
         self._may_write = True
         self.members = Members(catalog, package, producers, called_names)
         self.properties = Properties(self.members, generics)
-        self._by_simple_name = {re.split(r"[.$]", name)[-1]: JType(name) for name in known}
-        self.replies = Replies(self, catalog, generics, self._by_simple_name, rng)
+        self.known_types = {re.split(r"[.$]", name)[-1]: JType(name) for name in known}
+        self.replies = Replies(self, catalog, generics, self.known_types, rng)
         self._usage = usage
         self.code = Code("")
         """What the call in hand runs."""
@@ -264,6 +264,8 @@ class Values:
         receiver = None
         if receiver_type and not (receiver := self.build(receiver_type, context, depth + 1)):
             return None
+        if slot and isinstance(receiver, Stub):  # it would give back only what it was told to
+            return None
         if member.mocked:
             arguments: tuple[Value, ...] = tuple(
                 self._dependency(p.type, p.name, depth + 1, mock=at in member.mocked)
@@ -340,7 +342,7 @@ class Values:
         return Literal(STRING, lookup.key), self.looked_up(lookup, slots[1], depth)
 
     def looked_up(self, lookup: Lookup, slot: JType, depth: int) -> Value:
-        kind = self._by_simple_name.get(lookup.kind)
+        kind = self.known_types.get(lookup.kind)
         value = self.build_as(kind, slot, lookup.key, depth + 1) if kind else None
         return value or self.make(slot, lookup.key, depth + 1)
 

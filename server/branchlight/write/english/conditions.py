@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import takewhile
 
 from tree_sitter import Node
 
@@ -20,6 +21,9 @@ _NAME = r"[^\W\d]\w*"
 _GETTERS = re.compile(rf"(this\.)?{_NAME}(\.(?!next|read|poll|pop|now){_NAME}\(\)){{1,2}}")
 _CALL = re.compile(rf"(?:{_NAME}(?:\(\))?\.)*({_NAME})\((.*)\)")
 _LOOKUP = re.compile(r"(find|load|look[uU]p|fetch|resolve|retrieve|query|search|get)(?![a-z])")
+_EXISTS = re.compile(r"(?:this\.)?([a-z]\w*?)(?:Repository|Repo|Dao|DAO)\.exists(?:By(\w+))?\(.*\)")
+_COUNTS = re.compile(r"[\w.]+\.count([A-Z]\w*?s)(?:(?:By|For)[A-Z]\w*)?\(.*\) (==|>|!=) 0")
+_JOINS = frozenset({"by", "for", "from", "with", "of", "in"})
 _ABSENCE = re.compile(r"(.+) ([=!]=) null|(.+)\.(isPresent|isEmpty)\(\)")
 _VAGUE = frozenset({"existing", "found", "saved", "stored", "tmp", "temp", "obj", "res", "ret"})
 _OUTCOMES = frozenset({"result", "res", "ret", "output", "answer"})
@@ -72,6 +76,10 @@ class Conditions:
         if branch.outcome not in ("true", "false"):
             return said
         test = _NULL_TEST.fullmatch(condition)
+        if stored := _of_store(condition, holds):
+            return stored
+        if test and (local := self._locals(branch).get(test[1])) and (noun := _narrower_noun(test[1], local)):
+            return plain(f"{noun} is {'not found' if holds == (test[2] == '==') else 'found'}")
         if test and said.prose.endswith(" null") and (local := self._locals(branch).get(test[1])):
             absent = holds == (test[2] == "==")
             if local.sources and all(_LOOKUP.match(each) for each in local.sources):
@@ -86,6 +94,17 @@ class Conditions:
         if said.prose.endswith((" is true", " is false")):
             return _success(_Local("boolean", condition, False), holds) or said
         return said
+
+    def finds_another_value(self, branch: Branch) -> bool:
+        """Something was compared with a constant, and was not it."""
+        return _compared(branch) is not None and not re.search(
+            r"[=!]= (0|[a-z].*)$", branch.decision.condition
+        )
+
+    def asks_collaborator(self, branch: Branch) -> bool:
+        """It calls a method of a field or of a parameter."""
+        call = re.match(rf"(?:this\.)?({_NAME})\.{_NAME}\(", branch.decision.condition)
+        return bool(call and call[1] not in self._locals(branch))
 
     def is_visible(self, branch: Branch, called: Method | None, *, arranged: bool = True) -> bool:
         """Whether it turns on what a caller gives or can ask for, and not on what the code works out.
@@ -288,6 +307,25 @@ def _lookup(condition: str, holds: bool, locals_: dict[str, _Local]) -> Phrase |
     if local:
         return plain(f"{_noun(name, local)} is {'found' if found else 'not found'}")
     return plain(f"{call[1]} finds {'something' if found else 'nothing'}") if call[1] != "get" else None
+
+
+def _narrower_noun(name: str, local: _Local) -> str | None:
+    """What `getDefaultApp` does not find is the default app, whatever its variable is called."""
+    lookup = _LOOKUP.match(local.sources[0]) if len(local.sources) == 1 else None
+    noun = list(takewhile(lambda word: word not in _JOINS, words(local.sources[0])[1:])) if lookup else []
+    return " ".join(noun) if noun[1:] and noun[0] not in {*words(name), *words(local.type)} else None
+
+
+def _of_store(condition: str, holds: bool) -> Phrase | None:
+    """`orderRepository.existsById(id)` is "the order exists", and `countItems(id) == 0` "no items exist"."""
+    if exists := _EXISTS.fullmatch(condition):
+        thing, key = (" ".join(words(each or "")) for each in exists.groups())
+        subject = thing if key in ("", "id") else f"{thing} with that {key}"
+        verb = "exists" if holds else "does not exist"
+        return Phrase(f"the {subject} {verb}", f"{thing if key in ('', 'id') else key} {verb}")
+    if count := _COUNTS.fullmatch(condition):
+        return plain(f"{'no ' * (holds == (count[2] == '=='))}{' '.join(words(count[1]))} exist")
+    return None
 
 
 def _success(local: _Local | None, holds: bool) -> Phrase | None:

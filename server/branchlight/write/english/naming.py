@@ -1,5 +1,6 @@
 """Names tests after behaviour, in the project's own habit."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -15,7 +16,9 @@ from branchlight.write.render.static_types import descriptor_types
 from branchlight.write.row import Row
 
 _LONGEST = 80
+_LONGEST_OUTCOME = 36
 _LONGEST_REASON = 44
+_LONGEST_ACTOR = 64
 _LOOSE_END = re.compile("is|not|and|or|at|plus|minus|times|over|under|with|does|by|has|no|least|most|per")
 _PLAIN_RESULT = re.compile(r'returns (null|-?[\d_.]+[Lf]?|[\w.]+\.[A-Z]\w*|"([A-Za-z ]{3,})?")')
 _JOINS = frozenset({"to", "by", "for", "from"})
@@ -36,15 +39,15 @@ def name_tests(rows: Sequence[Row], taken: Collection[str], habit: Naming) -> li
     for namer in namers:
         namesakes.setdefault(namer.base, []).append(namer)
     used = set(taken)
-    names = []
-    for namer in namers:
+    names = {}
+    for namer in sorted(namers, key=lambda each: each.decisions if each.is_conditional else math.inf):
         others = [other for other in namesakes[namer.base] if other is not namer]
         name = next(
             n for n in namer.choices(others) if n not in used and (n == namer.base or n not in namesakes)
         )
         used.add(name)
-        names.append(name)
-    return names
+        names[namer] = name
+    return [names[namer] for namer in namers]
 
 
 def name_test(actor: str, outcome: str, condition: str, taken: Collection[str], habit: Naming) -> str:
@@ -66,9 +69,11 @@ class _Namer:
         self._habit = habit
         self._member = member = row.witness.candidate.act.member
         self._actor = (
-            ["constructor"] if member.kind == "constructor" else _fit(words(member.name), _LONGEST_REASON)
+            ["constructor"] if member.kind == "constructor" else _fit(words(member.name), _LONGEST_ACTOR)
         )
-        self._outcome = _fit(words(row.outcome.name), 32)
+        outcome = words(row.outcome.name)
+        is_long = len(camel(outcome)) > _LONGEST_OUTCOME and "from" in outcome[2:]
+        self._outcome = _fit(outcome[: outcome.index("from", 2)] if is_long else outcome, _LONGEST_OUTCOME)
         self._throws = bool(row.expectation.thrown)
         is_noun = member.kind == "method" and self._actor and not is_verb(self._actor[0])
         is_noun = is_noun and not has_mocks(row.witness.candidate) and not _JOINS.intersection(self._actor)
@@ -81,6 +86,7 @@ class _Namer:
         self._first = reasons.pop(0) if row.conditional and row.reasons[0].name and reasons else []
         self._reasons = [reason for reason in reasons if reason != self._first]
         self.base = self._spell(self._first)
+        self.is_conditional, self.decisions = bool(self._first), len(row.witness.path)
 
     def choices(self, namesakes: Sequence["_Namer"]) -> Iterator[str]:
         """From the shortest that says enough, through ever more particular ones, to numbers."""
@@ -89,6 +95,8 @@ class _Namer:
         overload = self._overload([other._member for other in namesakes])
         twins = [other for other in namesakes if other._member == self._member or not overload]
         if not twins:
+            yield self._spell(self._first, overload)
+        if self._first and twins and all(self.decisions < twin.decisions for twin in twins):
             yield self._spell(self._first, overload)
         shared = {camel(reason): sum(reason in twin._reasons for twin in twins) for reason in self._reasons}
         reasons = sorted(self._reasons, key=lambda reason: shared[camel(reason)])

@@ -15,14 +15,23 @@ from branchlight.candidate.nodes import (
     Throw,
     Value,
 )
-from branchlight.candidate.tree import stubs_of, walk
+from branchlight.candidate.tree import has_mocks, stubs_of, walk
 from branchlight.candidate.types import STRING, JType
 from branchlight.jvm.outcome import FIRST_SINK
 from branchlight.source.identifiers import words
 from branchlight.write.english.inputs import with_short_texts
 from branchlight.write.english.phrases import Phrase, plain, say_value
 from branchlight.write.english.words import is_verb, third_person, with_article
-from branchlight.write.expect.expectation import RESULT, YIELDED, Called, Check, Expectation, Place
+from branchlight.write.expect.commands import changes_something
+from branchlight.write.expect.expectation import (
+    RESULT,
+    YIELDED,
+    Called,
+    Check,
+    Expectation,
+    Place,
+    is_default,
+)
 from branchlight.write.render.arrange import RECEIVER, Arrangement, Arranger, received_by
 from branchlight.write.render.block import Block, Expression
 from branchlight.write.render.containers import as_text
@@ -31,6 +40,7 @@ from branchlight.write.render.layout import flat
 _LONGEST_VALUE = 80
 _LONGEST_IN_INTENT = 32
 _STATUS = re.compile(r"status( code)?|state|type|kind|outcome|decision|verdict")
+_ERROR = Literal(STRING, "error")
 _OUTPUT = re.compile(r"(?i)\w*(out|writer|buf|buffer|sb|builder|accum|appendable)")
 _VIEW = re.compile(r"([a-z]+/)+[a-z][A-Za-z]+")
 _SPELT = re.compile(
@@ -50,6 +60,7 @@ class OutcomeText:
         self._arranger = Arranger(block)
         self._arranger.variables = arrangement.variables | {RESULT: Expression("the result", None)}
         self._act = act
+        self._is_service = has_mocks(act)
         self._names: Mapping[int, str] = {YIELDED: "items"} | {
             at: each.code for at, each in arrangement.variables.items()
         }
@@ -63,8 +74,10 @@ class OutcomeText:
     def full(self) -> str:
         expectation = self._expectation
         if expectation.thrown:
-            messages = "".join(f" with message {self._value(check.value)}" for check in self._of_result)
-            throws = f"throws {simple_name(expectation.thrown)}{messages}"
+            details = " and".join(
+                f" {each.place.about} {self._value(each.value)}" for each in self._of_result
+            )
+            throws = f"throws {simple_name(expectation.thrown)}{details and f' with{details}'}"
             return "; ".join([throws, *map(self._effect, self._effects)])
         parts = [self._effect(check) for check in self._effects]
         if self._of_result:
@@ -83,6 +96,7 @@ class OutcomeText:
         if expectation.thrown:
             name = simple_name(expectation.thrown)
             telling = not expectation.thrown.name.startswith("java") and name.removesuffix("Exception")
+            telling = name if telling and len(words(telling)) == 1 else telling
             return Phrase(f"throws {name}", f"throws {telling or ''}".strip())
         if self._items:
             return self._yields(_LONGEST_IN_INTENT)
@@ -99,12 +113,50 @@ class OutcomeText:
                     else said.name
                 )
                 said = Phrase(f"returns what {source.prose} gives", f"{kind} from {source.name}")
-            return Phrase(said.prose, self._deed(first) or said.name)
+            if status := self._status(first):
+                return Phrase(said.prose, status)
+            return self._focused(said, first) or Phrase(said.prose, self._deed(first) or said.name)
         if not self._effects:
             return Phrase("does not throw", "does not throw")
-        effect = self._effects[0]
+        focus = expectation.focus
+        done = [each for each in self._effects if (each.times if isinstance(each, Called) else each.changed)]
+        if focus and focus in (done or self._effects):
+            return self._does(focus)
+        changing = [each for each in done if isinstance(each, Called) and changes_something(each.method)]
+        return self._does([*changing, *self._effects][0])
+
+    def _focused(self, returns: Phrase, result: Check) -> Phrase | None:
+        """What the test's condition changes, where that is not the result as a whole."""
+        focus = self._expectation.focus
+        if focus and focus in self._effects:
+            if not self._stubs and not self._is_service:
+                return None
+            is_blank = not _moves(result.place) and (
+                result.claim in ("null", "empty") or is_default(result.value)
+            )
+            if isinstance(focus, Called) and (self._fails(focus) or (is_blank and not focus.times)):
+                return None
+            if isinstance(focus, Check) and result.place.type == STRING and not is_blank:
+                return None
+            does = self._does(focus)
+            return Phrase(f"{returns.prose} and {does.prose}", does.name)
+        if not isinstance(focus, Check) or focus not in self._of_result:
+            return None
+        about = re.sub(r" ?\b(size|length)$", "", focus.place.about.strip())
+        if not about or focus.place.internal or ".toString()" in focus.place.route:
+            return None
+        if isinstance(focus.value, Literal) and isinstance(focus.value.value, bool):
+            about = about if focus.value.value else f"not {about}"
+            return Phrase(f"{returns.prose} that is {about}", f"{returns.name} {about}")
+        lacks = focus.claim in ("null", "empty", "absent") or is_default(focus.value)
+        return Phrase(f"{returns.prose} with {'no ' * lacks}{about}", f"returns {'no ' * lacks}{about}")
+
+    def _does(self, effect: Check | Called) -> Phrase:
         if isinstance(effect, Called):
             verb, method = "calls" if effect.times else "does not call", effect.method.name
+            if effect.untouched:
+                mock = self._stubs[effect.stub].code
+                return Phrase(f"does not call {mock}", f"skips {mock}")
             return Phrase(f"{verb} {self._stubs[effect.stub].code}.{method}", self._command(effect))
         for at in range(len(self._act.arguments)):
             if effect.place.root == received_by(at):
@@ -118,25 +170,24 @@ class OutcomeText:
     def _source(self, result: Check) -> Phrase | None:
         """The mock whose only answer the method hands on, where its type alone would say nothing."""
         answers = [(at, each) for at, stub in enumerate(stubs_of(self._act)) for each in stub.answers]
-        if len(answers) != 1 or answers[0][0] not in self._stubs:
-            return None
-        at, answer = answers[0]
-        if not isinstance(answer, Answer) or answer.method.type.name != self._act.result_type.name:
-            return None
-        same = any(each.claim == "same" and _moves(each.place) for each in self._of_result)
-        equal = isinstance(result.value, Items) and isinstance(answer.value, Items)
-        equal = equal and self._value(result.value) == self._value(answer.value)
-        is_count = isinstance(result.value, Literal) and result.value.type.primitive in ("int", "long")
-        equal = equal or (is_count and result.value == answer.value and not _moves(result.place))
-        sizes = [each.value for each in self._of_result if _moves(each.place) == ".size()"]
-        whole = not isinstance(answer.value, Items) or sizes == [
-            Literal(JType("int"), len(answer.value.items))
-        ]
-        mock = self._stubs[at].code
-        return Phrase(f"{mock}.{answer.method.name}", mock) if equal or (same and whole) else None
+        found = (self._handed_on(result, at, each) for at, each in answers if isinstance(each, Answer))
+        return next(filter(None, found), None)
 
-    def _deed(self, result: Check) -> str | None:
-        """What names a test better than the value returned: a status, a redirect, or a command given."""
+    def _handed_on(self, result: Check, at: int, answer: Answer) -> Phrase | None:
+        if at not in self._stubs or answer.method.type.primitive != self._act.result_type.primitive:
+            return None
+        equal = False
+        if isinstance(result.value, Items) and isinstance(answer.value, Items):
+            held = any(isinstance(each, Same) for each in result.value.items)
+            equal = len(result.value.items) == len(answer.value.items)
+            equal = equal and (held or self._value(result.value) == self._value(answer.value))
+        is_count = isinstance(result.value, Literal) and result.value.type.primitive in ("int", "long")
+        equal = (equal or (is_count and result.value == answer.value)) and not _moves(result.place)
+        mock = self._stubs[at].code
+        return Phrase(f"{mock}.{answer.method.name}", mock) if equal else None
+
+    def _status(self, result: Check) -> str | None:
+        """It names a test better than the value returned does."""
         if isinstance(result.value, Literal) and str(result.value.value).startswith("redirect:"):
             return "redirects"
         for check in self._effects:  # a view is told its status through the model
@@ -144,9 +195,25 @@ class OutcomeText:
             for part in given:
                 if isinstance(part, Constant) and simple_name(part.type) == "HttpStatus":
                     return f"returns {part.field.name}"
+            entries = check.value.items if isinstance(check, Check) and isinstance(check.value, Items) else ()
+            for key, error in zip(entries[::2], entries[1::2], strict=False):
+                if key == _ERROR and isinstance(error, Literal) and _SPELT.fullmatch(str(error.value)):
+                    return f"reports {error.value}"
         for check in self._of_result:
-            if isinstance(check.value, Constant) and _STATUS.fullmatch(check.place.about.strip()):
+            if (
+                isinstance(check.value, Constant)
+                and _STATUS.fullmatch(check.place.about.strip())
+                and self._is_chosen(check.value)
+            ):
                 return f"returns {check.value.field.name}"
+        return None
+
+    def _is_chosen(self, status: Constant) -> bool:
+        """It is no default that the object came with."""
+        return "HttpStatus" in status.type.name or self._arranger.block.mentions(status.field.name)
+
+    def _deed(self, result: Check) -> str | None:
+        """The last command given, where the result says little."""
         commands = [each for each in self._effects if isinstance(each, Called) and each.times]
         commands = [each for each in commands if not self._fails(each)]
         is_dull = bool(_moves(result.place)) or result.claim in ("same", "not null", "instance")
@@ -170,7 +237,7 @@ class OutcomeText:
         given = called.arguments[0] if len(called.arguments) == 1 else None
         if not rest and isinstance(given, Same) and given.index in self._names:
             rest = [self._names[given.index]]
-        elif not rest and called.captures:
+        elif not rest and called.captures and not called.captures[0].type.name.startswith("java."):
             rest = [simple_name(called.captures[0].type)]
         return " ".join([does if called.times else f"does not {verb}", *rest])
 
@@ -217,6 +284,8 @@ class OutcomeText:
         name = "stores value" if is_setter else f"sets {about}"
         if about in ("size", "length", "count") and re.fullmatch(r"\d{1,2}", value) and not is_setter:
             name += to
+        elif isinstance(check.value, Constant) and not is_setter and self._is_service:
+            name += f" to {check.value.field.name}"
         elif counted := re.fullmatch(r"(.+) size|(error) count", about):
             name = f"updates {counted[1]}" if counted[1] else "reports error" + "s" * (value != "1")
         return Phrase(f"sets {about}{to}", name)
@@ -242,6 +311,8 @@ class OutcomeText:
             case "equals" if isinstance(value, Items):
                 code, kind = self._value(value), _kind(value.type)
                 return Phrase(code if len(code) <= limit else kind.prose, kind.name)
+            case "holds" if isinstance(value, Same):
+                return Phrase(f"an Optional of {self._names[value.index]}", self._names[value.index])
             case "equals" | "holds":
                 phrase = self._scalar(value, limit)
                 return (

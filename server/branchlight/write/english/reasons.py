@@ -5,26 +5,41 @@ import re
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 
-from branchlight.candidate.nodes import Literal, Null, Same, Throw
+from branchlight.candidate.nodes import Answer, Literal, Null, Same, Throw
 from branchlight.candidate.tree import has_mocks, walk
-from branchlight.jvm.outcome import SeenNull, Thrown
-from branchlight.solve.results import Witness
+from branchlight.jvm.outcome import Observation, Thrown
+from branchlight.solve.lookups import thing_found_by
+from branchlight.solve.results import Bearing, Witness
 from branchlight.solve.subject import Subject
+from branchlight.source.escapes import literal_text
+from branchlight.source.identifiers import words
 from branchlight.source.structure import Branch
 from branchlight.write.english.conditions import Conditions
 from branchlight.write.english.givens import Given, Givens
 from branchlight.write.english.outcome_text import simple_name
 from branchlight.write.english.path_text import branches_taken
-from branchlight.write.english.phrases import Phrase, plain
+from branchlight.write.english.phrases import Phrase, plain, spell
 from branchlight.write.english.raising import Raising, raising_of
 from branchlight.write.english.words import with_article
+from branchlight.write.expect.commands import is_query
 from branchlight.write.expect.documented import method_called
-from branchlight.write.expect.expectation import Expectation
+from branchlight.write.expect.expectation import Expectation, is_default
 from branchlight.write.render.block import Block, Expression
 
 _NULL_POINTER = "java.lang.NullPointerException"
 _DEMAND = re.compile(r"\b(must|should|can|cannot|may|expected|required?|needs?|only|please)\b", re.IGNORECASE)
 _MALFORMED = re.compile(r"(NumberFormat|\w*Parse|\w*Syntax|Malformed\w*)Exception")
+_FINDS = re.compile(r"(\w+) finds (nothing|something)")
+_GUESS = re.compile(
+    r" (?:contains|starts with|ends with|has an? unclosed|has unclosed|has \d+ characters|mixes)"
+)
+"""Shapes that are true of a text, and may be beside the point."""
+_COLLABORATOR = re.compile(
+    r"^[a-z]\w*(Service|Repository|D[aA][oO]|Facade|Registry|Manager) (?!is (not )?null)"
+)
+_LACKING = re.compile(r" (is null|is empty|is blank|has no \w+)$")
+_PRESENT = re.compile(r" (is not (null|empty|blank)|has (text|length))$")
+_FEWEST_OPTIONAL = 3
 _MOST_OTHERS = 12
 
 
@@ -36,6 +51,8 @@ class Reasons:
     """By which a name could tell this case from the rest."""
     branch: str
     """The first that is a branch, or nothing."""
+    about: Branch | None
+    """That branch."""
 
 
 def reasons_for(
@@ -62,15 +79,9 @@ class _Reasoner:
         self._called = method_called(subject, witness.candidate.act.member)
         self._givens = Givens(block, witness.candidate, variables)
         self._has_mocks = has_mocks(witness.candidate)
-        self._remarkable = self._givens.remarkable()
+        self._remarkable = list(filter(self._is_used, self._givens.remarkable()))
         self._texts = [each for each in self._remarkable if each.is_text and not self._has_mocks]
-        result = witness.observation.result
-        gives_nothing = (
-            result is None
-            or isinstance(result, SeenNull)
-            or (isinstance(result, Literal) and not result.value)
-        )
-        is_bare = gives_nothing or not witness.candidate.act.arguments
+        is_bare = _gives_nothing(witness.observation) or not witness.candidate.act.arguments
         self._novelty = [*filter(None, [self._givens.novelty()])] if is_bare else []
         """That an object is new explains only why it has nothing to give."""
         parts = list(walk(witness.candidate))
@@ -88,13 +99,22 @@ class _Reasoner:
         )
         self._own = self._taken_in(method)
 
+    def _is_used(self, given: Given) -> bool:
+        """A null is the cheapest thing to pass for a parameter that the method never looks at."""
+        if not (self._called and isinstance(given.value, Null)):
+            return True
+        return (
+            len(re.findall(rf"\b{re.escape(given.variable)}\b", self._file.text.slice(self._called.span)))
+            != 1
+        )
+
     def reasons(self) -> Reasons:
         # "i is at least n" is true of every loop that ends.
         told = [each for each in self._about() if not self._is_routine(each)]
         thrown = self._witness.observation.thrown if self._expectation.thrown else None
         causes = _distinct(self._of_exception(thrown) if thrown else self._of_result(told))
         rest = list(dict.fromkeys([*told, *self._goals, *self._own, *self._taken]))[:_MOST_OTHERS]
-        rest.sort(key=self._is_dull)
+        rest.sort(key=lambda each: (each not in self._goals, self._rank(each)))
         seen = [each for each in rest if self._is_visible(each)]
         others = [self._say(each) for each in seen if not any(self._is_dull(each))]
         others += (plain(f"{simple_name(each.exception.type)} is thrown") for each in self._throws[:1])
@@ -103,21 +123,66 @@ class _Reasoner:
         others += [*map(self._say, seen), *(each.said for each in self._givens.arguments)]
         others += [*self._novelty * (not self._has_mocks), *map(self._say, rest)]
         branch = self._conditions.say(told[0], self._has_nan).prose if told else ""
-        return Reasons(tuple(causes[:2]), tuple(others), branch)
+        return Reasons(tuple(causes[:2]), tuple(others), branch, next(iter(told), None))
 
     def _about(self) -> list[Branch]:
         own = self._own
-        about = sorted(self._goals or own, key=self._is_dull)[:1]
+        about = sorted(self._goals or own, key=self._rank)[:1]
         if about and self._is_routine(about[0]):
-            about = sorted([*about, *own], key=self._is_dull)[:1]
+            about = sorted([*about, *own], key=self._rank)[:1]
+        exits = [each for each in self._taken if self._has_mocks and self._is_way_out(each)]
+        if not about or self._is_routine(about[0]):
+            return [*exits[:1], *about]
+        if self._explains(about[0]):
+            return about
         # What the method decided last may be why the outcome is what it is. If it then left, it is.
-        for last in (
-            (*own[:1], *self._taken_in(self._called.key if self._called else None)[:1]) if about else ()
-        ):
-            if not self._is_routine(last) and all(last.decision != each.decision for each in about):
-                leads = self._conditions.leaves(last) and (last in own or any(self._is_dull(about[0])))
-                about.insert(0 if leads else len(about), last)
+        is_weak = self._bearing(about[0]) == Bearing.NONE or any(self._is_dull(about[0]))
+        for taken in (exits, own, self._taken_in(self._called.key if self._called else None)):
+            for last in [each for each in taken if self._bearing(each) != Bearing.NONE][:1]:
+                if not self._is_routine(last) and all(last.decision != each.decision for each in about):
+                    leads = (last in exits or self._conditions.leaves(last)) and (last in own or is_weak)
+                    if leads or not (self._has_mocks and about[0] in self._witness.flips):
+                        about.insert(0 if leads else len(about), last)
         return about
+
+    def _is_way_out(self, branch: Branch) -> bool:
+        """But for it the call would have given something, or done something."""
+        flip = self._witness.flips.get(branch)
+        if not flip or not flip.rival or not _gives_nothing(flip.control) or _commands(flip.control):
+            return False
+        is_last = branch == next(iter(self._taken)) and self._conditions.leaves(branch)
+        return is_last or (flip.rival.ending == "returned" and not _gives_nothing(flip.rival))
+
+    def _bearing(self, branch: Branch) -> Bearing:
+        flip = self._witness.flips.get(branch)
+        return flip.bearing if flip else Bearing.DECIDES
+
+    def _explains(self, branch: Branch) -> bool:
+        """Either way the call returns, and a test can tell which way it went."""
+        flip = self._witness.flips.get(branch)
+        if not (flip and flip.rival and flip.rival.ending == flip.control.ending == "returned"):
+            return False
+        ours, theirs = flip.control, flip.rival
+        return (
+            ours.result != theirs.result or ours.state != theirs.state or _commands(ours) != _commands(theirs)
+        )
+
+    def _rank(self, branch: Branch) -> tuple[int, ...]:
+        """The lowest names a test best."""
+        (routine, passed, is_there), bearing = self._is_dull(branch), self._bearing(branch)
+        is_hidden = self._has_mocks and not self._is_visible(branch)
+        is_other = self._conditions.finds_another_value(branch)
+        by_argument = self._has_mocks and self._is_about_arguments(branch)
+        return (
+            routine,
+            bearing == Bearing.NONE,
+            passed,
+            is_hidden,
+            is_other,
+            not by_argument,
+            -bearing,
+            is_there,
+        )
 
     def _of_result(self, told: Sequence[Branch]) -> list[Phrase]:
         if likeness := self._likeness():
@@ -125,10 +190,10 @@ class _Reasoner:
         seen = [each for each in told if self._is_visible(each)]
         said = [self._say(each) for each in seen if each is seen[0] or not any(self._is_dull(each))]
         if self._has_mocks:
-            return said or [self._say(each) for each in told[:1] if self._goals]
+            return self._with_failure(told, self._none_given(told) or said or self._unseen(told))
         if told and told[0] in seen and (self._is_about_arguments(told[0]) or not self._texts):
-            return said
-        given = [each.said for each in self._remarkable if self._goals or each.is_edge]
+            return self._by_value(told[0]) or said
+        given = [self._pointed(each, told) for each in self._remarkable if self._goals or each.is_edge]
         if given or said:
             return [*given[:1], *said, *given[1:]]
         if not self._witness.candidate.act.arguments and self._witness.observation.result is not None:
@@ -140,6 +205,58 @@ class _Reasoner:
         # What only the code can see explains the case, but would be no name for it.
         hidden = [Phrase(self._say(each).prose, "") for each in told[:1] if self._goals]
         return (hidden and self._novelty) or hidden
+
+    def _none_given(self, told: Sequence[Branch]) -> list[Phrase]:
+        """Of a chain of checks for null, the last is no more the cause than the others."""
+        tested = [each for each in self._taken if each.decision.condition.endswith("= null")]
+        tested = list(filter(self._is_about_arguments, tested))
+        missing = [each for each in tested if self._say(each).prose.endswith(" is null")]
+        is_all = len(missing) == len(tested) >= _FEWEST_OPTIONAL and told and told[0] in missing
+        return [plain("no optional argument is given")] if is_all else []
+
+    def _unseen(self, told: Sequence[Branch]) -> list[Phrase]:
+        """A helper has its own names for what the caller gave, or did not give."""
+        if not (told and (self._goals or self._is_way_out(told[0]))):
+            return []
+        said = self._say(told[0])
+        missing = [each.said for each in self._givens.arguments if each.is_edge]
+        if len(missing) == 1 and _LACKING.search(said.prose):
+            return missing
+        return [Phrase(said.prose, "") if _PRESENT.search(said.prose) else said]
+
+    def _with_failure(self, told: Sequence[Branch], said: list[Phrase]) -> list[Phrase]:
+        """A collaborator's failure is the story, unless the test is about what is then decided."""
+        if not self._throws or not any(each.decision.kind == "catch" for each in self._taken):
+            return said
+        order = list(self._taken)
+        caught = max(at for at, each in enumerate(order) if each.decision.kind == "catch")
+        goes_on = told and order.index(told[0]) < caught and self._conditions.asks_collaborator(told[0])
+        return [*said[:1], self._stub_throws()] if goes_on else [self._stub_throws(), *said]
+
+    def _by_value(self, branch: Branch) -> list[Phrase]:
+        """`c <= 'f'` does not give 15, though 'f' does."""
+        result, method = self._witness.observation.result, self._file.method_of(branch)
+        if not isinstance(result, Literal) or isinstance(result.value, bool) or result.value == "":
+            return []
+        returned = re.findall(
+            r"\breturn\b([^;]*);", self._file.text.content[branch.span.end : method.span.end]
+        )
+        names = set(re.findall(r"\w+", branch.decision.condition))
+        asked = [each for each in self._givens.arguments if each.variable in names]
+        is_range = re.search(r" [<>]=? ", branch.decision.condition) and len(asked) == 1
+        written = re.search(rf"(?<![\w.]){re.escape(str(result.value))}(?![\w])", " ".join(returned))
+        computed = is_range and not written and not re.match(r"\s*[A-Z_\d]+\s*$", "".join(returned[:1]))
+        return [asked[0].said] if computed and isinstance(asked[0].value, Literal) else []
+
+    def _pointed(self, given: Given, told: Sequence[Branch]) -> Phrase:
+        """Of a text, the character that the test's branch looks for."""
+        if not given.is_text or not _GUESS.search(given.said.name):
+            return given.said
+        sought = (each for branch in (*told, *self._goals) if (each := _character_sought(branch)))
+        name = next(sought, None)
+        return (
+            Phrase(given.said.prose, f"{_GUESS.split(given.said.name)[0]} has {name}") if name else given.said
+        )
 
     def _likeness(self) -> Phrase | None:
         """Of `equals` between two objects of one class, whichever field it came to last."""
@@ -166,17 +283,20 @@ class _Reasoner:
             own = self._called and guard in self._called.places
             if own or len(nulls) != 1 or not guard.decision.condition.endswith("null"):
                 texts = [] if self._is_about_arguments(guard) else self._texts
-                return [self._say(guard), *(each.said for each in texts)]
+                return [self._with_conjunct(guard), *(each.said for each in texts)]
         checked, demand = (raising and raising.demand) or ("", None)
         if blamed := [each for each in self._givens.arguments if each.variable == checked and each.weight]:
             return [blamed[0].said]
         if demand and (self._has_mocks or (raising and raising.method == self._called)):
-            return [demand]
+            lookup = _FINDS.fullmatch(demand.name)
+            return [(self._found(lookup[1], found=False) if lookup else None) or demand]
         if len(nulls) == 1 and (is_about_null or nulls == self._remarkable):
             return [nulls[0].said]
         if self._throws and any(each.exception.type.name == thrown.type for each in self._throws):
             return [self._stub_throws()]
-        given = [each.said for each in self._suspects(thrown, raising)]
+        if self._has_mocks and guard and self._conditions.leaves(guard) and not self._remarkable:
+            return [self._say(guard)]
+        given = [self._pointed(each, ()) for each in self._suspects(thrown, raising)]
         failure = (
             raising.failure if raising and not (raising.is_own or (given and thrown.deliberate)) else None
         )
@@ -185,6 +305,15 @@ class _Reasoner:
             return [Phrase(causes[0].prose if causes else "", complaint), *causes[1:]]
         last = [self._say(guard)] if guard and self._conditions.leaves(guard) else []
         return causes or self._novelty or last
+
+    def _with_conjunct(self, guard: Branch) -> Phrase:
+        """Of `a == null && b == null`, one half is not the cause."""
+        said, earlier = self._say(guard), self._taken_in(guard.decision.method_key)[1:2]
+        for other in earlier if self._has_mocks else ():
+            between = self._file.text.content[other.span.end : guard.span.start]
+            if between.strip("!() \t\r\n") == "&&" and not any(self._is_dull(other)):
+                return self._say(other) + "and" + said
+        return said
 
     def _guard(self, raising: Raising) -> Branch | None:
         last = self._taken_in(raising.method.key)[:1]
@@ -213,12 +342,27 @@ class _Reasoner:
             return self._caught(branch)
         went_round = branch.decision.kind == "foreach" and branch.decision.branches[0] in self._taken
         said = self._conditions.tell(branch.decision.branches[0] if went_round else branch, self._has_nan)
+        if lookup := _FINDS.fullmatch(said.name):
+            said = self._found(lookup[1], found=lookup[2] == "something") or said
+        if self._has_mocks and self._is_about_arguments(branch) and said.name.endswith(" is not null"):
+            said = Phrase(said.prose, said.name.removesuffix("not null") + "given")
+        said = Phrase(said.prose, _COLLABORATOR.sub("", said.name) if self._has_mocks else said.name)
         subject, _, rest = said.name.partition(" ")
         own = self._called and branch in self._called.places
         return Phrase(said.prose, f"{self._givens.nouns.get(subject, subject)} {rest}") if own else said
 
+    def _found(self, method: str, *, found: bool) -> Phrase | None:
+        """`find` finds nothing: "order is not found"."""
+        called = (each for _, each, _ in self._witness.observation.stub_calls if each.name == method)
+        noun = next(filter(None, map(thing_found_by, called)), None)
+        if not noun:
+            return None
+        key = " ".join(words(method.partition("By")[2].removesuffix("IgnoreCase")))
+        by = f" by {key}" if key not in ("", "id") and len(key.split()) <= 2 else ""
+        return plain(f"{noun} is {'found' if found else 'not found'}{by}")
+
     def _caught(self, branch: Branch) -> Phrase:
-        if len(self._throws) == 1:
+        if self._throws:
             return self._stub_throws()
         texts = [each for each in self._remarkable if each.is_text] or [
             each for each in self._givens.arguments if each.is_text
@@ -227,7 +371,11 @@ class _Reasoner:
         if len(texts) == 1 and _MALFORMED.fullmatch(branch.decision.condition.rpartition(".")[2]):
             name = self._givens.nouns.get(texts[0].variable, texts[0].variable or "input")
             return Phrase(f"{texts[0].said.prose}, which does not parse", f"{name} is malformed")
-        return said
+        answers = (each for each in walk(self._witness.candidate) if isinstance(each, Answer))
+        missing = [each.method.name for each in answers if isinstance(each.value, Null)]
+        if len(missing) == 1:
+            return plain(f"{missing[0]} returns null")
+        return self._remarkable[0].said if self._has_mocks and len(self._remarkable) == 1 else said
 
     def _stub_throws(self) -> Phrase:
         method, failure = self._throws[0].method.name, simple_name(self._throws[0].exception.type)
@@ -248,6 +396,14 @@ class _Reasoner:
         return looping and all(outcome in self._taken for outcome in branch.decision.branches)
 
 
+def _gives_nothing(seen: Observation) -> bool:
+    return seen.result is None or is_default(seen.result)
+
+
+def _commands(seen: Observation) -> list[object]:
+    return [call for call in seen.stub_calls if not is_query(call[1])]
+
+
 def _distinct(causes: Sequence[Phrase]) -> list[Phrase]:
     """Two things said of one subject, at two moments, would read as a contradiction."""
     subjects = [cause.prose.partition(" ")[0] for cause in causes]
@@ -258,9 +414,22 @@ def _complaint(thrown: Thrown) -> str | None:
     """The exception's message, if it says in a few words what is wrong, and not what would be right."""
     message = (thrown.message or "") if thrown.deliberate else ""
     found = re.match(
-        r"([A-Za-z]+(?: [A-Za-z]+){1,4}?)(?:[.!]?$|:| at (?:line|index|position|\d)| ['\"(\[])", message
+        r"([A-Za-z]+(?: [A-Za-z]+){1,4}?)(?:[.!]?$|:|\.? at (?:line|index|position|\d)| ['\"(\[])", message
     )
-    return found[1] if found and not _DEMAND.search(found[1]) else None
+    if not found or _DEMAND.search(found[1]) or set(words(found[1])) <= set(words(thrown.type)):
+        return None
+    return found[1]
+
+
+def _character_sought(branch: Branch) -> str | None:
+    """In words, if the branch is taken on meeting it."""
+    condition, holds = branch.decision.condition, branch.outcome == "true"
+    if kind := re.search(r"\bis(Whitespace|Digit|Letter)\(", condition):
+        return kind[1] if holds else None
+    test = re.search(r"([=!])= '(.+)'$", condition)
+    arm = re.fullmatch(r"case '(\\?.)'", branch.outcome)
+    sought = arm[1] if arm else test[2] if test and holds == (test[1] == "=") else ""
+    return spell(literal_text(sought)) if sought and not sought.isalnum() else None
 
 
 def is_cryptic(reason: Phrase, parameters: Container[str]) -> bool:

@@ -27,6 +27,7 @@ _VERBS = frozenset(
     scan search seek select sell send set shift should show sign skip solve sort split start starts stop
     store strip submit subtract supply supports swap take test throw to transfer transform trim try unescape
     unpack unwrap update use value visit walk was wish with withdraw wrap write
+    evict nack postpone
     ack approve assemble cleanup complete confirm deploy destroy download dump end export import install
     launch list login logout pause pull query redirect rename repair requeue rollback schedule subscribe
     suspend sync undeploy unlock unregister upgrade upload""".split()  # noqa: SIM905
@@ -108,7 +109,7 @@ def name_for(member: Member, at: int, actual: JType | None = None) -> str:
 
 
 def with_article(noun: str) -> str:
-    return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
+    return f"{'an' if re.match('(?i)(?!us[aeiu]|uni|ur[il]|uu|ut)[aeiou]', noun) else 'a'} {noun}"
 
 
 def shorten(text: str, limit: int) -> str:

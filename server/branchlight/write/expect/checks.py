@@ -28,7 +28,7 @@ from branchlight.solve.subject import Subject
 from branchlight.solve.values.recipes import READINGS
 from branchlight.write.english.outcome_text import LINE_ENDS
 from branchlight.write.english.words import property_words
-from branchlight.write.expect.expectation import Check, Place
+from branchlight.write.expect.expectation import RESULT, Check, Place, is_default
 from branchlight.write.render.containers import as_text
 from branchlight.write.render.literals import quoted
 from branchlight.write.render.static_types import StaticTypes, erased
@@ -36,6 +36,11 @@ from branchlight.write.render.static_types import StaticTypes, erased
 _MOST_ITEMS = 12
 _MOST_KEYS = 5
 _LONGEST_TEXT = 200
+_PARSED = ("java.math.Big", "java.time.", "java.net.URI", "java.util.UUID")
+_PARSERS = (
+    "parse(Ljava/lang/CharSequence;",
+    *(f"{name}(Ljava/lang/String;" for name in ("create", "fromString", "<init>")),
+)
 _INT = JType("int")
 _INTERFACES = {
     "list": "java.util.List",
@@ -105,20 +110,25 @@ class Checks:
                 return Null(OBJECT)
             case SeenItems(kind="array" | "list" | "set" | "map") if seen.items is not None:
                 return self._plain_items(seen.kind, seen.type, seen.items)
-            case SeenObject() if seen.type.name.startswith(("java.math.Big", "java.time.")):
+            case SeenObject() if seen.type.name.startswith(_PARSED):
                 return self._parsed(seen)
         return None
 
     def _parsed(self, seen: SeenObject) -> Call | None:
         """`new BigDecimal("1.50")`, `LocalDate.parse("2024-02-29")`."""
         text = next((value for getter, value in seen.readings if getter.name == "toString"), None)
-        makers = ("<init>(Ljava/lang/String;)", "parse(Ljava/lang/CharSequence;)")
-        members = self._subject.catalog.members(seen.type)
-        maker = next((each for each in members if (each.name + each.descriptor).startswith(makers)), None)
+        members = {each.signature: each for each in self._subject.catalog.members(seen.type)}
+        maker = next((members[each] for each in _PARSERS if each in members), None)
         return Call(seen.type, maker, None, (text,)) if maker and isinstance(text, Literal) else None
 
     def _plain_items(self, kind: str, type_: JType, seen: tuple[Seen, ...]) -> Items | None:
-        items = [value for item in seen if (value := self.plain(item))]
+        known = (
+            Same(OBJECT, each.index)
+            if isinstance(each, SeenSame) and each.index != RESULT and kind != "array"
+            else self.plain(each)
+            for each in seen
+        )
+        items = [value for value in known if value]
         leaves = sum(len(item.items) or 1 if isinstance(item, Items) else 1 for item in items)
         if len(items) < len(seen) or (leaves > _MOST_ITEMS and not as_text(Items(type_, tuple(items)))):
             return None
@@ -178,6 +188,8 @@ class Checks:
             yield Check(
                 place.then(".isPresent()", JType("boolean")), "equals", Literal(JType("boolean"), True)
             )
+        elif isinstance(held := seen.items[0], SeenSame):
+            yield Check(place, "holds", Same(OBJECT, held.index))
         elif isinstance(value := self.plain(seen.items[0]), Literal | Constant | Call):
             yield Check(place, "holds", value)
         elif place.type.name == "java.util.Optional":
@@ -258,9 +270,3 @@ def _is_text(seen: Seen) -> bool:
     if isinstance(seen, SeenLines):
         return True
     return isinstance(seen, Literal) and isinstance(seen.value, str) and len(seen.value) <= _LONGEST_TEXT
-
-
-def is_default(value: Seen | Value | None) -> bool:
-    if isinstance(value, SeenItems):
-        return not value.size
-    return isinstance(value, SeenNull) or (isinstance(value, Literal) and not value.value)

@@ -29,9 +29,18 @@ from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
 from branchlight.solve.usage import usage_of
 from branchlight.write.english.words import property_words
-from branchlight.write.expect.checks import Checks, is_default
+from branchlight.write.expect.checks import Checks
 from branchlight.write.expect.documented import is_declared, method_called
-from branchlight.write.expect.expectation import CAPTOR, RESULT, YIELDED, Called, Check, Expectation, Place
+from branchlight.write.expect.expectation import (
+    CAPTOR,
+    RESULT,
+    YIELDED,
+    Called,
+    Check,
+    Expectation,
+    Place,
+    is_default,
+)
 from branchlight.write.expect.interactions import Interactions
 from branchlight.write.render.arrange import RECEIVER, received_by
 from branchlight.write.render.static_types import StaticTypes, descriptor_types, erased
@@ -40,6 +49,8 @@ _MOST_CHECKS = 3
 _MOST_PROPERTIES = 6
 """Of an object that a service has put together, every part of which it may have got wrong."""
 _MOST_SET = 10
+_MOST_DETAILS = 2
+_DETAIL = re.compile(r"(code|key|status|reason|error|field)$")
 _NOTHING = JType("java.lang.Void")
 _LONGEST_MESSAGE = 120
 _CAUSE = re.compile(r"\w\.\w+(Exception|Error)\b")
@@ -115,6 +126,8 @@ class _Oracle:
         by_getter = by_getter or ([] if any(map(_has_content, checks)) else changed)
         changes = self._with_content(self._best(by_getter), changed)
         if self._has_mocks and not observation.yielded:
+            said = {(each.place.about, each.value) for each in checks if isinstance(each, Check)}
+            changes = [each for each in changes if (each.place.about, each.value) not in said]
             checks = [*checks, *calls, *(changes or ([] if checks or calls else self._unchanged()))]
             checks += self._mocks.omissions(self._code, 1 if calls else 2)
             weak = all(isinstance(check, Check) and check.claim == "not null" for check in checks)
@@ -126,6 +139,10 @@ class _Oracle:
         if result and isinstance(observation.yielded, SeenItems) and (drain := self._drain(result)):
             items = self._best(list(self._checks.of(Place(YIELDED, drain[1]), observation.yielded)))
             others = [check for check in checks if not isinstance(check, Check) or self._adds(check)]
+            if self._has_mocks:
+                return Expectation(
+                    (*(c for c in others if isinstance(c, Called)), *items), result, drain=drain
+                )
             return Expectation((*others[: _MOST_CHECKS - len(items)], *items), result, drain=drain)
         return Expectation(tuple(checks or self._unchanged()), result)
 
@@ -231,6 +248,8 @@ class _Oracle:
         ):
             message = Place(RESULT, STRING, (".getMessage()",), "message")
             checks.append(Check(message, "equals", Literal(STRING, text)))
+        if not passed_on:
+            checks += self._details(type_, text if checks else "")
         if self._has_mocks:
             checks += [*self._mocks.calls(), *self._mocks.omissions(self._code)]
         meant = (
@@ -239,6 +258,18 @@ class _Oracle:
             or is_declared(self._subject, self._witness.candidate.act.member, thrown.type)
         )
         return Expectation(tuple(checks), thrown=type_, crash=not meant)
+
+    def _details(self, type_: JType, message: str) -> list[Check]:
+        """What an exception's own getters say and its message does not, such as a code or a status."""
+        seen = self._witness.observation.exception
+        return [
+            check
+            for check in (self._checks.of(Place(RESULT, type_), seen) if seen else ())
+            if check.claim == "equals" and len(check.place.route) == 1 and _DETAIL.search(check.place.about)
+            if str(check.place.route[0]).startswith(".get")
+            if (said := check.value.value if isinstance(check.value, Literal) else check.value)
+            if str(said.field.name if isinstance(said, Constant) else said) not in message
+        ][:_MOST_DETAILS]
 
     def _roots(self) -> Iterator[tuple[Place, Seen, Seen]]:
         arguments = self._witness.candidate.act.arguments
@@ -298,10 +329,13 @@ class _Oracle:
             repeats = (
                 check.value and not is_default(check.value) and any(check.value == c.value for c in chosen)
             )
+            repeats = repeats or (check.place.about == "empty" and any(c.claim == "empty" for c in checks))
             dull = chosen and self._weight(check) < 1 <= self._weight(chosen[0])
             most = _MOST_PROPERTIES if self._has_mocks else _MOST_CHECKS
             room = len(chosen) < (most if self._weight(check) >= 2 else _MOST_CHECKS - 1)
-            needed = self._has_mocks and self._is_set_here(check) and len(chosen) < _MOST_SET
+            is_copy = isinstance(check.value, Literal) and check.value.value in self._given
+            is_copy = is_copy and not repeats and check.place.type == STRING and self._weight(check) >= 2
+            needed = self._has_mocks and (is_copy or self._is_set_here(check)) and len(chosen) < _MOST_SET
             if needed or (room and not (repeats or dull)):
                 chosen.append(check)
         return [check for check in checks if check in chosen]

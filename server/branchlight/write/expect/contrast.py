@@ -1,46 +1,67 @@
-"""Adds the checks that would fail if the call went the way of another test."""
+"""Adds the checks that would fail if the call went the other way, and finds the one that says the most."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from branchlight.jvm.outcome import FIRST_ANSWERED, FIRST_SINK, Observation, SeenItems, SeenObject
+from branchlight.jvm.outcome import FIRST_ANSWERED, FIRST_SINK
 from branchlight.solve.usage import Code
-from branchlight.write.expect.expectation import RESULT, Called, Check, Expectation
-from branchlight.write.expect.interactions import is_query
+from branchlight.write.expect.commands import changes_something, is_query
+from branchlight.write.expect.expectation import RESULT, Called, Check, Expectation, is_default
 from branchlight.write.expect.mutant_checks import is_dump, position
 
 _MOST_ADDED = 2
 
+Checks = Sequence[Check | Called]
+Differs = Callable[[Check | Called], bool]
+"""Whether a check would fail on the other way."""
 
-def shows_parts(seen: Observation) -> bool:
-    """Whether there is more than a plain result, which is always asserted."""
-    return bool(seen.state) or isinstance(seen.result, SeenObject | SeenItems)
+
+def under_flip(control: Checks, rival: Checks) -> Differs:
+    """From all that holds of one call as it is, and with a condition flipped."""
+    ours, theirs = ({_plain(each) for each in some} for some in (control, rival))
+    changed = {_key(each) for each in ours - theirs}
+    made = {_key(each) for each in theirs}
+
+    def differs(check: Check | Called) -> bool:
+        if isinstance(check, Called) and not check.times:
+            return any(key[0] == check.stub and (check.untouched or key == _key(check)) for key in made)
+        return _key(check) in changed
+
+    return differs
 
 
-def with_contrast(
-    expectation: Expectation, ours: Sequence[Check | Called], theirs: Sequence[Check | Called], code: Code
-) -> Expectation:
-    """`ours` and `theirs` are all that could be asserted of this call and of the other."""
-    rivals = {_key(each): each for each in theirs if isinstance(each, Check)}
+def beside_sibling(sibling: Checks) -> Differs:
+    """From all that holds of another test, which has other values and numbers its own objects."""
+    theirs = {_key(each): each for each in sibling if isinstance(each, Check)}
+    commands = {each.method.name for each in sibling if isinstance(each, Called)}
+
+    def differs(check: Check | Called) -> bool:
+        if isinstance(check, Called):
+            return (check.method.name in commands) != bool(check.times)
+        other = theirs.get(_key(check))
+        if not other or (other.claim, other.value) == (check.claim, check.value):
+            return False
+        if check.claim == "same" or FIRST_SINK < check.place.root <= FIRST_ANSWERED:
+            return False
+        # What neither call changed differs only because the tests were given other values.
+        return check.place.root == RESULT or check.changed or other.changed
+
+    return differs
+
+
+def with_contrast(expectation: Expectation, ours: Checks, differs: Differs, code: Code) -> Expectation:
+    """`ours` is all that could be asserted of this call."""
     chosen = [each for each in expectation.checks if isinstance(each, Check)]
     body = code.text.lower()
     has_result = any(each.place.root == RESULT for each in chosen)
 
-    def differs(check: Check) -> bool:
-        rival = rivals.get(_key(check))
-        if not rival or (rival.claim, rival.value) == (check.claim, check.value):
-            return False
-        # What neither call changed differs only because the tests were given other values.
-        return check.place.root == RESULT or check.changed or rival.changed
-
     def is_usable(check: Check) -> bool:
         place = check.place
-        shared = not FIRST_SINK < place.root <= FIRST_ANSWERED  # these are numbered by each test for itself
-        vague = check.claim in ("not null", "same") or place.internal or is_dump(check)
+        vague = check.claim in ("not null", "instance") or place.internal or is_dump(check)
         vague |= len(place.route) > 1 and bool(place.type.dimensions)
         vague |= has_result and place.root != RESULT and ".toString()" in place.route
         has_variable = place.root > FIRST_SINK or check.changed
-        return shared and has_variable and not vague and all(_key(each) != _key(check) for each in chosen)
+        return has_variable and not vague and all(_key(each) != _key(check) for each in chosen)
 
     def is_named(check: Check) -> bool:
         return bool(check.place.about) and check.place.about.split()[0] in body
@@ -65,42 +86,36 @@ def with_contrast(
 def with_omission(expectation: Expectation, omission: Called, *, needed: bool) -> Expectation:
     """A command that is not given takes the place of the others. A question is added only if `needed`."""
     kept = [each for each in expectation.checks if not isinstance(each, Called) or each.times]
-    if is_query(omission.method):
-        said = any(isinstance(each, Called) and each.stub == omission.stub for each in expectation.checks)
-        return (
-            replace(expectation, checks=(*expectation.checks, omission))
-            if needed and not said
-            else expectation
-        )
-    if omission in expectation.checks or not (needed or len(kept) < len(expectation.checks)):
+    if omission in expectation.checks or (is_query(omission.method) and not needed):
+        return expectation
+    if not (needed or len(kept) < len(expectation.checks)):
         return expectation
     return replace(expectation, checks=(*kept, omission))
 
 
-def with_difference_first(
-    expectation: Expectation, rival: Observation, family: Sequence[Observation]
-) -> Expectation:
-    """The first effect names the test, so it is a command that sets the call apart from the others."""
+def with_focus(expectation: Expectation, differs: Differs) -> Expectation:
+    """The result itself if that differs; or else a command, a part of the result, or another effect."""
 
-    def givers(command: Called, among: Sequence[Observation]) -> int:
-        return sum(
-            any(method.name == command.method.name for _, method, _ in each.stub_calls) for each in among
-        )
+    def rank(check: Check | Called) -> tuple[int, bool, int]:
+        if isinstance(check, Called):
+            return (1 if check.times else 4), is_query(check.method), not changes_something(check.method)
+        route, is_blank = check.place.route, check.claim in ("null", "empty") or is_default(check.value)
+        if check.place.root != RESULT:
+            return (3 if check.changed else 5), is_blank, len(route)
+        return (2 if check.place.about.strip() or is_blank else 0), is_blank, len(route)
 
-    results = [each for each in expectation.checks if isinstance(each, Check) and each.place.root == RESULT]
-    effects = [each for each in expectation.checks if each not in results]
-    if not effects or (isinstance(effects[0], Check) and effects[0].changed):
-        return expectation
-    commands = [each for each in effects if isinstance(each, Called) and not is_query(each.method)]
-    given = sorted((each for each in commands if each.times), key=lambda each: givers(each, family))
-    spared = [each for each in commands if not each.times and givers(each, [rival])]
-    telling = [*(each for each in given if not givers(each, [rival])), *given, *spared][:1]
-    return replace(
-        expectation, checks=(*results, *telling, *(each for each in effects if each not in telling))
-    )
+    focus = min(filter(differs, expectation.checks), key=rank, default=None)
+    return replace(expectation, focus=focus)
 
 
-def _key(check: Check) -> tuple[int, tuple[object, ...]]:
+def _plain(check: Check | Called) -> Check | Called:
+    return replace(check, changed=False) if isinstance(check, Check) else check
+
+
+def _key(check: Check | Called) -> tuple[int | None, object]:
     """A collection is one thing, whether its contents are compared or its size."""
+    if isinstance(check, Called):
+        return check.stub, check.method.name
     route = tuple(move for move in check.place.route if isinstance(move, str))
-    return check.place.root, route[:-1] if route[-1:] in ((".size()",), (".length",)) and route[1:] else route
+    counts = route[-1:] in ((".size()",), (".length",)) and route[1:]
+    return None, (check.place.root, route[:-1] if counts else route)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal as OneOf
 
-from branchlight.candidate.nodes import Value
+from branchlight.candidate.nodes import Literal, Value
 from branchlight.candidate.types import JType, Member
+from branchlight.jvm.outcome import Seen, SeenItems, SeenNull
 from branchlight.write.comment import Origin
 
 RESULT = -2
@@ -89,7 +90,15 @@ class Expectation:
     origin: Origin = "observed"
     drain: tuple[str, JType] | None = None
     """For checks of YIELDED: the result's method that hands over each item, and the type of the list."""
+    focus: Check | Called | None = None
+    """The check that shows what the test's condition changes."""
 
     @property
     def asserts_nothing(self) -> bool:
         return not self.checks and not self.thrown
+
+
+def is_default(value: Seen | Value | None) -> bool:
+    if isinstance(value, SeenItems):
+        return not value.size
+    return isinstance(value, SeenNull) or (isinstance(value, Literal) and not value.value)

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
-from branchlight.candidate.nodes import Answer, Call, Constant, Literal, Same, Stub, Throw, Value
+from branchlight.candidate.nodes import Answer, Call, Constant, Literal, Null, Same, Stub, Throw, Value
 from branchlight.candidate.tree import places, stubs_of, walk
 from branchlight.candidate.types import OBJECT, VOID, JType, Member, has_variable
-from branchlight.jvm.outcome import FIRST_SINK, Seen, SeenItems, SeenObject, SeenSame
+from branchlight.jvm.outcome import FIRST_SINK, Seen, SeenItems, SeenNull, SeenObject, SeenSame
 from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
 from branchlight.solve.usage import Code, usage_of
@@ -15,6 +16,7 @@ from branchlight.source.identifiers import words
 from branchlight.write.english.outcome_text import simple_name
 from branchlight.write.english.words import is_verb
 from branchlight.write.expect.checks import Checks
+from branchlight.write.expect.commands import changes_something, is_query
 from branchlight.write.expect.expectation import CAPTOR, RESULT, Called, Capture, Check, Expectation, Place
 from branchlight.write.render.arranging import Arguments, Watched
 from branchlight.write.render.mocks import MOCKITO
@@ -22,22 +24,16 @@ from branchlight.write.render.static_types import StaticTypes, bound, erased, er
 
 _MOST_CALLS = 6
 _LONGEST_ARGUMENT = 80
-_QUERY = re.compile(
-    r"(get|is|has|find|exists|contains|count|load|lookup|read|fetch|close|to|as|can|matches|supports)(?![a-z])"
-)
-_CHANGES = re.compile(
-    r"(save|store|persist|insert|create|update|merge|delete|remove|send|publish|push|post|charge|archive"
-    r"|approve|cancel|register|revoke|schedule|submit)(?![a-z])"
-)
 
 
-def watched(witness: Witness, expectation: Expectation | None = None) -> Watched:
+def watched(subject: Subject, witness: Witness, expectation: Expectation | None = None) -> Watched:
     """The sinks that were written to, and the stubs that the test may speak of, or else does."""
     observation, stubs = witness.observation, stubs_of(witness.candidate)
     calls: dict[int, dict[str, list[Arguments]]] = {}
+    named = partial(_named, Checks(subject, StaticTypes(subject)))
     for at, method, given in observation.stub_calls:
         if (at, method.signature) not in observation.earlier_calls:
-            calls.setdefault(at, {}).setdefault(method.signature, []).append(tuple(map(_named, given)))
+            calls.setdefault(at, {}).setdefault(method.signature, []).append(tuple(map(named, given)))
     indexes = {at for at, stub in enumerate(stubs) if stub.mock}
     if expectation:
         indexes = {check.stub for check in expectation.checks if isinstance(check, Called)}
@@ -49,16 +45,16 @@ def watched(witness: Witness, expectation: Expectation | None = None) -> Watched
     return Watched(frozenset(indexes), calls)
 
 
-def is_query(method: Member) -> bool:
-    return bool(_QUERY.match(method.name))
-
-
-def _named(seen: Seen) -> Value | None:
+def _named(checks: Checks, seen: Seen) -> Value | None:
     """The argument, if an answer can name it in a few characters."""
     if isinstance(seen, Literal):
         return seen if len(str(seen.value)) <= _LONGEST_ARGUMENT else None
     if isinstance(seen, SeenSame):
         return Same(OBJECT, seen.index) if seen.index != RESULT else None
+    if isinstance(seen, SeenNull):
+        return Null(OBJECT)
+    if isinstance(seen, SeenObject):
+        return checks.plain(seen)
     is_enum = isinstance(seen, Constant) and seen.field.owner == seen.type.name
     return seen if isinstance(seen, Constant) and is_enum and not seen.type.name.startswith("java.") else None
 
@@ -109,8 +105,10 @@ class Interactions:
                     arguments = (None,) * len(method.parameters)
                     found.append(Called(at, method, arguments, times=0, untouched=untouched))
         # A collaborator that the call did use is the likeliest to have been spared on purpose.
-        found.sort(key=lambda called: (called.stub not in touched, not _CHANGES.match(called.method.name)))
-        distinct = {(called.stub, called.untouched or called.method): called for called in reversed(found)}
+        found.sort(key=lambda called: (called.stub not in touched, not changes_something(called.method)))
+        distinct = {
+            (called.stub, called.untouched or called.method.name): called for called in reversed(found)
+        }
         return [called for called in found if called in distinct.values()][:most]
 
     def omission_beside(self, rival: Witness) -> Called | None:
@@ -143,7 +141,7 @@ class Interactions:
             isinstance(each, Answer | Throw) and each.method.name == method.name for each in stub.answers
         )
         acts = is_verb((words(method.name) or [""])[0]) and not answered
-        changes = _CHANGES.match(method.name) and not stub.type.name.endswith("Factory")
+        changes = changes_something(method) and not stub.type.name.endswith("Factory")
         tells = method.type == VOID or acts or changes or method.name in self._code.discarded
         return bool(stub.mock and tells and method.owner != OBJECT.name and not is_query(method))
 
@@ -154,7 +152,7 @@ class Interactions:
     def _commands(self, stub: Stub, code: Code) -> Iterator[Member]:
         for method in self._catalog.members(stub.type) if stub.mock else ():
             usable = (method.kind, method.visibility) == ("method", "public")
-            changes = method.type == VOID or _CHANGES.match(method.name) or method.name in code.discarded
+            changes = method.type == VOID or changes_something(method) or method.name in code.discarded
             named = usable and changes and method.name in code.selected
             if named and not (method.static or method.final) and self._is_command(stub, method):
                 yield method

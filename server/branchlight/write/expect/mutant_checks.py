@@ -8,6 +8,7 @@ from branchlight.candidate.types import JType
 from branchlight.jvm.outcome import Observation
 from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
+from branchlight.source.structure import Branch
 from branchlight.write.expect.choice import every_check, expectation_of
 from branchlight.write.expect.expectation import RESULT, YIELDED, Called, Check, Expectation
 
@@ -20,10 +21,12 @@ _Checks = set[Check | Called]
 
 
 def telling_expectation(subject: Subject, witness: Witness, variables: _Variables) -> Expectation:
-    """The usual assertions, and the fewest more that fail under the witness's contrasts."""
-    if not witness.contrasts:
+    """The usual assertions, and the fewest more that fail under the witness's contrasts and flips."""
+    flips = (witness.flips.get(goal) for goal in witness.goals if isinstance(goal, Branch))
+    flipped = [(flip.control, flip.rival) for flip in flips if flip and flip.rival]
+    if not (contrasts := (*witness.contrasts, *flipped)):
         return expectation_of(subject, witness, variables)
-    return _Teller(subject, witness, variables).expectation
+    return _Teller(subject, replace(witness, contrasts=contrasts), variables).expectation
 
 
 def told_apart(subject: Subject, witness: Witness, variables: _Variables) -> tuple[set[int], set[int]]:
@@ -70,6 +73,8 @@ class _Teller:
                 self._tells(check, control, rival)
                 if isinstance(check, Called)
                 else rival.thrown.message != control.thrown.message
+                if check.place.about == "message"
+                else rival.exception != control.exception
                 for check in expected.checks
             )
         return any(self._tells(check, control, rival) for check in expected.checks)

@@ -1,7 +1,7 @@
 """Checks as the test framework's own assertions. A library of assertions overrides what it has."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from branchlight.candidate.nodes import ClassLiteral, Items, Literal, Value
 from branchlight.candidate.types import BOXES, JType
@@ -39,8 +39,8 @@ class Assertions:
         name = self._framework.expect_throws if kept else "assertThrows"
         return self._assert(name, self.block.class_literal(type_), action)
 
-    def with_message(self, throws: str, check: Check) -> str | None:
-        """`throws` with the check of the message added. None if that takes a statement of its own."""
+    def with_checks(self, throws: str, checks: Sequence[Check]) -> str | None:
+        """`throws` with checks of the exception added. None if they take statements of their own."""
         return None
 
     def can_assert_completion(self) -> bool:

@@ -1,13 +1,16 @@
 """Checks as the assertions of AssertJ."""
 
 import math
+from collections.abc import Sequence
 
 from branchlight.candidate.nodes import Items, Literal, Value
 from branchlight.candidate.types import BOXES, JType
+from branchlight.source.identifiers import camel
 from branchlight.write.expect.expectation import Check
 from branchlight.write.frameworks.assertions import Assertions, tolerance
 from branchlight.write.render.block import Explicitness
 from branchlight.write.render.layout import JOINT, call
+from branchlight.write.render.literals import quoted
 
 _ASSERTJ = "org.assertj.core.api.Assertions"
 
@@ -23,8 +26,14 @@ class AssertJ(Assertions):
         thrown = call(self._static("assertThatThrownBy"), action)
         return call(f"{thrown}{JOINT}.isInstanceOf", self.block.class_literal(type_))
 
-    def with_message(self, throws: str, check: Check) -> str:
-        return call(f"{throws}{JOINT}.hasMessage", self.value(check.value).code)
+    def with_checks(self, throws: str, checks: Sequence[Check]) -> str:
+        for check in checks:
+            value, name = self.value(check.value).code, camel(check.place.about.split())
+            if name == "message":
+                throws = call(f"{throws}{JOINT}.hasMessage", value)
+            else:
+                throws = call(f"{throws}{JOINT}.hasFieldOrPropertyWithValue", quoted(name), value)
+        return throws
 
     def can_assert_completion(self) -> bool:
         return True

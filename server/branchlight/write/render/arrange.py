@@ -64,11 +64,13 @@ def arrange(block: Block, candidate: Candidate, watched: Watched = _NOTHING) -> 
             arranger.variable(value, name)  # first, so that the folder has this name wherever it is used
             break
     arrange_receiver(arranger, candidate)
-    variables = arranger.variables
+    variables, shared = arranger.variables, set_up.constructor_mocks(arranger, act)
     for at, (value, name) in enumerate(zip(act.arguments, names, strict=True)):
         if isinstance(value, Same):
             variables[at] = variables[value.index]
             block.summary.append(Declared(name, variables[at].code))
+        elif at in shared and isinstance(value, Stub):
+            arranger.adopt(value, variables.setdefault(at, shared[at]))
         elif isinstance(value, Stub) and (recorder := arranger.recorder(value, name)):
             variables[at], variables[received_by(at)] = recorder
         else:
@@ -239,6 +241,9 @@ class Arranger:
 
     def as_passed(self, value: Value) -> Same | None:
         """A flag, a 0 or a 1 is too often equal by chance."""
+        if isinstance(value, Constant):
+            alike = [at for at, each in enumerate(self._passed or ()) if each == value]
+            return Same(value.type, alike[0]) if len(alike) == 1 else None
         if not isinstance(value, Literal) or value.value in ("", 0, 1):
             return None
         alike = [

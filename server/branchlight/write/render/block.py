@@ -89,6 +89,10 @@ class Block:
         self._names.add(name)
         return f"this.{name}" if taken else name
 
+    def mentions(self, name: str) -> bool:
+        """Whether the file under test does."""
+        return name in self._source
+
     def reserve(self, wanted: str) -> str:
         """A name for a variable."""
         if wanted in KEYWORDS or wanted in _PACKAGE_ROOTS:

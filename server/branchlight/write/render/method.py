@@ -68,7 +68,7 @@ def render(subject: Subject, draft: Draft, name: str, scope: Scope, conventions:
     block.warnings |= draft.suppressed
     annotation = f"@{scope.class_name(TEST_ANNOTATIONS[conventions.framework])}"
     row = draft.row
-    arrangement = arrange(block, row.witness.candidate, watched(row.witness, row.expectation))
+    arrangement = arrange(block, row.witness.candidate, watched(subject, row.witness, row.expectation))
     pin(block, row.witness.observation.pinned)
     body = Body(block, row.witness.candidate.act, arrangement, row.expectation, conventions.style)
     return laid_out(
@@ -272,18 +272,19 @@ class Body:
             self._act_alone(arrangement, "The annotation names the exception.")
             return
         action = self._action(arrangement, action_type)
-        message = next((check for check in self._expectation.checks if isinstance(check, Check)), None)
-        throws = assertions.throws(thrown, action, kept=bool(message))
-        if not message:
+        own = [check for check in self._expectation.checks if isinstance(check, Check)]
+        throws = assertions.throws(thrown, action, kept=bool(own))
+        if not own:
             block.run(throws)
-        elif chained := assertions.with_message(throws, message):
-            self._check(message, chained)
+        elif chained := assertions.with_checks(throws, own):
+            self._check(own[-1], chained)
         else:
             self._arranger.variables[RESULT] = block.declare(thrown, block.reserve("thrown"), throws)
-            self._check(message, assertions.check(message))
-        for check in self._expectation.checks:
-            if isinstance(check, Called):
-                self._verify(check)
+            for check in own:
+                self._check(check, assertions.check(check))
+        for called in self._expectation.checks:
+            if isinstance(called, Called):
+                self._verify(called)
 
     def _completes(self, arrangement: Arrangement) -> None:
         action_type = self._assertions.action_type()

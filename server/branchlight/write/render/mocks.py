@@ -20,6 +20,7 @@ MOCKITO = "org.mockito.Mockito"
 Calls = Mapping[str, Sequence[Arguments]]
 """By a method's signature."""
 
+_MATCHERS = "org.mockito.ArgumentMatchers"
 _MOST_CASES = 3
 
 
@@ -205,7 +206,10 @@ def matching(
             types = [given.type if place == at else each for place, each in enumerate(parameters)]
             if not block.types.selects(method, rivals, types):
                 given = block.cast(given, parameters[at])
-            codes.append(given.code if exact else call(_matcher(block, "eq"), given.code))
+            if not (exact or given.type) and block.catalog.describe(_MATCHERS):
+                codes.append(f"{_matcher(block, 'isNull')}()")
+            else:
+                codes.append(given.code if exact else call(_matcher(block, "eq"), given.code))
     return codes
 
 
@@ -220,5 +224,5 @@ def _any_argument(block: Block, mock: JType, method: Member, at: int, maybe_null
 
 
 def _matcher(block: Block, name: str) -> str:
-    owner = "org.mockito.ArgumentMatchers"
-    return block.scope.static_method(owner if block.catalog.describe(owner) else "org.mockito.Matchers", name)
+    owner = _MATCHERS if block.catalog.describe(_MATCHERS) else "org.mockito.Matchers"
+    return block.scope.static_method(owner, name)

@@ -7,7 +7,7 @@ from branchlight.candidate.nodes import Call, Injected, Prepared, Same, Stub, Va
 from branchlight.candidate.tree import bare, is_mock
 from branchlight.candidate.types import Member
 from branchlight.write.english.words import name_after, name_for
-from branchlight.write.merge.set_up import SetUp
+from branchlight.write.merge.set_up import MockField, SetUp
 from branchlight.write.render import fixtures, injection, mocks
 from branchlight.write.render.arranging import Arranging
 from branchlight.write.render.block import Explicitness, Expression
@@ -38,21 +38,42 @@ def receiver(arranger: Arranging, value: Value, name: str, having: Sequence[Memb
     return arranger.variable(value, name, having=having)
 
 
-def _fits(set_up: SetUp, made: Call) -> bool:
-    def fits(at: int, value: Value) -> bool:
-        if mock := set_up.mocks.get(at):
-            return is_mock(value) and value.type.name == mock.type.name
-        return at in set_up.varying or set_up.kept == "field" or value == set_up.made.arguments[at]
+def constructor_mocks(arranger: Arranging, act: Call) -> dict[int, Expression]:
+    """For a test of the constructor itself: the fields that hold its arguments."""
+    block = arranger.block
+    set_up = block.scope.outline.set_up if block.explicitness == Explicitness.NATURAL else None
+    if not set_up or set_up.kept == "injected" or not _fits(set_up, act):
+        return {}
+    if not set_up.exists and set_up.name not in block.scope.fixtures:
+        _declare(arranger, set_up)
+    shared = _shared_mocks(set_up, act)
+    block.release_names(name_for(act.member, at, act.arguments[at].type) for at in shared)
+    return {at: Expression(block.field(mock.name), mock.type) for at, mock in shared.items()}
 
-    return made.member == set_up.made.member and all(map(fits, range(len(made.arguments)), made.arguments))
+
+def _fits(set_up: SetUp, made: Call) -> bool:
+    return made.member == set_up.made.member
+
+
+def _shared_mocks(set_up: SetUp, made: Call) -> dict[int, MockField]:
+    """A few tests pass something else in a mock's place."""
+    given = {at: each for at, each in enumerate(made.arguments) if is_mock(each)}
+    return {
+        at: mock for at, mock in set_up.mocks.items() if at in given and given[at].type.name == mock.type.name
+    }
 
 
 def _constructed(arranger: Arranging, set_up: SetUp, made: Call, name: str) -> Expression:
     block = arranger.block
-    fields = {at: Expression(block.field(mock.name), mock.type) for at, mock in set_up.mocks.items()}
+    fields = {
+        at: Expression(block.field(mock.name), mock.type) for at, mock in _shared_mocks(set_up, made).items()
+    }
     given = {}
     plain = (at for at in range(len(made.arguments)) if at not in fields)
-    is_odd = set_up.kept == "field" and any(made.arguments[at] != set_up.made.arguments[at] for at in plain)
+    is_odd = any(
+        at in set_up.mocks or (at not in set_up.varying and made.arguments[at] != set_up.made.arguments[at])
+        for at in plain
+    )
     for at, value in enumerate(made.arguments):
         if at in fields:
             assert isinstance(value, Stub)
@@ -70,7 +91,7 @@ def _constructed(arranger: Arranging, set_up: SetUp, made: Call, name: str) -> E
             )
             block.run(assignment(target.code, code).removesuffix(";"))
         return target
-    if set_up.kept == "factory":
+    if set_up.kept == "factory" and not is_odd:
         block.thrown += block.scope.thrown_by[set_up.name]
         return block.declare(made.type, name, call(set_up.name, *(each.code for each in given.values())))
     arguments = [(fields | given)[at] for at in range(len(made.arguments))]

@@ -35,7 +35,7 @@ def render_exchange(
     block = Block(subject, scope, conventions.framework, draft.explicitness)
     block.warnings |= draft.suppressed
     annotation = f"@{scope.class_name(TEST_ANNOTATIONS[conventions.framework])}"
-    arranger = Arranger(block, watched(witness, exchange.effects))
+    arranger = Arranger(block, watched(subject, witness, exchange.effects))
     arrange_receiver(arranger, witness.candidate)
     arrangement = _arranged(arranger, witness.candidate.act, exchange.request)
     pin(block, witness.observation.pinned)

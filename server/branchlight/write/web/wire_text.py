@@ -5,7 +5,7 @@ from branchlight.candidate.types import JType
 from branchlight.jvm.javac.catalog import Catalog
 from branchlight.jvm.outcome import Seen, SeenItems, SeenNull, SeenObject
 from branchlight.source.identifiers import camel
-from branchlight.write.expect.checks import is_default
+from branchlight.write.expect.expectation import is_default
 
 _PROPERTY = "com.fasterxml.jackson.annotation.JsonProperty"
 _IGNORED = "com.fasterxml.jackson.annotation.JsonIgnore"

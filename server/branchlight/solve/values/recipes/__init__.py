@@ -23,15 +23,20 @@ HOLDERS = [holder for library in _LIBRARIES for holder in library.holders]
 
 _SAMPLED = {recipe.parts[:2] for recipes in RECIPES.values() for recipe in recipes if recipe.samples}
 _SAMPLED |= {recipe.parts[:2] for recipe in jdk.DECLARED.values()}
-_JDK_PREFIXES = ("java.", "javax.", "jdk.", "sun.", "org.w3c.", "org.xml.")
-_JAVA_EE = tuple(
-    f"javax.{name}."
-    for name in ("ejb", "inject", "jms", "mail", "persistence", "servlet", "validation", "ws")
+_JAVAX = """accessibility annotation.processing crypto imageio lang.model management naming net print rmi
+    script security.auth security.cert security.sasl smartcardio sound sql swing tools transaction.xa xml"""
+_JDK_PREFIXES = (
+    "java.",
+    "jdk.",
+    "sun.",
+    "org.w3c.",
+    "org.xml.",
+    *(f"javax.{each}." for each in _JAVAX.split()),
 )
 
 
 def is_jdk(name: str) -> bool:
-    return name.startswith(_JDK_PREFIXES) and not name.startswith(_JAVA_EE)
+    return name.startswith(_JDK_PREFIXES)
 
 
 def is_sampled(member: Member) -> bool:

@@ -4,6 +4,7 @@ from branchlight.solve.values.recipes.model import Holder, Library, recipe
 
 _WEB = "org.springframework.web"
 _MEDIA_TYPE = "org.springframework.http.MediaType"
+_URI = f"{_WEB}.util.UriComponents"
 _HOLDER = f"{_WEB}.context.request.RequestContextHolder"
 # It takes any field's name, where one over a bean would throw for a property that the bean lacks.
 _BINDING_RESULT = [recipe("org.springframework.validation.MapBindingResult(Map,String)")]
@@ -20,6 +21,8 @@ LIBRARY = Library(
             recipe(f"{_MEDIA_TYPE}.TEXT_PLAIN"),
             recipe(f"{_MEDIA_TYPE}.parseMediaType(String)"),
         ],
+        f"{_URI}Builder": [recipe(f"{_URI}Builder.fromUriString(String)", "https://example.invalid/")],
+        _URI: [recipe(f"{_URI}Builder.build()")],
         "org.springframework.ui.Model": [recipe("org.springframework.ui.ExtendedModelMap()")],
         "org.springframework.ui.ModelMap": [recipe("org.springframework.ui.ModelMap()")],
         "org.springframework.validation.BindingResult": _BINDING_RESULT,

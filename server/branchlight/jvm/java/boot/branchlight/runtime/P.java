@@ -22,6 +22,8 @@ public final class P {
      */
     public record Miss(int id, double distance, Object left, Object right) {}
 
+    public static final int NO_PROBE = -1;
+
     // A comparison is the set of the orders that satisfy it. rewrite.py has the same numbers.
     static final int LESS = 1;
     static final int EQUAL = 2;
@@ -36,6 +38,7 @@ public final class P {
     private static boolean patternsTried;
     private static Watch watch;
     private static Trace trace;
+    private static int flipped = NO_PROBE;
 
     private P() {}
 
@@ -43,6 +46,7 @@ public final class P {
     public static void reset(int count) {
         watch = null;
         trace = null;
+        flipped = NO_PROBE;
         unmatched = new AtomicIntegerArray(count);
         hits = new boolean[count];
     }
@@ -83,6 +87,11 @@ public final class P {
     /** The branch probes taken since {@link #trace}, in order. */
     public static int[] traced() {
         return trace == null ? new int[0] : trace.ids();
+    }
+
+    /** From now on, a condition that would take this probe goes the other way. */
+    public static void flip(int id) {
+        flipped = id;
     }
 
     /** Hits a line or a method's entry. */
@@ -208,8 +217,9 @@ public final class P {
     }
 
     private static boolean outcome(int id, boolean value) {
-        t(value ? id : id + 1);
-        return value;
+        int taken = value ? id : id + 1;
+        t(taken);
+        return value != (taken == flipped);
     }
 
     private static void count(int id, int change) {

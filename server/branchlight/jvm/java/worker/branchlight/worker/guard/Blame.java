@@ -1,6 +1,7 @@
 package branchlight.worker.guard;
 
 import branchlight.runtime.Hooks;
+import java.util.Arrays;
 import java.util.Set;
 
 /** Tells an exception that the user's code meant from one that befell it. */
@@ -32,11 +33,20 @@ public final class Blame {
         if (thrown == Hooks.thrown || !Guard.isJdk(thrown.getClass())) {
             return false;
         }
-        if (stack.length == 0 || stack[0].getMethodName().equals("requireNonNull")) {
+        if (stack.length == 0 || stack[0].getMethodName().equals("requireNonNull") || isMadeByCandidate(stack)) {
             return false;
         }
         return isJdk(stack[0]) || RAISED_BY_THE_JVM.contains(thrown.getClass())
                 || thrown instanceof LinkageError;
+    }
+
+    /** As one is that a stub will throw. */
+    private static boolean isMadeByCandidate(StackTraceElement[] stack) {
+        return Arrays.stream(stack)
+                .map(StackTraceElement::getClassName)
+                .dropWhile(name -> name.startsWith("jdk.internal.reflect.") || name.startsWith("java.lang.reflect."))
+                .limit(1)
+                .anyMatch("branchlight.worker.sandbox.Builder"::equals);
     }
 
     private static boolean isCheck(StackTraceElement frame) {

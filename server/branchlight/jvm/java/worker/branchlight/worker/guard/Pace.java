@@ -14,11 +14,18 @@ public record Pace(int steps, int patience) {
     public static final Pace WARMING = new Pace(Limits.INITIALISER_STEPS, 5);
 
     private static final int JDK_STEPS_A_STEP = 20;
+    private static final int SLOWER = 30;
+    private static final int SPARE_STEPS = 30_000;
     private static final long BUSY_MILLIS = 600;
     private static final long LEAST_BUSY_MILLIS = 100;
 
     public static Pace searching(long mostSteps) {
         return new Pace((int) Math.min(mostSteps, Limits.STEPS), 1);
+    }
+
+    /** For changed code, which is taken never to end if it needs far more than the original's steps. */
+    public static Pace after(int originalSteps) {
+        return searching((long) SLOWER * originalSteps + SPARE_STEPS);
     }
 
     int jdkSteps() {

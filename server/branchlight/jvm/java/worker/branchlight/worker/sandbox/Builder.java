@@ -185,6 +185,9 @@ final class Builder {
         if (!(parts.get(0) instanceof String tag)) {
             Member member = copy.member(parts.get(0));
             Object made = invoke(member, value(parts.get(1)), values(parts, 2));
+            if (made == null) {
+                throw new IllegalStateException("A test would write this null as null.");
+            }
             if (member instanceof Constructor && parts.size() == 2 && SINKS.contains(made.getClass())) {
                 sinks.add(made);
             }

@@ -91,13 +91,30 @@ final class Observer {
     }
 
     Map<String, Object> sample(ProjectCopy copy, Pace pace, List<?> candidate) throws Exception {
-        Trial trial = new Trial(copy, pace);
+        return sample(new Trial(copy, pace), candidate, false, P.NO_PROBE);
+    }
+
+    /** With the state before the call too. Static state is put back, as a flip can leave any behind. */
+    Map<String, Object> sampleChanges(Pace pace, List<?> candidate, int flipped) throws Exception {
+        ThreadLocals.forget();
+        Map<String, Object> sample = sample(new Trial(plain.take(), pace), candidate, true, flipped);
+        plain.giveBack();
+        return sample;
+    }
+
+    private Map<String, Object> sample(Trial trial, List<?> candidate, boolean withBefore, int flipped)
+            throws Exception {
         Map<String, Object> readings = new HashMap<>();
         trace = List.of();
         if (trial.arrange(candidate)) {
+            if (withBefore) {
+                readings.put("before", participants(trial));
+            }
             P.trace(LONGEST_TRACE);
             int listings = Variation.LISTINGS.get();
+            P.flip(flipped);
             trial.call();
+            P.flip(P.NO_PROBE);
             // A test reads its results at once, whether or not other threads have done their work.
             boolean atOnce = Hooks.holding;
             if (atOnce && trial.completed()) {
@@ -130,6 +147,9 @@ final class Observer {
         Class<?> declared = trial.builder.resultType();
         if (trial.returned() && declared != void.class) {
             readings.put("result", reader.value(trial.result, declared));
+        }
+        if (trial.ownException() != null) {
+            readings.put("exception", reader.exception(trial.ownException()));
         }
         List<Object> after = participants(trial);
         if (!after.isEmpty()) {

@@ -73,6 +73,20 @@ final class Reader {
         return read(value, declared, 0);
     }
 
+    /** By the getters that its own classes add, where those give a plain value. */
+    Object exception(Throwable thrown) throws Exception {
+        List<Object> readings = new ArrayList<>();
+        for (Object index : trial.copy.session.observer.getters(nameOf(thrown.getClass()))) {
+            if (trial.copy.member(index) instanceof Method getter && !Guard.isJdk(getter.getDeclaringClass())) {
+                Object value = attempt.aside(() -> getter.invoke(thrown));
+                if (value != null && !canChange(value) && !(value instanceof Class)) {
+                    readings.add(List.of(index, read(value, getter.getReturnType(), DEPTH)));
+                }
+            }
+        }
+        return List.of("object", nameOf(thrown.getClass()), readings);
+    }
+
     /** What a stub was given. An object that the call also returned is read just once, as the result. */
     Object argument(Object value, Class<?> declared) throws Exception {
         Object seen = value(value, declared);

@@ -108,6 +108,11 @@ final class Trial {
         return attempt.effect() != null || attempt.stop() != null;
     }
 
+    /** What the final call threw, if its class is not the JDK's and so may say more than a message. */
+    Throwable ownException() {
+        return ending().equals("threw") && !Guard.isJdk(thrown.getClass()) ? thrown : null;
+    }
+
     boolean returned() {
         return ending().equals("returned");
     }

@@ -5,24 +5,17 @@ import branchlight.runtime.P;
 import branchlight.worker.Arguments;
 import branchlight.worker.Operation;
 import branchlight.worker.guard.Pace;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /**
  * Runs each candidate as it is, and then under the mutants that it infects. mutant_run.py has the request.
  */
 public final class TryMutants implements Operation {
-    /** A mutant that takes this many times the steps, and some more, is taken never to end. */
-    private static final int SLOWER = 30;
-    private static final int SPARE_STEPS = 30_000;
-
     @Override
     public Map<String, Object> run(Arguments request, Consumer<Map<String, Object>> events) throws Exception {
         Session session = Session.of(request).mutated(request.paths("classes"));
@@ -81,13 +74,14 @@ public final class TryMutants implements Operation {
             if (chosen.isEmpty()) {
                 return report;
             }
-            Pace leash = Pace.searching((long) SLOWER * plain.attempt.steps() + SPARE_STEPS);
+            Pace leash = Pace.after(plain.attempt.steps());
             Map<String, Object> control = sample(M.NONE, leash, candidate);
+            Object first = Samples.visible(control);
             Map<Integer, Map<String, Object>> rivals = new TreeMap<>();
             for (int id = chosen.nextSetBit(0); id >= 0; id = chosen.nextSetBit(id + 1)) {
                 Map<String, Object> rival = sample(id, leash, candidate);
                 // What the guard stops, a real test might well have passed.
-                if (!rival.containsKey("effect") && !visible(rival).equals(visible(control))) {
+                if (!rival.containsKey("effect") && !Samples.visible(rival).equals(first)) {
                     rivals.put(id, rival);
                 }
             }
@@ -95,8 +89,8 @@ public final class TryMutants implements Operation {
                 return report;
             }
             // The clock, an identity hash or state that a mutant left behind would pass for a difference.
-            Object again = visible(sample(M.NONE, leash, candidate));
-            rivals.values().removeIf(rival -> !differs(visible(control), again, visible(rival)));
+            Object again = Samples.visible(sample(M.NONE, leash, candidate));
+            rivals.values().removeIf(rival -> !Samples.differs(first, again, Samples.visible(rival)));
             BitSet differing = new BitSet();
             rivals.keySet().forEach(differing::set);
             killed.or(differing);
@@ -106,23 +100,6 @@ public final class TryMutants implements Operation {
                 report.put("rivals", rivals);
             }
             return report;
-        }
-
-        /** Whether the rival departs from some part on which the two runs with no mutant agree. */
-        private static boolean differs(Object control, Object again, Object rival) {
-            if (Objects.equals(control, again)) {
-                return !Objects.equals(control, rival);
-            }
-            if (control instanceof Map<?, ?> one && again instanceof Map<?, ?> two
-                    && rival instanceof Map<?, ?> other) {
-                return one.keySet().stream()
-                        .anyMatch(key -> differs(one.get(key), two.get(key), other.get(key)));
-            }
-            return control instanceof List<?> one && again instanceof List<?> two
-                    && rival instanceof List<?> other
-                    && one.size() == two.size() && one.size() == other.size()
-                    && IntStream.range(0, one.size())
-                            .anyMatch(i -> differs(one.get(i), two.get(i), other.get(i)));
         }
 
         private BitSet choose(BitSet own, BitSet infected) {
@@ -142,18 +119,6 @@ public final class TryMutants implements Operation {
             M.select(M.NONE);
             session.resetter.reset();
             return sample;
-        }
-
-        /** Less what no test would assert: where it was thrown, and the JVM's own words. */
-        private static Map<String, Object> visible(Map<String, Object> sample) {
-            Map<String, Object> seen = new HashMap<>(sample);
-            if (seen.get("thrown") instanceof List<?> thrown) {
-                boolean deliberate = Boolean.TRUE.equals(thrown.get(3));
-                return Map.of("ending", seen.get("ending"),
-                        "thrown", Arrays.asList(thrown.get(0), deliberate ? thrown.get(1) : null));
-            }
-            seen.remove("site");
-            return seen;
         }
     }
 }
