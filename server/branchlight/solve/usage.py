@@ -32,6 +32,7 @@ _DEFINITION = re.compile(r"\b([a-z]\w*)\s*(?:=(?!=)|:(?!:))([^;{]{1,300})")
 _NAME = re.compile(r"\b[a-z]\w*")
 _RECEIVER = re.compile(r"(?<![.\w])([a-z]\w*)\.\w+\(")
 _TESTED = re.compile(r"(\w+)\s*[!=]=\s*null|null\s*[!=]=\s*(\w+)|(?:Null|Empty|Blank|Text|able)\w*\((\w+)")
+_COMPARED = re.compile(r"(get\w+)\(\)\.(?:equals\w*|compareTo)\((?:[\w.]+\.(get\w+)\(\))?")
 _RETURNED = re.compile(r"\breturn\b([^;]{1,300})")
 _DEFINITIONS_FOLLOWED = 2
 _MOST_CALLEE_KEYS = 6
@@ -80,6 +81,11 @@ class Code:
     def selected(self) -> frozenset[str]:
         """The names that follow a dot."""
         return frozenset(_SELECTED.findall(self.text))
+
+    @cached_property
+    def compared(self) -> frozenset[str]:
+        """The getters whose results it compares with others."""
+        return frozenset(name for pair in _COMPARED.findall(self.text) for name in pair if name)
 
     @cached_property
     def discarded(self) -> frozenset[str]:

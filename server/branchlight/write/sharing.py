@@ -75,7 +75,7 @@ def _wanted(subject: Subject, calls: Sequence[Call], users: Sequence[Witness]) -
         elif len(set(values)) > 1 or not _is_inert(values[0]):
             varying.append(at)
     # The few tests that need other settings make the object again.
-    mostly = times >= _MOST * len(calls) and all(_is_inert(made.arguments[at]) for at in varying)
+    mostly = times > _MOST * len(calls) and all(_is_inert(made.arguments[at]) for at in varying)
     if (not varying or mostly) and _can_be_made_first(users):
         return SetUp(made, "field", name, mocks)
     varying = [] if mostly else varying

@@ -34,6 +34,8 @@ from branchlight.write.verify.verifier import Verifier
 
 _NOTHING_TO_CHECK = "the call gets there, but shows nothing that a test could check"
 _ILL_BUILT = "the call then fails on a null that comes from how its object was built"
+_NO_DECISION = "the method decides nothing, and a test would pin only a hash or one comparison"
+_OF_EVERY_OBJECT = ("hashCode(", "equals(Ljava/lang/Object;")
 _NULL_POINTER = JType("java.lang.NullPointerException")
 _MOCKS_NULL = "the call then fails on a null that may have come from a mock"
 
@@ -102,8 +104,8 @@ def write_tests(
         require_support(subject, conventions)
     rows = set_apart(subject, [row_of(each) if row_of else row_for(subject, each) for each in witnesses])
     rows = [assertable(subject, revise(row) if revise else row, conventions) for row in rows]
-    hollow = [Rejected(row.witness, reason) for row in rows if (reason := _why_worthless(row))]
-    rows = [row for row in rows if not _why_worthless(row)]
+    hollow = [Rejected(row.witness, reason) for row in rows if (reason := _why_worthless(row, len(rows) > 1))]
+    rows = [row for row in rows if not any(row.witness is each.witness for each in hollow)]
     sandbox.tests.load(subject.snapshot)
     with janitor.scratch() as folder:
         verifier = Verifier(
@@ -146,13 +148,15 @@ def _all_hold(merged: Merged, verifier: Verifier) -> bool:
     )
 
 
-def _why_worthless(row: Row) -> str | None:
+def _why_worthless(row: Row, among_others: bool) -> str | None:
     witness, expectation = row.witness, row.expectation
     act = witness.candidate.act
     is_accident = expectation.crash and expectation.thrown == _NULL_POINTER
     if not (witness.note or any(isinstance(goal, Branch) for goal in witness.goals)):
         if expectation.asserts_nothing and not witness.path and act.member.name.startswith("set"):
             return _NOTHING_TO_CHECK
+        if act.member.signature in _OF_EVERY_OBJECT and not witness.path and among_others:
+            return _NO_DECISION
         if is_accident and act.receiver and any(isinstance(each, Null | Stub) for each in walk(act.receiver)):
             return _ILL_BUILT
     if not has_mocks(witness.candidate):

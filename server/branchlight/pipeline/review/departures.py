@@ -44,6 +44,11 @@ class Departures:
 
     def _is_said(self, row: str, act: Act) -> bool:
         ways = product((say_branch, Conditions(self._report.source).say), act.taken, (False, True))
-        said = {squeeze(say(branch, nan).prose) for say, branch, nan in ways}
-        start = squeeze(row.removesuffix("..."))
+        said = {_essence(say(branch, nan).prose) for say, branch, nan in ways}
+        start = _essence(row.removesuffix("..."))
         return any(each.startswith(start) for each in said) if row.endswith("...") else start in said
+
+
+def _essence(words: str) -> str:
+    """Saved rows say both "a URI" and "an URI"."""
+    return squeeze(words.replace(" an ", " a "))

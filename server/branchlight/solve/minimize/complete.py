@@ -66,6 +66,7 @@ _MOST_DESCRIBED = 10
 _DESCRIBING = frozenset({"getId", "getName", "getType", "getTitle", "getUri", "getUrl"})
 _BOUND = re.compile(r"\.(?:fromJson|readValue|parseObject)\([^;]*?(\w+)\.class\)")
 _MOST_IN_BODY = 3
+_MOST_BORROWED = 3
 _READS_TODAY = re.compile(r"\bLocalDate\.now\(\)")
 
 Options = list[Candidate]
@@ -78,11 +79,16 @@ class Completer:
         self._table = table
         self._runner = runner
         self._plain = PlainValues(factory)
+        self._items: dict[JType, list[Value]] = {}
+        """What the other witnesses have in their collections."""
 
     def complete(self, drafts: Sequence[Draft], clock: Clock) -> None:
         """Changes the drafts in place, all at once so that the JVM gets whole batches."""
         for draft, run in zip(drafts, self._runner.run([draft.candidate for draft in drafts]), strict=True):
             draft.run = run if draft.accepts(run) else replace(draft.run, asked=())
+        for place in (place for draft in drafts for place in places(draft.candidate)):
+            if isinstance(place.value, Items) and len(slots := item_slots(place.value.type)) == 1:
+                self._items.setdefault(slots[0], []).extend(place.value.items[:1])
         work = [(draft, filter(None, self._changes(draft))) for draft in drafts]
         for done in range(_MOST_ROUNDS if drafts else 0):
             if done >= _FEWEST_ROUNDS and not clock.may_finish(len(drafts)):
@@ -265,7 +271,7 @@ class Completer:
                 yield (place.route, "empty"), partial(self._with_item, candidate, place)
             if not isinstance(value, Call | Prepared) or len(place.route) > _DEEPEST_FILLED:
                 continue
-            getters = usage.read_from(value.type, executed.computed)
+            getters = usage.read_from(value.type, executed.computed) | executed.everything.compared
             if isinstance(value, Call) and (fuller := values.fuller_constructor(value, getters)):
                 yield (place.route, fuller), partial(self._constructed, candidate, place, fuller)
             for setter in values.properties.unset(value, getters):
@@ -342,7 +348,8 @@ class Completer:
     def _with_item(self, candidate: Candidate, place: Place) -> Options:
         empty = place.value
         assert isinstance(empty, Items)
-        items = self._plain.of(item_slots(empty.type)[0], place.name, place.member)
+        slot = item_slots(empty.type)[0]
+        items = [*self._plain.of(slot, place.name, place.member), *self._items.get(slot, ())[:_MOST_BORROWED]]
         return [put(candidate, place.route, replace(empty, items=(item,))) for item in items]
 
     def _constructed(self, candidate: Candidate, place: Place, constructor: Member) -> Options:

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from branchlight.candidate.nodes import Call, Candidate, Literal, Null, Prepared, Step
 from branchlight.candidate.tree import has_mocks, prepare, put, walk
-from branchlight.jvm.outcome import Observation, Run, SeenItems, SeenNull, SeenSame
+from branchlight.jvm.outcome import Observation, Run, SeenItems, SeenNull, SeenObject, SeenSame
 from branchlight.solve.confirm import flaw_of
 from branchlight.solve.goals import GoalTable
 from branchlight.solve.minimize.polish import Draft, polish
@@ -20,7 +20,7 @@ from branchlight.solve.results import Witness
 from branchlight.solve.runner import Runner
 from branchlight.solve.search.factory import CandidateFactory
 from branchlight.solve.values.properties import setter_names
-from branchlight.source.structure import Method
+from branchlight.source.structure import Branch, Method
 
 _TRIED = 16
 OBSERVED = 3
@@ -64,7 +64,9 @@ def without_needless(witnesses: Sequence[Witness]) -> list[Witness]:
     kept = _without_twins(witnesses)
     for witness in list(kept):
         seen = witness.observation
-        if witness.path or seen.thrown or seen.stub_calls or witness not in kept:
+        decides = any(isinstance(goal, Branch) for goal in witness.goals)
+        is_plain = not witness.path or (witness.candidate.act.member.kind == "constructor" and not decides)
+        if not is_plain or seen.thrown or seen.stub_calls or witness not in kept:
             continue
         user = next((other for other in kept if other is not witness and _shows(other, witness)), None)
         if user:
@@ -92,7 +94,9 @@ def _shows(user: Witness, witness: Witness) -> bool:
         return False
     if member.kind == "constructor":
         built = any(isinstance(part, Call) and part.member == member for part in walk(act.receiver))
-        return built and has_mocks(act.receiver)
+        made = witness.observation.result
+        is_opaque = isinstance(made, SeenObject) and all(each.name == "toString" for each, _ in made.readings)
+        return built and (is_opaque or has_mocks(act.receiver))
     step = act.receiver.steps[-1] if isinstance(act.receiver, Prepared) else None
     reads_it = _GETTER.fullmatch(act.member.name) and member.name in setter_names(act.member.name)
     shown = _shows_something(user.observation) and not user.path

@@ -7,7 +7,17 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import cycle
 
-from branchlight.candidate.nodes import Answer, Call, Candidate, Constant, Items, Literal, Throw, Value
+from branchlight.candidate.nodes import (
+    Answer,
+    Call,
+    Candidate,
+    Constant,
+    Items,
+    Literal,
+    Prepared,
+    Throw,
+    Value,
+)
 from branchlight.candidate.tree import Place, has_mocks, item_slots, node_at, places
 from branchlight.candidate.types import STRING, JType, simple_name
 from branchlight.jvm.javac.catalog import Catalog
@@ -16,7 +26,7 @@ from branchlight.solve.plain_values import PlainValues
 from branchlight.solve.search.factory import CandidateFactory
 from branchlight.solve.values.literals import number
 from branchlight.solve.values.ordinary import LARGEST_PLAIN_NUMBER, OrdinaryValues, another_like, singular
-from branchlight.solve.values.recipes import is_jdk, is_sampled
+from branchlight.solve.values.recipes import is_jdk, is_sampled, samples_of
 from branchlight.solve.values.sizes import is_start
 from branchlight.source.identifiers import words
 
@@ -37,7 +47,7 @@ def ordinary_changes(candidate: Candidate, factory: CandidateFactory) -> list[Ch
     """The best first."""
     spots, ordinary = places(candidate), OrdinaryValues(factory.catalog)
     moments = [place for place in spots if _since_epoch(place.value) is not None]
-    changes = [*_moments(moments, PlainValues(factory)), *_years(spots)]
+    changes = [*_moments(moments, PlainValues(factory)), *_years(spots), *_as_sampled(spots)]
     spots = [place for place in _free(spots) if place.route[:-1] not in {each.route for each in moments}]
     changes += (each for place in spots for each in _constants_for(place, factory))
     changes += [*_texts(spots, ordinary), *_printable(spots)]
@@ -70,6 +80,7 @@ def telling_apart(candidate: Candidate, factory: CandidateFactory) -> list[Chang
         *_equal_arguments(candidate),
         *_equal_zeros(candidate),
         *_fuller_texts(candidate, factory),
+        *_own_class(candidate, factory),
     ]
 
 
@@ -158,14 +169,40 @@ def _equal_arguments(candidate: Candidate) -> Iterator[Change]:
 
 def _free(spots: Sequence[Place]) -> list[Place]:
     """The call's own arguments come first, and so get the most usual values."""
-    free = [place for place in spots if not (place.member and is_sampled(place.member)) or _is_login(place)]
+    free = [place for place in spots if not (place.member and is_sampled(place.member))]
     in_receiver = any(place.injected for place in spots)
     return sorted(free, key=lambda place: in_receiver and place.route[:2] == (0, 0))
 
 
-def _is_login(place: Place) -> bool:
-    """The search varies this sample, and any ordinary name would do."""
-    return place.name == "principal" and isinstance(place.value, Literal) and place.value.value != "user"
+def _as_sampled(spots: Sequence[Place]) -> Iterator[Change]:
+    """The search varies the first text of a sample, such as a user's name. Its copies go back with it."""
+    for place in spots:
+        samples = [each[0] for each in samples_of(place.member)] if place.member else []
+        is_first = place.member and [place.name] == [each.name for each in place.member.parameters[:1]]
+        old = place.value
+        if (
+            samples
+            and is_first
+            and isinstance(old, Literal)
+            and isinstance(old.value, str)
+            and old.value not in samples
+        ):
+            new = Literal(STRING, str(samples[0]))
+            yield {place.route: new}
+            yield {each.route: new for each in spots if each.value == old}
+
+
+def _own_class(candidate: Candidate, factory: CandidateFactory) -> Iterator[Change]:
+    """The class under test, in place of a subclass that is made in the same way."""
+    act = candidate.act
+    made, route = (
+        (act.receiver.value, (0, 0, 0)) if isinstance(act.receiver, Prepared) else (act.receiver, (0, 0))
+    )
+    if isinstance(made, Call) and made.member.kind == "constructor" and made.type.name != act.member.owner:
+        own = JType(act.member.owner)
+        for way in factory.producers.of(own.name) if not made.type.arguments else ():
+            if way.member and way.member.signature == made.member.signature and not way.member.type.arguments:
+                yield {route: Call(own, way.member, made.receiver, made.arguments)}
 
 
 def _equal_texts(spots: Sequence[Place], ordinary: OrdinaryValues) -> dict[str, list[tuple[Place, Value]]]:

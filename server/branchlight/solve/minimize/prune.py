@@ -36,15 +36,22 @@ class Pruner:
         self._change(drafts, lambda candidate: [*self._usual_settings(candidate), *_frozen(candidate)])
 
     def _cuts(self, candidate: Candidate, *, read: bool) -> Sequence[Change]:
-        """The calls of setters whose properties the code reads, or does not. Other steps count as read."""
-        selected = self._usage.reached_from(candidate.act.member).selected
-        known = {name for getter in selected for name in setter_names(getter)}
+        """The calls of setters whose properties the code reads, or does not. Other steps count as read.
+
+        What is compared stays: "2 is not null" would be a poor way to show that two ids differ.
+        """
+        code = self._usage.reached_from(candidate.act.member)
+        known, compared = (
+            {name for getter in each for name in setter_names(getter)}
+            for each in (code.selected, code.compared)
+        )
         return [
             {(*place.route, at): None}
             for place in places(candidate)
             if isinstance(place.value, Prepared)
             for at, step in enumerate(place.value.steps, 1)
             if step.arguments
+            and step.member.name not in compared
             and read == (step.member.name in known or not step.member.name.startswith("set"))
         ][:_MOST_CUTS]
 

@@ -14,6 +14,7 @@ from branchlight.source.identifiers import camel, words
 from branchlight.source.masking import one_line, skeleton
 from branchlight.source.structure import Branch, Method, SourceFile
 from branchlight.write.english.phrases import Phrase, plain, say_branch
+from branchlight.write.english.questions import say_question
 from branchlight.write.english.words import is_verb, property_words, third_person
 
 _BEFORE = "class A {"
@@ -21,10 +22,10 @@ _NAME = r"[^\W\d]\w*"
 _GETTERS = re.compile(rf"(this\.)?{_NAME}(\.(?!next|read|poll|pop|now){_NAME}\(\)){{1,2}}")
 _CALL = re.compile(rf"(?:{_NAME}(?:\(\))?\.)*({_NAME})\((.*)\)")
 _LOOKUP = re.compile(r"(find|load|look[uU]p|fetch|resolve|retrieve|query|search|get)(?![a-z])")
-_EXISTS = re.compile(r"(?:this\.)?([a-z]\w*?)(?:Repository|Repo|Dao|DAO)\.exists(?:By(\w+))?\(.*\)")
-_COUNTS = re.compile(r"[\w.]+\.count([A-Z]\w*?s)(?:(?:By|For)[A-Z]\w*)?\(.*\) (==|>|!=) 0")
 _JOINS = frozenset({"by", "for", "from", "with", "of", "in"})
+_ACTS = re.compile(r"\.(parse|build|create|compute|execute|orElseThrow|get)\(\)$")
 _ABSENCE = re.compile(r"(.+) ([=!]=) null|(.+)\.(isPresent|isEmpty)\(\)")
+_UNWRAPPING = re.compile(r"\.(orElseThrow|get)\(\)(?=\.)")
 _VAGUE = frozenset({"existing", "found", "saved", "stored", "tmp", "temp", "obj", "res", "ret"})
 _OUTCOMES = frozenset({"result", "res", "ret", "output", "answer"})
 _NULL_TEST = re.compile(rf"({_NAME}) ([=!]=) null")
@@ -48,7 +49,8 @@ class Conditions:
     def __init__(self, file: SourceFile) -> None:
         self._file = file
 
-    def say(self, branch: Branch, unordered: bool = False) -> Phrase:
+    def say(self, branch: Branch, unordered: bool = False, *, by_getters: bool = False) -> Phrase:
+        """With `by_getters`, a local variable gives way only to a getter's call, and not to `parse()`."""
         condition, locals_ = branch.decision.condition, self._locals(branch)
         if branch.decision.kind == "catch":
             return say_branch(branch)
@@ -59,6 +61,8 @@ class Conditions:
             return said
         for name, local in locals_.items():
             used = rf"(?<![\w.\"']){re.escape(name)}(?![\w(\"'])"
+            if by_getters and local.value and _ACTS.search(local.value):
+                continue
             if local.value and _GETTERS.fullmatch(local.value) and not _is_named_after(name, local.value):
                 condition = re.sub(used, local.value.replace("\\", r"\\"), condition)
         said = say_branch(replace(branch, decision=replace(branch.decision, condition=condition)), unordered)
@@ -72,12 +76,12 @@ class Conditions:
     def tell(self, branch: Branch, unordered: bool = False) -> Phrase:
         """As `say`, whose words are read back from saved tables, and with what a collaborator answered."""
         condition, holds = branch.decision.condition, branch.outcome == "true"
-        said = self.say(branch, unordered)
+        said = self.say(branch, unordered, by_getters=True)
         if branch.outcome not in ("true", "false"):
             return said
         test = _NULL_TEST.fullmatch(condition)
-        if stored := _of_store(condition, holds):
-            return stored
+        if question := say_question(condition, holds):
+            return question
         if test and (local := self._locals(branch).get(test[1])) and (noun := _narrower_noun(test[1], local)):
             return plain(f"{noun} is {'not found' if holds == (test[2] == '==') else 'found'}")
         if test and said.prose.endswith(" null") and (local := self._locals(branch).get(test[1])):
@@ -87,6 +91,7 @@ class Conditions:
             if len(local.sources) == 1 and (test[1].endswith("ed") or test[1] in _OUTCOMES):
                 return plain(f"{local.sources[0]} gives {'null' if absent else 'a result'}")
         said = Phrase(said.prose, said.name.replace("is not null or empty", "is given"))
+        said = Phrase(_UNWRAPPING.sub("", said.prose), said.name)
         asked = _CALL.fullmatch(condition)
         if asked and asked[2] and words(said.name)[-1:] == words(asked[1])[1:][-1:]:
             # "is async complete" reads better without what it was asked about.
@@ -100,6 +105,14 @@ class Conditions:
         return _compared(branch) is not None and not re.search(
             r"[=!]= (0|[a-z].*)$", branch.decision.condition
         )
+
+    def helper_asked(self, branch: Branch) -> str | None:
+        """The file's own method that did something, and whose verdict the condition is."""
+        local = self._locals(branch).get(branch.decision.condition)
+        call = re.fullmatch(
+            rf"(?:this\.)?({_NAME})\(.*\)", (local.value or "") if local else branch.decision.condition
+        )
+        return call[1] if call and call[1] in self._helpers and is_verb(words(call[1])[0]) else None
 
     def asks_collaborator(self, branch: Branch) -> bool:
         """It calls a method of a field or of a parameter."""
@@ -314,18 +327,6 @@ def _narrower_noun(name: str, local: _Local) -> str | None:
     lookup = _LOOKUP.match(local.sources[0]) if len(local.sources) == 1 else None
     noun = list(takewhile(lambda word: word not in _JOINS, words(local.sources[0])[1:])) if lookup else []
     return " ".join(noun) if noun[1:] and noun[0] not in {*words(name), *words(local.type)} else None
-
-
-def _of_store(condition: str, holds: bool) -> Phrase | None:
-    """`orderRepository.existsById(id)` is "the order exists", and `countItems(id) == 0` "no items exist"."""
-    if exists := _EXISTS.fullmatch(condition):
-        thing, key = (" ".join(words(each or "")) for each in exists.groups())
-        subject = thing if key in ("", "id") else f"{thing} with that {key}"
-        verb = "exists" if holds else "does not exist"
-        return Phrase(f"the {subject} {verb}", f"{thing if key in ('', 'id') else key} {verb}")
-    if count := _COUNTS.fullmatch(condition):
-        return plain(f"{'no ' * (holds == (count[2] == '=='))}{' '.join(words(count[1]))} exist")
-    return None
 
 
 def _success(local: _Local | None, holds: bool) -> Phrase | None:

@@ -20,7 +20,7 @@ from branchlight.candidate.nodes import (
     Step,
     Value,
 )
-from branchlight.candidate.tree import places
+from branchlight.candidate.tree import places, walk
 from branchlight.candidate.types import Parameter
 from branchlight.solve.values.ordinary import is_ordinary
 from branchlight.source.identifiers import camel, words
@@ -156,7 +156,9 @@ class Givens:
         ]
         if len(texts) != 1:
             return []
-        return [self._text(Phrase("the input", "input"), texts, 5 if texts[0].value else 2)]
+        held = any(texts[0] in each.items for each in walk(self._candidate) if isinstance(each, Items))
+        subject = Phrase("an item", "item") if held else Phrase("the input", "input")
+        return [self._text(subject, texts, 5 if texts[0].value else 2)]
 
     def _history(self) -> list[Given]:
         """What was done to the object before the call, the latest first."""

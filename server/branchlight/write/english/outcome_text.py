@@ -21,7 +21,7 @@ from branchlight.jvm.outcome import FIRST_SINK
 from branchlight.source.identifiers import words
 from branchlight.write.english.inputs import with_short_texts
 from branchlight.write.english.phrases import Phrase, plain, say_value
-from branchlight.write.english.words import is_verb, third_person, with_article
+from branchlight.write.english.words import is_verb, plural, third_person, with_article
 from branchlight.write.expect.commands import changes_something
 from branchlight.write.expect.expectation import (
     RESULT,
@@ -310,6 +310,16 @@ class OutcomeText:
         match check.claim:
             case "equals" if isinstance(value, Items):
                 code, kind = self._value(value), _kind(value.type)
+                held = (
+                    check.place.type.element
+                    if value.type.dimensions
+                    else next(iter(check.place.type.arguments), value.type)
+                )
+                if value.type.name != "java.util.Map" and not (
+                    held.name.startswith("java.") or held.primitive or held.variable
+                ):
+                    things = plural(simple_name(held))
+                    kind = Phrase(f"{len(value.items)} {things}" if value.items[1:] else kind.prose, things)
                 return Phrase(code if len(code) <= limit else kind.prose, kind.name)
             case "holds" if isinstance(value, Same):
                 return Phrase(f"an Optional of {self._names[value.index]}", self._names[value.index])

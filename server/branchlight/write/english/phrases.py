@@ -253,20 +253,6 @@ def _predicate(receiver: Node | None, name: str, arguments: list[Node], holds: b
         rest, holds = rest[1:], not holds
     if verb == "is" and rest[1:] and rest[0] in _COMMANDS_AFTER_IS:  # `isAllowEmpty`
         verb, rest = f"{rest[0]}s", rest[1:]
-    negation = "" if holds else "not "
-    if verb == "is" and rest == ["valid"] and receiver and arguments:  # `emailValidator.isValid(login)`
-        kind = " ".join(words(_text(receiver))[-2:-1]) if "Validator" in _text(receiver) else ""
-        return _operand(arguments[0]) + f"is {negation}valid {kind}".strip()
-    if (
-        verb == "is"
-        and rest[1:]
-        and not receiver
-        and arguments
-        and rest[-1].endswith(("valid", "ed"))
-        and rest[0] in words(_text(arguments[0]))
-    ):
-        # `isPasswordLengthInvalid(password)`
-        return plain(f"{' '.join(rest[:-1])} is {negation}{rest[-1]}")
     if rest[-1:] == ["match"] and verb.endswith("s"):  # `scopesMatch`
         return plain(" ".join([verb, *rest[:-1], "match" if holds else "do not match"]))
     negated = {"is": "is not", "has": "has no", "can": "cannot", "should": "should not", "was": "was not"}

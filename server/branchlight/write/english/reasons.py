@@ -35,11 +35,14 @@ _GUESS = re.compile(
 )
 """Shapes that are true of a text, and may be beside the point."""
 _COLLABORATOR = re.compile(
-    r"^[a-z]\w*(Service|Repository|D[aA][oO]|Facade|Registry|Manager) (?!is (not )?null)"
+    r"^[a-z]\w*(Service|Repository|D[aA][oO]|Facade|Registry|Manager) (?!is (not )?(null|present))"
 )
 _LACKING = re.compile(r" (is null|is empty|is blank|has no \w+)$")
 _PRESENT = re.compile(r" (is not (null|empty|blank)|has (text|length))$")
+_NULL_TEST = re.compile(r"(\w+) [!=]= null")
+_RETURNED = re.compile(r"\breturn\b([^;]*);")
 _FEWEST_OPTIONAL = 3
+_LONGEST_CONJUNCTION = 40
 _MOST_OTHERS = 12
 
 
@@ -137,6 +140,13 @@ class _Reasoner:
             return about
         # What the method decided last may be why the outcome is what it is. If it then left, it is.
         is_weak = self._bearing(about[0]) == Bearing.NONE or any(self._is_dull(about[0]))
+        if (
+            is_weak
+            and self._has_mocks
+            and (last := next(iter(self._taken))) != about[0]
+            and self._conditions.leaves(last)
+        ):
+            return [last, *about]
         for taken in (exits, own, self._taken_in(self._called.key if self._called else None)):
             for last in [each for each in taken if self._bearing(each) != Bearing.NONE][:1]:
                 if not self._is_routine(last) and all(last.decision != each.decision for each in about):
@@ -190,7 +200,7 @@ class _Reasoner:
         seen = [each for each in told if self._is_visible(each)]
         said = [self._say(each) for each in seen if each is seen[0] or not any(self._is_dull(each))]
         if self._has_mocks:
-            return self._with_failure(told, self._none_given(told) or said or self._unseen(told))
+            return self._with_failure(told, self._what_is_given(told) or said or self._unseen(told))
         if told and told[0] in seen and (self._is_about_arguments(told[0]) or not self._texts):
             return self._by_value(told[0]) or said
         given = [self._pointed(each, told) for each in self._remarkable if self._goals or each.is_edge]
@@ -204,15 +214,34 @@ class _Reasoner:
                 return asked
         # What only the code can see explains the case, but would be no name for it.
         hidden = [Phrase(self._say(each).prose, "") for each in told[:1] if self._goals]
-        return (hidden and self._novelty) or hidden
+        return (hidden and self._novelty) or [
+            each for each in hidden if not is_cryptic(plain(each.prose), ())
+        ]
 
-    def _none_given(self, told: Sequence[Branch]) -> list[Phrase]:
-        """Of a chain of checks for null, the last is no more the cause than the others."""
-        tested = [each for each in self._taken if each.decision.condition.endswith("= null")]
-        tested = list(filter(self._is_about_arguments, tested))
-        missing = [each for each in tested if self._say(each).prose.endswith(" is null")]
-        is_all = len(missing) == len(tested) >= _FEWEST_OPTIONAL and told and told[0] in missing
-        return [plain("no optional argument is given")] if is_all else []
+    def _what_is_given(self, told: Sequence[Branch]) -> list[Phrase]:
+        """Of a chain of checks for null, one that finds null is no more the cause than the others."""
+        given = {each.variable: isinstance(each.value, Null) for each in self._givens.arguments}
+        tests = (
+            (_NULL_TEST.fullmatch(each.decision.condition) for each in self._called.branches)
+            if self._called
+            else ()
+        )
+        optional = list(dict.fromkeys(test[1] for test in tests if test and test[1] in given))
+        tested = _NULL_TEST.fullmatch(told[0].decision.condition) if told else None
+        if not tested or not given.get(tested[1]) or len(optional) < 2:
+            return []
+        present = [name for name in optional if not given[name]]
+        if len(present) == 1 and len(optional) >= _FEWEST_OPTIONAL:
+            return [Phrase(f"only {present[0]} is given", f"{present[0]} is given")]
+        if present:
+            return []
+        return [
+            plain(
+                f"{' and '.join(optional)} are null"
+                if len(optional) == 2
+                else "no optional argument is given"
+            )
+        ]
 
     def _unseen(self, told: Sequence[Branch]) -> list[Phrase]:
         """A helper has its own names for what the caller gave, or did not give."""
@@ -238,15 +267,20 @@ class _Reasoner:
         result, method = self._witness.observation.result, self._file.method_of(branch)
         if not isinstance(result, Literal) or isinstance(result.value, bool) or result.value == "":
             return []
-        returned = re.findall(
-            r"\breturn\b([^;]*);", self._file.text.content[branch.span.end : method.span.end]
-        )
+        text = self._file.text.content
+        start = max(text.rfind(mark, method.span.start, branch.span.start) for mark in ";{}")
+        returned = _RETURNED.search(text, start, method.span.end)
+        formula = text[max(returned.start(1), branch.span.end) : returned.end(1)] if returned else ""
         names = set(re.findall(r"\w+", branch.decision.condition))
         asked = [each for each in self._givens.arguments if each.variable in names]
-        is_range = re.search(r" [<>]=? ", branch.decision.condition) and len(asked) == 1
-        written = re.search(rf"(?<![\w.]){re.escape(str(result.value))}(?![\w])", " ".join(returned))
-        computed = is_range and not written and not re.match(r"\s*[A-Z_\d]+\s*$", "".join(returned[:1]))
-        return [asked[0].said] if computed and isinstance(asked[0].value, Literal) else []
+        if (
+            len(asked) != 1
+            or not isinstance(asked[0].value, Literal)
+            or not re.search(" [<>]=? ", branch.decision.condition)
+        ):
+            return []
+        parts = re.findall(r"\w+", formula)
+        return [asked[0].said] if asked[0].variable in parts and str(result.value) not in parts else []
 
     def _pointed(self, given: Given, told: Sequence[Branch]) -> Phrase:
         """Of a text, the character that the test's branch looks for."""
@@ -254,9 +288,7 @@ class _Reasoner:
             return given.said
         sought = (each for branch in (*told, *self._goals) if (each := _character_sought(branch)))
         name = next(sought, None)
-        return (
-            Phrase(given.said.prose, f"{_GUESS.split(given.said.name)[0]} has {name}") if name else given.said
-        )
+        return Phrase(given.said.prose, f"{_GUESS.split(given.said.name)[0]} has {name}" if name else "")
 
     def _likeness(self) -> Phrase | None:
         """Of `equals` between two objects of one class, whichever field it came to last."""
@@ -296,7 +328,7 @@ class _Reasoner:
             return [self._stub_throws()]
         if self._has_mocks and guard and self._conditions.leaves(guard) and not self._remarkable:
             return [self._say(guard)]
-        given = [self._pointed(each, ()) for each in self._suspects(thrown, raising)]
+        given = [each.said for each in self._suspects(thrown, raising)]
         failure = (
             raising.failure if raising and not (raising.is_own or (given and thrown.deliberate)) else None
         )
@@ -312,7 +344,8 @@ class _Reasoner:
         for other in earlier if self._has_mocks else ():
             between = self._file.text.content[other.span.end : guard.span.start]
             if between.strip("!() \t\r\n") == "&&" and not any(self._is_dull(other)):
-                return self._say(other) + "and" + said
+                both = self._say(other) + "and" + said
+                return Phrase(both.prose, both.name if len(both.name) <= _LONGEST_CONJUNCTION else said.name)
         return said
 
     def _guard(self, raising: Raising) -> Branch | None:
@@ -337,7 +370,17 @@ class _Reasoner:
     def _taken_in(self, method: str | None) -> list[Branch]:
         return [branch for branch in self._taken if branch.decision.method_key == method]
 
+    def _behind(self, branch: Branch) -> Branch:
+        """`removeUser` failed because of the last thing that it decided."""
+        helper, order = self._conditions.helper_asked(branch), list(self._taken)
+        earlier = order[order.index(branch) + 1 :] if helper and branch in self._taken else []
+        inner = (each for each in earlier if self._file.method_of(each).name == helper)
+        return next(
+            (each for each in inner if self._conditions.leaves(each) and self._is_visible(each)), branch
+        )
+
     def _say(self, branch: Branch) -> Phrase:
+        branch = self._behind(branch)
         if branch.decision.kind == "catch":
             return self._caught(branch)
         went_round = branch.decision.kind == "foreach" and branch.decision.branches[0] in self._taken
@@ -347,9 +390,22 @@ class _Reasoner:
         if self._has_mocks and self._is_about_arguments(branch) and said.name.endswith(" is not null"):
             said = Phrase(said.prose, said.name.removesuffix("not null") + "given")
         said = Phrase(said.prose, _COLLABORATOR.sub("", said.name) if self._has_mocks else said.name)
+        if self._has_mocks and self._is_asked_again(branch):
+            said = said + Phrase("when asked again", "on second check")
         subject, _, rest = said.name.partition(" ")
         own = self._called and branch in self._called.places
         return Phrase(said.prose, f"{self._givens.nouns.get(subject, subject)} {rest}") if own else said
+
+    def _is_asked_again(self, branch: Branch) -> bool:
+        """An earlier check of the very same thing went the other way."""
+        order = list(self._taken)
+        earlier = order[order.index(branch) + 1 :] if branch in self._taken else []
+        return self._conditions.asks_collaborator(branch) and any(
+            each.decision != branch.decision
+            and each.decision.condition == branch.decision.condition
+            and each.outcome != branch.outcome
+            for each in earlier
+        )
 
     def _found(self, method: str, *, found: bool) -> Phrase | None:
         """`find` finds nothing: "order is not found"."""

@@ -47,9 +47,13 @@ def third_person(verb: str) -> str | None:
     """None for a word that opens a question, as `has` and `contains` do, or that is no plain verb."""
     if verb in _NOT_COMMANDS or (verb.endswith("s") and not verb.endswith("ss")):
         return None
-    if re.search("[^aeiou]y$", verb):
-        return verb[:-1] + "ies"
-    return verb + ("es" if re.search("(ch|sh|ss|x|o)$", verb) else "s")
+    return verb + "es" if verb.endswith("o") else plural(verb)
+
+
+def plural(noun: str) -> str:
+    if re.search("[^aeiou]y$", noun):
+        return noun[:-1] + "ies"
+    return noun + ("es" if re.search("(ch|sh|s|x)$", noun) else "s")
 
 
 def infinitive(verb: str) -> str:

@@ -35,6 +35,7 @@ from branchlight.write.render.static_types import StaticTypes, erased
 
 _MOST_ITEMS = 12
 _MOST_KEYS = 5
+_WORDS_OF_A_NOTICE = 3
 _LONGEST_TEXT = 200
 _PARSED = ("java.math.Big", "java.time.", "java.net.URI", "java.util.UUID")
 _PARSERS = (
@@ -59,6 +60,8 @@ class Checks:
         match seen:
             case Literal(value=str(text)) if len(text) > _LONGEST_TEXT:
                 yield from self.of(place, SeenText(text[:40], len(text)))
+            case Literal(value=str(text)) if _is_notice(seen) and ".get(" in str(place.route[-1:]):
+                yield from self.of(place, SeenText(" ".join(text.split()[:_WORDS_OF_A_NOTICE]), None))
             case Literal() | Constant() | SeenObject() if value := self.plain(seen):
                 yield Check(place, "equals", value)
             case SeenNull():
@@ -131,6 +134,8 @@ class Checks:
         items = [value for value in known if value]
         leaves = sum(len(item.items) or 1 if isinstance(item, Items) else 1 for item in items)
         if len(items) < len(seen) or (leaves > _MOST_ITEMS and not as_text(Items(type_, tuple(items)))):
+            return None
+        if kind == "map" and any(map(_is_notice, seen)):
             return None
         if kind == "array":
             inner = [item for item in items if isinstance(item, Items) and not item.type.dimensions]
@@ -264,6 +269,15 @@ class Checks:
         if self._types.is_subtype(erased(place.type), type_):
             return place
         return place.then(self._types.readable(type_), self._types.readable(type_))
+
+
+def _is_notice(seen: Seen) -> bool:
+    """Sentences for people, which get reworded."""
+    return (
+        isinstance(seen, Literal)
+        and str(seen.value).count(" ") > 2 * _WORDS_OF_A_NOTICE
+        and "\n" not in str(seen.value)
+    )
 
 
 def _is_text(seen: Seen) -> bool:

@@ -10,6 +10,7 @@ from branchlight.solve.values.recipes import (
     spring_security,
     spring_web,
 )
+from branchlight.solve.values.recipes.model import Sample
 
 _LIBRARIES = [
     each.LIBRARY for each in (jdk, reactor, servlet, spring_data, spring_retry, spring_security, spring_web)
@@ -21,7 +22,10 @@ SETTERS = {getter: setter for library in _LIBRARIES for getter, setter in librar
 READINGS = {name: getters for library in _LIBRARIES for name, getters in library.readings.items()}
 HOLDERS = [holder for library in _LIBRARIES for holder in library.holders]
 
-_SAMPLED = {recipe.parts[:2] for recipes in RECIPES.values() for recipe in recipes if recipe.samples}
+_SAMPLES: dict[tuple[str, str], tuple[Sample, ...]] = {
+    recipe.parts[:2]: recipe.samples for each in RECIPES.values() for recipe in each if recipe.samples
+}
+_SAMPLED = set(_SAMPLES)
 _SAMPLED |= {recipe.parts[:2] for recipe in jdk.DECLARED.values()}
 _JAVAX = """accessibility annotation.processing crypto imageio lang.model management naming net print rmi
     script security.auth security.cert security.sasl smartcardio sound sql swing tools transaction.xa xml"""
@@ -37,6 +41,10 @@ _JDK_PREFIXES = (
 
 def is_jdk(name: str) -> bool:
     return name.startswith(_JDK_PREFIXES)
+
+
+def samples_of(member: Member) -> tuple[Sample, ...]:
+    return _SAMPLES.get((member.owner, member.name), ())
 
 
 def is_sampled(member: Member) -> bool:
