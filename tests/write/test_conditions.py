@@ -7,6 +7,7 @@ import pytest
 from branchlight.source.identifiers import camel, words
 from branchlight.source.parser import parse
 from branchlight.source.text import Text
+from branchlight.write.english.blocks import Blocks
 from branchlight.write.english.conditions import Conditions
 from branchlight.write.english.inputs import A_MOCK, Declared, Done, summarise
 from branchlight.write.english.phrases import spell
@@ -56,7 +57,7 @@ def test_a_local_variable_is_told_by_where_it_came_from(body, true, false):
 )
 def test_a_guard_clause_is_told_from_a_fork(body, leaving):
     file = parsed(body)
-    assert [branch.outcome for branch in file.branches if Conditions(file).leaves(branch)] == leaving
+    assert [branch.outcome for branch in file.branches if Blocks(file).leaves(branch)] == leaving
 
 
 @pytest.mark.parametrize(

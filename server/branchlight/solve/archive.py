@@ -94,6 +94,9 @@ class Archive:
         methods = (table.method_of[table.probe_of[goal]] for goal in catches)
         self._catching = table.mask(method for method in methods if method.visibility == "public")
         """The methods that have a catch. Each deserves a test in which nothing goes wrong."""
+        self._wrappers = {member for method, member in outline.members.items() if not method.branches}
+        """The methods that decide nothing themselves."""
+        self._branches = table.mask(goal for goal in table.probe_of if isinstance(goal, Branch))
         self._ranks: dict[int, tuple[Grade, bool, float]] = {}
         self._spares: dict[int, list[Attempt]] = {}
         self.best: dict[int, Attempt] = {}
@@ -184,11 +187,24 @@ class Archive:
             hits &= ~(self._table.returning & self.clean & ~self.cut_short)
         if hits & self._catches:
             hits &= ~(self._catching & self.clean & ~self.cut_short)
+        if self._is_wrapper(attempt.candidate):
+            hits &= ~sum(1 << probe for probe in bits(hits & self._branches) if self._has_direct_call(probe))
         direct = self._outline.owns(attempt.candidate.act.member.owner)
         if attempt.grade == Grade.CLEAN and direct and not attempt.contrived:
             return hits & ~(self._writing * attempt.is_mute)
         equal = (p for p in bits(hits & self.usable) if self._is_no_better(self.best[p], attempt))
         return sum(1 << probe for probe in equal)
+
+    def only_enters(self, candidate: Candidate, goals: int) -> bool:
+        """Whether it is kept for a method that decides nothing, and for no branch of what that calls."""
+        return self._is_wrapper(candidate) and not goals & self._branches
+
+    def _is_wrapper(self, candidate: Candidate) -> bool:
+        return candidate.act.member in self._wrappers and not has_mocks(candidate)
+
+    def _has_direct_call(self, probe: int) -> bool:
+        best = self.best.get(probe)
+        return bool(best and not best.grade and best.candidate.act.member == self._own_member[probe])
 
     def _is_no_better(self, best: Attempt, attempt: Attempt) -> bool:
         direct = self._outline.owns(best.candidate.act.member.owner)

@@ -70,6 +70,8 @@ class Confirmer:
         )
         cover = [(attempt, goals) for (attempt, _), goals in zip(cover, needed, strict=True)]
         self._pruner.prune(drafts)
+        for draft, goals in zip(drafts, needed, strict=True):
+            draft.entry = goals if self._archive.only_enters(draft.candidate, goals) else 0
         polish(drafts, self.runner, self._factory)
         if not clock.for_refining(len(drafts)).passed:
             self._pruner.unify(drafts)

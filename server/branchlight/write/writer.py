@@ -153,7 +153,8 @@ def _why_worthless(row: Row, among_others: bool) -> str | None:
     act = witness.candidate.act
     is_accident = expectation.crash and expectation.thrown == _NULL_POINTER
     if not (witness.note or any(isinstance(goal, Branch) for goal in witness.goals)):
-        if expectation.asserts_nothing and not witness.path and act.member.name.startswith("set"):
+        is_empty = act.member.kind == "constructor" and not act.arguments and among_others
+        if expectation.asserts_nothing and not witness.path and (is_empty or act.member.name[:3] == "set"):
             return _NOTHING_TO_CHECK
         if act.member.signature in _OF_EVERY_OBJECT and not witness.path and among_others:
             return _NO_DECISION

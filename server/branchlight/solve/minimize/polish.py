@@ -26,11 +26,15 @@ class Draft:
     run: Run
     other_side: int | None
     """The probe of the outcome not taken, if the witness is about a `<` or the like."""
+    entry: int = 0
+    """Its goals, if they are only methods to enter, so that any way through those will do."""
 
     def accepts(self, run: Run) -> bool:
         thrown, before = run.thrown, self.run.thrown
+        is_alike = not self.entry & ~run.hits if self.entry else run.hits == self.run.hits
         return (
-            (run.ending, run.hits) == (self.run.ending, self.run.hits)
+            is_alike
+            and run.ending == self.run.ending
             and (thrown and thrown.type) == (before and before.type)
             and run.steps <= 2 * self.run.steps + 1000
         )

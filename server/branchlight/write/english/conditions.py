@@ -8,16 +8,15 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
-from branchlight.source.dialect import respell
-from branchlight.source.grammar import child, parse_fresh
+from branchlight.source.grammar import child
 from branchlight.source.identifiers import camel, words
 from branchlight.source.masking import one_line, skeleton
 from branchlight.source.structure import Branch, Method, SourceFile
+from branchlight.write.english.blocks import code_of, parsed
 from branchlight.write.english.phrases import Phrase, plain, say_branch
 from branchlight.write.english.questions import say_question
 from branchlight.write.english.words import is_verb, property_words, third_person
 
-_BEFORE = "class A {"
 _NAME = r"[^\W\d]\w*"
 _GETTERS = re.compile(rf"(this\.)?{_NAME}(\.(?!next|read|poll|pop|now){_NAME}\(\)){{1,2}}")
 _CALL = re.compile(rf"(?:{_NAME}(?:\(\))?\.)*({_NAME})\((.*)\)")
@@ -31,7 +30,6 @@ _OUTCOMES = frozenset({"result", "res", "ret", "output", "answer"})
 _NULL_TEST = re.compile(rf"({_NAME}) ([=!]=) null")
 _LITERALS = frozenset({"null", "true", "false", "this", "super", "instanceof", "new"})
 _PRIMITIVES = frozenset({"byte", "char", "short", "int", "long", "float", "double", "boolean"})
-_PATH_ENDS = ("return_statement", "throw_statement")
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,14 +164,6 @@ class Conditions:
         private -= {each.name for each in self._file.methods if each.visibility == "public"}
         return {name for name in private if words(name)[:1] not in (["is"], ["has"], ["can"], ["should"])}
 
-    def leaves(self, branch: Branch) -> bool:
-        """It goes into an `if` that ends the method, and which has no `else`."""
-        return branch.decision.kind == "catch" or self._ending(branch) in _PATH_ENDS
-
-    def passes_check(self, branch: Branch) -> bool:
-        """The other way would have thrown."""
-        return any(self._ending(b) == "throw_statement" for b in branch.decision.branches if b != branch)
-
     def is_decisive(self, last: Branch, taken: Collection[Branch]) -> bool:
         """Not if it is only the last of several values that one thing was compared with in vain."""
         subject = _compared(last)
@@ -182,30 +172,8 @@ class Conditions:
             _compared(each) == subject for each in taken if each in method.places and each != last
         )
 
-    def _ending(self, branch: Branch) -> str | None:
-        """The kind of the last statement of the `if` that it goes into, if that has no `else`."""
-        method = self._file.method_of(branch)
-        if branch.decision.kind != "if":
-            return None
-        span = branch.decision.span.shifted(len(_BEFORE) - method.span.start)
-        node = _parsed(self._file.text.slice(method.span)).descendant_for_byte_range(span.start, span.end)
-        holds = branch.outcome == "true"
-        while node and node.parent and node.type != "if_statement":
-            node = node.parent
-            holds ^= node.type == "unary_expression"
-        if not node or node.type != "if_statement" or node.child_by_field_name("alternative"):
-            return None
-        body = child(node, "consequence")
-        last = body.named_children[-1:] if body.type == "block" else [body]
-        return last[0].type if holds and last else None
-
     def _locals(self, branch: Branch) -> dict[str, _Local]:
         return _locals(self._file.text.slice(self._file.method_of(branch).span))
-
-
-@lru_cache(64)
-def _parsed(method: str) -> Node:
-    return parse_fresh(respell(skeleton(f"{_BEFORE}{method}}}"))).root_node
 
 
 def _nodes(node: Node) -> Iterator[Node]:
@@ -218,12 +186,12 @@ def _nodes(node: Node) -> Iterator[Node]:
 @lru_cache(64)
 def _locals(method: str) -> dict[str, _Local]:
     def code(node: Node | None) -> str:
-        return one_line(method[node.start_byte - len(_BEFORE) : node.end_byte - len(_BEFORE)]) if node else ""
+        return one_line(code_of(node, method))
 
     found: dict[str, _Local] = {}
     changed = set()
     values: dict[str, list[str]] = {}
-    for node in _nodes(_parsed(method)):
+    for node in _nodes(parsed(method)):
         if node.type == "assignment_expression":
             changed.add(code(child(node, "left")))
             values.setdefault(code(child(node, "left")), []).append(code(child(node, "right")))

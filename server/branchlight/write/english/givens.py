@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from branchlight.candidate.nodes import (
     Call,
     Candidate,
+    ClassLiteral,
     Constant,
     Items,
     Literal,
@@ -109,6 +110,8 @@ class Givens:
                 return given(plain("is") + _number(value, code), _oddness(value))
             case Constant():
                 return given(f"is {value.field.name}", 1)
+            case ClassLiteral():
+                return given(f"is {simple_name(value.of)}", 0)
             case Same():
                 return given("is the same object", 4)
             case Call() | Prepared() if value.type.name != parameter.type.name and self._is_plain(value):

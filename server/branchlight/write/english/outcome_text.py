@@ -134,7 +134,8 @@ class OutcomeText:
             is_blank = not _moves(result.place) and (
                 result.claim in ("null", "empty") or is_default(result.value)
             )
-            if isinstance(focus, Called) and (self._fails(focus) or (is_blank and not focus.times)):
+            says_more = is_blank or (_moves(result.place) and result.claim in ("null", "instance"))
+            if isinstance(focus, Called) and (self._fails(focus) or (says_more and not focus.times)):
                 return None
             if isinstance(focus, Check) and result.place.type == STRING and not is_blank:
                 return None
@@ -260,6 +261,8 @@ class OutcomeText:
 
     def _sets(self, check: Check) -> Phrase:
         about, member = self._about(check.place), self._act.member
+        if rejected := self._rejected(check):
+            return rejected
         if not check.place.about.strip() and member.kind == "constructor":
             return Phrase("creates an instance", "creates instance")
         is_setter = words(member.name) == ["set", *about.split()]
@@ -289,6 +292,19 @@ class OutcomeText:
         elif counted := re.fullmatch(r"(.+) size|(error) count", about):
             name = f"updates {counted[1]}" if counted[1] else "reports error" + "s" * (value != "1")
         return Phrase(f"sets {about}{to}", name)
+
+    def _rejected(self, check: Check) -> Phrase | None:
+        """Of Spring's `Errors`, which a validator fills."""
+        changes = [each for each in self._effects if isinstance(each, Check) and each.changed]
+        told = {
+            _moves(each.place): each.value.value
+            for each in changes
+            if each.place.root == check.place.root and isinstance(each.value, Literal)
+        }
+        field, count = told.get(".getFieldError().getField()"), told.get(".getErrorCount()", 1)
+        if not field:
+            return None
+        return plain(f"rejects {field}" if count == 1 else f"reports {count} errors")
 
     def _about(self, place: Place) -> str:
         return place.about.strip() or self._names.get(place.root, "result")
