@@ -1,6 +1,7 @@
 """What every process of the command line sets up first."""
 
 import contextlib
+import gc
 import io
 import locale
 import logging
@@ -12,12 +13,16 @@ from branchlight.llm.key import withhold_key
 
 ENDED_BY_SIGNAL = 128
 
+_YOUNG_OBJECTS = 10_000
+"""A keystroke or a batch makes thousands that die at once. At Python's 700 they would live to be old."""
+
 _ASCII = ("ANSI_X3.4-1968", "ASCII")
 """As glibc and musl name it."""
 
 
 def prepare_process(serving: bool) -> None:
     withhold_key()
+    gc.set_threshold(_YOUNG_OBJECTS, *(2, 2) if serving else (10, 10))  # a server must not keep its garbage
     _let_java_read_any_path()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, Literal
 
 BOXES = {
@@ -126,12 +127,13 @@ def descriptor_of(erased_name: str) -> str:
     return "[" * erased_name.count("[") + DESCRIPTOR_LETTERS.get(name, f"L{name.replace('.', '/')};")
 
 
-def parse_descriptor(descriptor: str) -> list[JType]:
+@lru_cache(4096)
+def parse_descriptor(descriptor: str) -> tuple[JType, ...]:
     """A method's erased parameter types and last its result's, or a field's one type."""
-    return [
+    return tuple(
         JType(name.replace("/", ".") or _BY_LETTER[letter], dimensions=len(brackets))
         for brackets, name, letter in _DESCRIPTOR_PART.findall(descriptor)
-    ]
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,8 +18,6 @@ from pygls.lsp.server import LanguageServer
 
 _SWITCH_SECONDS = 0.0002
 """How long a thread waits for the lock before its holder must give way. Python's own is 5 ms."""
-_YOUNG_OBJECTS = 10_000
-"""A keystroke makes thousands that die at once. At Python's 700 they would live to cause full collections."""
 _CHUNK_BYTES = 1 << 16
 
 
@@ -28,7 +26,6 @@ def serve_stdio(server: LanguageServer) -> None:
     requests, replies = _take_stdio()
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()  # a full collection stops every thread, and most objects are the libraries' own
-    gc.set_threshold(_YOUNG_OBJECTS, 2, 2)  # the old ones are still collected about as often
     server.protocol.set_writer(StdoutWriter(replies))
 
     async def serve() -> None:

@@ -38,6 +38,8 @@ class GoalTable:
         self.method_of = {probe: file.method_of(goal) for probe, goal in self.goal_of.items()}
         self.everything = self.mask(self.probe_of) | self.statements
         self.catches = self.mask(each for each in file.branches if each.decision.kind == "catch")
+        arms = (each for each in file.branches if each.decision.kind == "switch")
+        self.arms = self.mask(each for each in arms if each.outcome.startswith("case "))
         onward = (branch for method in file.methods for branch in returning(method, file.text))
         self.returning = self.mask([*file.methods, *onward]) | self.statements
         """Those that a call might take and then return."""

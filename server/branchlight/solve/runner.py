@@ -8,9 +8,10 @@ from branchlight.candidate.nodes import Candidate
 from branchlight.job import Job
 from branchlight.jvm.javac.catalog import Catalog
 from branchlight.jvm.outcome import Observation, Run, Thrown
+from branchlight.jvm.sandbox.batch import Batch
 from branchlight.jvm.sandbox.contrast import Contrast, Variant
 from branchlight.jvm.sandbox.fuzzing import Fuzzing
-from branchlight.jvm.sandbox.sandbox import Batch, Sandbox
+from branchlight.jvm.sandbox.sandbox import Sandbox
 from branchlight.solve.archive import Archive
 from branchlight.solve.goals import GoalTable
 from branchlight.solve.minimize.simplicity import price

@@ -28,6 +28,7 @@ class Catalog:
         self._arguments = {**snapshot.javac_arguments, "release": api_level(snapshot.module, snapshot.jdk)}
         self._classes: dict[str, ClassInfo | None] = {}
         self._members: dict[JType, tuple[Member, ...]] = {}
+        self._by_name: dict[JType, dict[str, list[Member]]] = {}
         self._ancestry: dict[JType, dict[str, JType]] = {}
         self.index = ClassIndex(compiler, snapshot.classes, snapshot.libraries)
 
@@ -93,6 +94,15 @@ class Catalog:
                         found[signature] = found[erased] = member
             self._members[type_] = tuple(dict.fromkeys(found.values()))
         return self._members[type_]
+
+    def named(self, type_: JType, name: str) -> Sequence[Member]:
+        """Those of its members that have the name."""
+        if type_ not in self._by_name:
+            by_name: dict[str, list[Member]] = {}
+            for member in self.members(type_):
+                by_name.setdefault(member.name, []).append(member)
+            self._by_name[type_] = by_name
+        return self._by_name[type_].get(name, ())
 
     def _within_package(self, type_: JType, ancestor: ClassInfo) -> bool:
         """Whether the line of descent from the ancestor to the type never leaves the ancestor's package."""

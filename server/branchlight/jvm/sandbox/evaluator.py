@@ -8,9 +8,9 @@ from typing import Any
 from branchlight.candidate.nodes import Call, Candidate
 from branchlight.job import Job
 from branchlight.jvm.outcome import Effect, Ending, Thrown
+from branchlight.jvm.sandbox.batch import Batch
 from branchlight.jvm.sandbox.guarded_jvm import GuardedJvm
 from branchlight.jvm.sandbox.options import options_of
-from branchlight.jvm.sandbox.sandbox import Batch
 from branchlight.jvm.sandbox.wire import Encoder, decode_effect, decode_thrown
 from branchlight.jvm.snapshot import Snapshot
 from branchlight.jvm.worker.process import Message, WorkerDied

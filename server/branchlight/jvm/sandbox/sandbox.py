@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from itertools import compress
 
 from branchlight.candidate.nodes import Candidate
 from branchlight.candidate.types import Member
 from branchlight.job import Job
 from branchlight.jvm.mutants import Mutated
 from branchlight.jvm.outcome import Observation, Run
+from branchlight.jvm.sandbox.batch import Batch
 from branchlight.jvm.sandbox.comparison import PairedRun, decode_paired_run
 from branchlight.jvm.sandbox.contrast import Contrast, Variant, decode_contrast
 from branchlight.jvm.sandbox.fuzzing import Fuzzed, Fuzzing, decode_fuzzed, encode_fuzzing
@@ -19,69 +21,14 @@ from branchlight.jvm.sandbox.observation import observation_of, translations_in
 from branchlight.jvm.sandbox.wire import Encoder, decode_run
 from branchlight.jvm.sandbox.wire_observations import ObservationDecoder
 from branchlight.jvm.snapshot import Snapshot
-from branchlight.jvm.worker.cancellation import Patient
-from branchlight.jvm.worker.process import Message, WorkerDied, WorkerTimeout
+from branchlight.jvm.worker.process import Message
 from branchlight.project.jdk import Jdk
 
 Getters = Callable[[str], Sequence[Member]]
 """What may be read from an object, by the binary name of its class."""
 
 _ALL_STEPS = 2**31 - 1
-_PATIENCE_SECONDS = 1
 _WARMER = 10
-
-
-class Batch:
-    """Candidates on their way through a JVM, and through the next if one of them ends it."""
-
-    def __init__(
-        self,
-        jvm: GuardedJvm,
-        operation: str,
-        candidates: Sequence[object],
-        arguments: Message,
-        on_question: Callable[[Message], Message] | None = None,
-    ) -> None:
-        self._jvm = jvm
-        self._operation = operation
-        self._candidates = candidates
-        self._arguments = arguments
-        self._on_question = on_question
-        self._answers: dict[int, Message] = {}
-        self._sent: list[int] = []
-        self._one_by_one = False
-        self.last_result: Message = {}
-        self.size = sum(not isinstance(each, dict) for each in candidates)
-        """Leaves out those at the end that are marked for another use."""
-        self._send()
-
-    def finish(self, job: Job) -> list[Message]:
-        while self._sent:
-            try:
-                self.last_result = self._jvm.receive_answers(
-                    Patient(job, _PATIENCE_SECONDS), self._on_question
-                )
-                answers = zip(self._sent, self.last_result["answers"], strict=True)
-                self._answers.update((index, answer) for index, answer in answers if answer)
-            except WorkerDied as death:
-                # Nothing says which candidate it was, so they take turns until it happens again.
-                if self._one_by_one:
-                    ending = "hang" if isinstance(death, WorkerTimeout) else "exhausted"
-                    self._answers[self._sent[0]] = {"ending": ending, "hits": "0"}
-                self._one_by_one = not self._one_by_one
-            finally:
-                self._sent = []
-            job.check()
-            self._send()
-        return [self._answers[index] for index in range(len(self._candidates))]
-
-    def _send(self) -> None:
-        waiting = [index for index in range(len(self._candidates)) if index not in self._answers]
-        self._sent = waiting[:1] if self._one_by_one else waiting
-        if self._sent:
-            self._jvm.send_candidates(
-                self._operation, [self._candidates[i] for i in self._sent], self._arguments
-            )
 
 
 class Sandbox:
@@ -217,13 +164,32 @@ class Sandbox:
         decoder = ObservationDecoder(self._encoder.members, self._getters)
         away.in_background(GuardedJvm.prepare)
         others = [{"later": self._encoder.candidate(candidate)} for candidate in later]
-        batch = Batch(home, "sandbox.Observe", [*encoded, *others], {}, self._answering(home, getters))
+        abroad: dict[int, Message] = {}
+        surveys: list[Message] = []
+
+        def travel(indexes: Sequence[int], known: Sequence[str]) -> None:
+            travellers = [encoded[index] for index in indexes]
+            abroad.update(zip(indexes, self._observe_elsewhere(travellers, known, getters, job), strict=True))
+
+        def answer(question: Message) -> Message:
+            if "getters" in question:
+                return self._answering(home, getters)(question)
+            if not surveys:  # a JVM that takes over from a dead one has only some of the candidates
+                indexes = list(compress(range(len(encoded)), question["completed"]))
+                away.in_background(lambda _: travel(indexes, question["known"]))
+            surveys.append(question)
+            return {}
+
+        batch = Batch(home, "sandbox.Observe", [*encoded, *others], {}, answer)
         answers = batch.finish(job)[: batch.size]
         self.polluters += batch.last_result.get("polluters", 0)
-        completed = [index for index, answer in enumerate(answers) if "others" in answer]
-        travellers, known = [encoded[index] for index in completed], batch.last_result.get("known", ())
+        known = batch.last_result.get("known", [])
         away.await_background(job)
-        abroad = dict(zip(completed, self._observe_elsewhere(travellers, known, getters, job), strict=True))
+        if [each["known"] for each in surveys] != [known]:
+            abroad.clear()  # a class that only a getter uses must be initialised under other defaults too
+        completed = [index for index, each in enumerate(answers) if "others" in each]
+        travel([index for index in completed if index not in abroad], known)
+        abroad = {index: abroad[index] for index in completed}
         assert self._snapshot
         module = self._snapshot.module
         return [

@@ -173,7 +173,8 @@ class BranchObjective(Objective[Run]):
                 for side in sides[isinstance(sides[0], int | float) :]:
                     self._factory.seeds.learned.learn(side)
             if population.admit(Near(parent, distance, sides), self._rng) and sides:
-                changes = guided.substitutions(parent.places, sides, self._rng)
+                is_arm = bool(self._table.arms >> probe & 1)
+                changes = guided.substitutions(parent.places, sides, self._rng, exact=is_arm)
                 for place, new in self._rng.sample(changes, min(len(changes), _SUBSTITUTIONS)):
                     child = self._factory.mutator.replace(parent.candidate, place, new, parent.places)
                     # Each nearer miss of a switch's arm asks for the same value again.

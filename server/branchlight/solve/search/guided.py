@@ -15,19 +15,20 @@ Change = tuple[Place, Value]
 _NEAR = (0, 1, -1)
 
 
-def substitutions(places: Sequence[Place], sides: Sides, rng: Random) -> list[Change]:
-    """Where one side can be seen in the input, puts the other there."""
+def substitutions(places: Sequence[Place], sides: Sides, rng: Random, *, exact: bool = False) -> list[Change]:
+    """Where one side can be seen in the input, puts the other there. Unless `exact`, its neighbours too."""
     changes = []
     for have, want in (sides, sides[::-1]):
         for place in places:
             if isinstance(place.value, Literal | Items):
-                changes += [
-                    (place, new) for new in _substitute(place.value, have, want, rng) if new != place.value
-                ]
+                values = _substitute(place.value, have, want, _NEAR[:1] if exact else _NEAR, rng)
+                changes += [(place, new) for new in values if new != place.value]
     return changes
 
 
-def _substitute(value: Literal | Items, have: object, want: object, rng: Random) -> Iterator[Value]:
+def _substitute(
+    value: Literal | Items, have: object, want: object, near: Sequence[int], rng: Random
+) -> Iterator[Value]:
     held = value.value if isinstance(value, Literal) else None
     if isinstance(have, str) and isinstance(want, str):
         if isinstance(held, str):
@@ -36,11 +37,11 @@ def _substitute(value: Literal | Items, have: object, want: object, rng: Random)
     if isinstance(have, bool) or not isinstance(have, int | float) or not isinstance(want, int | float):
         return
     if not isinstance(held, str | bool) and held == have:
-        yield from (number(value.type, want + step) for step in _NEAR)
+        yield from (number(value.type, want + step) for step in near)
     if not isinstance(have, int) or not isinstance(want, int):
         return
     if size_of(value) == have:
-        yield from (new for step in _NEAR if (new := resized(value, want + step)))
+        yield from (new for step in near if (new := resized(value, want + step)))
     if isinstance(held, str):
         yield from (Literal(value.type, text) for text in _swap_units(held, have, want, rng))
         if str(have) in held:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from functools import lru_cache
 
 from branchlight.candidate.nodes import Call, Fixture, Prepared, Step, Value
 from branchlight.candidate.tree import inlined, prepare
@@ -14,14 +15,15 @@ from branchlight.solve.values.recipes import SETTERS, is_jdk
 _GETTER = re.compile(r"(?:(?:get|is|has)(?=[A-Z]))?(.)(.*)")
 
 
-def setter_names(getter: str) -> list[str]:
+@lru_cache(4096)
+def setter_names(getter: str) -> tuple[str, ...]:
     """What is likely to change the property, the likeliest first: for `getSize`, `setSize` and so on."""
     found = _GETTER.fullmatch(getter)
     assert found
     title, plain = found[1].upper() + found[2], found[1].lower() + found[2]
     verbs = [verb + stem for verb in ("set", "with", "add") for stem in (title, title.removesuffix("s"))]
     acts = [plain[:-2], plain[:-1]] if getter.startswith("is") and plain.endswith("ed") else []
-    return [*filter(None, [SETTERS.get(getter)]), *verbs, plain, *acts]
+    return (*filter(None, [SETTERS.get(getter)]), *verbs, plain, *acts)
 
 
 class Properties:

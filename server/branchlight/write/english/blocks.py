@@ -23,7 +23,11 @@ class Blocks:
 
     def passes_check(self, branch: Branch) -> bool:
         """The other way would have thrown."""
-        return any(self._ending(b) == "throw_statement" for b in branch.decision.branches if b != branch)
+        return any(self._ending(each) == "throw_statement" for each in _other_side(branch))
+
+    def passes_exit(self, branch: Branch) -> bool:
+        """The other way would have ended the method."""
+        return any(map(self.chooses_exit, _other_side(branch)))
 
     def chooses_exit(self, branch: Branch) -> bool:
         """It goes into either side of an `if`, and that side ends the method."""
@@ -87,6 +91,12 @@ def parsed(method: str) -> Node:
 def code_of(node: Node | None, method: str) -> str:
     """`node` is a part of `parsed(method)`."""
     return method[node.start_byte - len(_BEFORE) : node.end_byte - len(_BEFORE)] if node else ""
+
+
+def _other_side(branch: Branch) -> list[Branch]:
+    return (
+        [each for each in branch.decision.branches if each != branch] if branch.decision.kind == "if" else []
+    )
 
 
 def _last_statement(body: Node) -> str | None:

@@ -176,6 +176,12 @@ class Conditions:
         return _locals(self._file.text.slice(self._file.method_of(branch).span))
 
 
+@lru_cache(2)
+def conditions_of(file: SourceFile) -> Conditions:
+    """It reads the whole file, which is too slow to do for each test."""
+    return Conditions(file)
+
+
 def _nodes(node: Node) -> Iterator[Node]:
     pending = [node]
     while pending:

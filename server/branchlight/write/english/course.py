@@ -12,7 +12,7 @@ from branchlight.solve.subject import Subject
 from branchlight.source.identifiers import words
 from branchlight.source.structure import Branch
 from branchlight.write.english.blocks import Blocks
-from branchlight.write.english.conditions import Conditions
+from branchlight.write.english.conditions import conditions_of
 from branchlight.write.english.givens import Given, Givens
 from branchlight.write.english.outcome_text import simple_name
 from branchlight.write.english.path_text import branches_taken
@@ -34,7 +34,7 @@ FINDS = re.compile(r"(\w+) finds (nothing|something)")
 class Course:
     def __init__(self, subject: Subject, witness: Witness, givens: Givens) -> None:
         self._file, self._witness = subject.file, witness
-        self.conditions = Conditions(subject.file)
+        self.conditions = conditions_of(subject.file)
         self.blocks = Blocks(subject.file)
         self.called = method_called(subject, witness.candidate.act.member)
         self.givens = givens
@@ -54,6 +54,7 @@ class Course:
             self.goals[0].decision.method_key if self.goals else next((g.key for g in witness.goals), None)
         )
         self.own = self.taken_in(method)
+        self._said: dict[Branch, Phrase] = {}
 
     def about(self) -> list[Branch]:
         """The branches that explain the outcome, the best first."""
@@ -85,7 +86,12 @@ class Course:
         if not about or self.is_routine(about[0]):
             return [*exits[:1], *about]
         last = next(iter(self.taken), about[0])
-        if self.blocks.leaves(last) and last in own and self._gets_past_exit(about[0]) and last != about[0]:
+        if (
+            self.blocks.leaves(last)
+            and last in own
+            and self.blocks.passes_exit(about[0])
+            and last != about[0]
+        ):
             return [last, *about]
         if self._explains(about[0]):
             return about
@@ -101,10 +107,6 @@ class Course:
                     if leads or not (self.has_mocks and about[0] in self._witness.flips):
                         about.insert(0 if leads else len(about), last)
         return about
-
-    def _gets_past_exit(self, branch: Branch) -> bool:
-        others = (each for each in branch.decision.branches if each != branch)
-        return branch.decision.kind == "if" and any(map(self.blocks.chooses_exit, others))
 
     def is_way_out(self, branch: Branch) -> bool:
         """But for it the call would have given something, or done something."""
@@ -163,7 +165,11 @@ class Course:
         return next((each for each in inner if self.blocks.leaves(each) and self.is_visible(each)), branch)
 
     def say(self, branch: Branch) -> Phrase:
-        branch = self._behind(branch)
+        if branch not in self._said:
+            self._said[branch] = self._word(self._behind(branch))
+        return self._said[branch]
+
+    def _word(self, branch: Branch) -> Phrase:
         if branch.decision.kind == "catch":
             return self._caught(branch)
         went_round = branch.decision.kind == "foreach" and branch.decision.branches[0] in self.taken

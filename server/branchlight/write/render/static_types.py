@@ -26,12 +26,12 @@ def erased(type_: JType) -> JType:
 
 def bound(type_: JType) -> JType:
     """A wildcard's bound, as the type of a value that goes in."""
-    return replace(type_, wildcard="")
+    return replace(type_, wildcard="") if type_.wildcard else type_
 
 
 def descriptor_types(member: Member) -> list[JType]:
     """The erased parameter types, and last the result's."""
-    return parse_descriptor(member.descriptor)[-len(member.parameters) - 1 :]
+    return list(parse_descriptor(member.descriptor)[-len(member.parameters) - 1 :])
 
 
 def erased_parameters(member: Member) -> list[JType]:
@@ -65,7 +65,7 @@ class StaticTypes:
             ANY if each.variable or not self.can_name(erased(each)) else self.nameable(each)
             for each in type_.arguments
         )
-        return replace(type_, arguments=tuple(arguments))
+        return replace(type_, arguments=tuple(arguments)) if type_.arguments else type_
 
     def is_generic(self, name: str) -> bool:
         info = None if name in BOXES else self._catalog.describe(name)
@@ -105,8 +105,8 @@ class StaticTypes:
         signature = wanted.descriptor.rpartition(")")[0]
         found = (
             member
-            for member in self._catalog.members(bound(owner))
-            if (member.kind, member.name) == (wanted.kind, wanted.name)
+            for member in self._catalog.named(bound(owner), wanted.name)
+            if member.kind == wanted.kind
             and member.descriptor.rpartition(")")[0] == signature
             and self._catalog.accessible(member, self._package)
         )
@@ -128,9 +128,8 @@ class StaticTypes:
         own = erased_parameters(member), descriptor_types(member)[:-1]
         return [
             other
-            for other in self._catalog.members(bound(owner))
-            if other.name == member.name
-            and other.kind == member.kind
+            for other in self._catalog.named(bound(owner), member.name)
+            if other.kind == member.kind
             and (other.varargs or member.varargs or len(other.parameters) == len(member.parameters))
             and self._catalog.accessible(other, self._package)
             and erased_parameters(other) != own[0]

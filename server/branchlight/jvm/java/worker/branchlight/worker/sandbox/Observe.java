@@ -2,6 +2,7 @@ package branchlight.worker.sandbox;
 
 import branchlight.runtime.P;
 import branchlight.worker.Arguments;
+import branchlight.worker.Main;
 import branchlight.worker.Operation;
 import branchlight.worker.guard.Interleaving;
 import branchlight.worker.guard.Pace;
@@ -50,7 +51,10 @@ public final class Observe implements Operation {
         Map<String, Object> answer = new HashMap<>(batch.run(() -> {
             try {
                 Variation.use(new Variation());
-                survey(session, candidates, batch);
+                List<Boolean> completed = survey(session, candidates, batch);
+                Thread.interrupted(); // a candidate may have left the flag set
+                // The perturbed JVM can now begin its part.
+                Main.ask(Map.of("completed", completed, "known", List.copyOf(observer.known)));
                 for (int i = 0; i < candidates.size(); i++) {
                     batch.turnTo(i);
                     if (!batch.isAnswered(i)) {
@@ -67,9 +71,13 @@ public final class Observe implements Operation {
         return answer;
     }
 
-    /** Finds the classes that the candidates use, and the candidates that could disturb the others. */
-    private static void survey(Session session, List<?> candidates, Batch batch) {
+    /**
+     * Finds the classes that the candidates use, and the candidates that could disturb the others. Says of
+     * each whether it ran to its end.
+     */
+    private static List<Boolean> survey(Session session, List<?> candidates, Batch batch) {
         Observer observer = session.observer;
+        List<Boolean> completed = new ArrayList<>();
         for (int i = 0; i < candidates.size(); i++) {
             batch.turnTo(i);
             answerIfWorn(batch, Trial.run(session.used(), Pace.SEARCH, (List<?>) candidates.get(i)));
@@ -87,7 +95,9 @@ public final class Observe implements Operation {
             if (trial.completed()) {
                 observer.polluters.consider(candidate, changed);
             }
+            completed.add(trial.completed());
         }
+        return completed;
     }
 
     /** Otherwise the next JVM would be asked the same, and be worn out by it too. */
