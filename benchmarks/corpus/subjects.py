@@ -11,7 +11,6 @@ from benchmarks import maven
 from branchlight.errors import UserError
 
 _MOCKITO = "org.mockito:mockito-core:5.15.2"
-_UNTUNED = "spring-cloud-dataflow"
 _JACKSON = "com.fasterxml.jackson.core:jackson"
 # What each subject needs to compile, with its optional dependencies.
 _LIBRARIES = {
@@ -29,7 +28,9 @@ _LIBRARIES = {
         "javax.servlet:servlet-api:2.4",
         "javax.servlet.jsp:javax.servlet.jsp-api:2.2.1",
     ],
+    "ThreeTenExtra": ["org.joda:joda-convert:2.2.1"],
     "Time": ["org.joda:joda-convert:1.2"],
+    "Validator": ["commons-beanutils:commons-beanutils:1.9.4", "commons-digester:commons-digester:2.1"],
 }
 
 
@@ -69,7 +70,7 @@ def unseen() -> list[Target]:
 
 
 def applications(*, untuned: bool) -> list[Target]:
-    """Services and controllers. One application is kept apart: nothing is tuned on it."""
+    """Services and controllers. Some are kept apart: nothing is tuned on them."""
     return [
         Target(
             *(row["artifact"].split(":")[1], row["artifact"], row["class"], False),
@@ -78,7 +79,7 @@ def applications(*, untuned: bool) -> list[Target]:
             test_libraries=(_MOCKITO, f"org.springframework:spring-test:{row['spring-test']}"),
         )
         for row in _rows("applications.tsv")
-        if (_UNTUNED in row["artifact"]) == untuned
+        if (row["tuned on"] == "no") == untuned
     ]
 
 

@@ -78,6 +78,26 @@ def test_the_tests_say_what_they_should(application, name, wanted):
     assert [part for part in ("NullPointerException", "assertDoesNotThrow") if part in text] == []
 
 
+@pytest.mark.parametrize(
+    ("name", "test", "wanted"),
+    [
+        ("TicketDesk", "openReturnsPriority9WhenUrgent", ["assertEquals(9, result.getPriority())"]),
+        ("TicketDesk", "openReturnsNoPriorityWhenNotUrgent", ["assertEquals(0, result.getPriority())"]),
+        ("TicketDesk", "openThrowsRefusalWhenTitleExists", ['"duplicate", thrown.getErrorKey()', "never()"]),
+        ("TicketDesk", "closeCallsPageWhenNotQuietly", ['verify(pager).page("A short title")']),
+        ("TicketDesk", "closeSkipsPagerWhenQuietly", ["verifyNoInteractions(pager)"]),
+        ("TicketDesk", "searchReturnsInvalidWhenOwnerAndTitleAreNull", ['"invalid"']),
+        ("TicketDesk", "renameReturnsFormWhenTitleExists", ['"title", errors.getFieldError().getField()']),
+        ("TicketDesk", "mineReturnsTickets", ["assertEquals(List.of(ticket), mine)"]),
+        ("Span", "timesReturnsSpan", ["Span.ofDays(2)", "assertEquals(6, "]),
+        ("Span", "ofDaysReturnsZeroWhenDaysIs0", ["Span.ZERO"]),
+    ],
+)
+def test_a_test_is_named_for_what_its_branch_changes_and_checks_that(application, name, test, wanted):
+    body = application.tests(name).partition(f"void {test}() {{")[2].partition("@Test")[0]
+    assert [part for part in wanted if part not in body] == []
+
+
 def test_the_stable_part_of_a_random_value_is_asserted(application):
     text = application.tests("PrizeDraw")
     assert [

@@ -69,6 +69,12 @@ def test_a_default_that_an_initialiser_keeps_is_neither_pinned_nor_asserted(lab:
     assert [(show(each.result), each.pinned) for each in seen] == [("?", ())] * 3
 
 
+def test_a_default_that_only_a_getter_comes_by_is_not_asserted(lab: Lab) -> None:
+    [seen] = lab.observe(lab.call("lab.Forks.price"))
+    assert "46" not in show(seen.result)
+    assert show(seen.result).startswith("Price(")
+
+
 def test_what_an_initialiser_leaves_for_later_is_held_against_its_users(lab: Lab) -> None:
     names = ("Sweeper", "Hook", "Sleeper", "Tidy", "Quiet")
     *harmful, quiet = lab.observe(*(lab.call(f"lab.Initialisers${name}.get") for name in names))

@@ -61,6 +61,41 @@ def test_a_guard_clause_is_told_from_a_fork(body, leaving):
 
 
 @pytest.mark.parametrize(
+    ("body", "entered"),
+    [
+        ("if (a && b) x(); else y();", ["", "y();", "x();", "y();"]),
+        ("if (a || b) x();", ["x();", "", "x();", ""]),
+        ("if (!(a && b)) x();", ["", "x();", "", "x();"]),
+    ],
+)
+def test_only_the_part_that_decides_a_condition_enters_its_block(body, entered):
+    file = parsed(body)
+    assert [Blocks(file).code_entered(branch) for branch in file.branches] == entered
+
+
+def test_an_else_if_is_not_a_nested_check():
+    file = parsed("if (a) { if (b) x(); } else if (c) y(); else if (d) z(); else { if (e) w(); }")
+    assert {branch.decision.condition for branch in file.branches if Blocks(file).is_nested(branch)} == {
+        "b",
+        "e",
+    }
+
+
+@pytest.mark.parametrize(
+    ("condition", "true", "false"),
+    [
+        ("userRepository.existsById(id)", "user exists", "user does not exist"),
+        ("tickets.existsByTitle(title)", "title exists", "title does not exist"),
+        ("dao.countOrdersByUser(id) == 0", "no orders exist", "orders exist"),
+        ("isPasswordInvalid(password)", "password is invalid", "password is valid"),
+    ],
+)
+def test_a_question_to_a_collaborator_is_told_by_what_it_asks(condition, true, false):
+    file = parsed(f"if ({condition}) g();")
+    assert [Conditions(file).tell(branch).name for branch in file.branches] == [true, false]
+
+
+@pytest.mark.parametrize(
     ("body", "visible"),
     [
         ("if (id < limit) g();", True),

@@ -185,8 +185,6 @@ class Sandbox:
         self.polluters += batch.last_result.get("polluters", 0)
         known = batch.last_result.get("known", [])
         away.await_background(job)
-        if [each["known"] for each in surveys] != [known]:
-            abroad.clear()  # a class that only a getter uses must be initialised under other defaults too
         completed = [index for index, each in enumerate(answers) if "others" in each]
         travel([index for index in completed if index not in abroad], known)
         abroad = {index: abroad[index] for index in completed}

@@ -58,6 +58,8 @@ def ordinary_changes(candidate: Candidate, factory: CandidateFactory) -> list[Ch
             )
         elif isinstance(empty := place.value, Items) and _wants_items(empty, place):
             changes.append({place.route: ordinary.items(empty, place.name, place.member)})
+        elif isinstance(place.value, Constant) and place.value.field.name == "ZERO":
+            changes += ({place.route: new} for new in _amounts(place.value.type, factory, ordinary))
         elif isinstance(place.value, Constant) and (usual := ordinary.constant(place.value)):
             changes.append({place.route: usual})
         elif _is_letter(place.value) and (unit := ordinary.character(place.name)):
@@ -96,6 +98,18 @@ def _constants_for(place: Place, factory: CandidateFactory) -> list[Change]:
     return [
         {place.route: Constant(made.type, each)} for each in own[len(own) // 2 :][:2] if not each.deprecated
     ]
+
+
+def _amounts(type_: JType, factory: CandidateFactory, ordinary: OrdinaryValues) -> Iterator[Call]:
+    """`Days.days(3)` in place of `Days.ZERO`, which hides a swapped operator as 0 does."""
+    makers = (way.member for way in factory.producers.of(type_.name) if way.member and not way.owner)
+    for maker in makers:
+        kinds = [each.type.name for each in maker.parameters]
+        is_own = maker.owner == type_.name and (maker.static or maker.kind == "constructor")
+        if is_own and kinds in (["int"], ["long"]) and not maker.deprecated:
+            amount = ordinary.numbers(maker.parameters[0].type, "", maker)[-1]
+            yield Call(type_, maker, None, (amount,))
+            return
 
 
 def _fuller_texts(candidate: Candidate, factory: CandidateFactory) -> Iterator[Change]:

@@ -91,7 +91,12 @@ class Conditions:
         said = Phrase(said.prose, said.name.replace("is not null or empty", "is given"))
         said = Phrase(_UNWRAPPING.sub("", said.prose), said.name)
         asked = _CALL.fullmatch(condition)
-        if asked and asked[2] and words(said.name)[-1:] == words(asked[1])[1:][-1:]:
+        if (
+            asked
+            and asked[2]
+            and said.prose.endswith(f" {words(asked[1])[-1]} {asked[2]}")
+            and words(asked[1])[1:]
+        ):
             # "is async complete" reads better without what it was asked about.
             said = Phrase(said.prose.removesuffix(f" {asked[2]}"), said.name)
         if said.prose.endswith((" is true", " is false")):

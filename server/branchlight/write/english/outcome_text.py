@@ -112,7 +112,8 @@ class OutcomeText:
                     if isinstance(first.value, Literal) and not _moves(first.place)
                     else said.name
                 )
-                said = Phrase(f"returns what {source.prose} gives", f"{kind} from {source.name}")
+                name = kind if words(kind)[1:] == words(source.name) else f"{kind} from {source.name}"
+                said = Phrase(f"returns what {source.prose} gives", name)
             if status := self._status(first):
                 return Phrase(said.prose, status)
             return self._focused(said, first) or Phrase(said.prose, self._deed(first) or said.name)
@@ -150,7 +151,10 @@ class OutcomeText:
             about = about if focus.value.value else f"not {about}"
             return Phrase(f"{returns.prose} that is {about}", f"{returns.name} {about}")
         lacks = focus.claim in ("null", "empty", "absent") or is_default(focus.value)
-        return Phrase(f"{returns.prose} with {'no ' * lacks}{about}", f"returns {'no ' * lacks}{about}")
+        value = self._value(focus.value) if focus.claim == "equals" and not lacks else ""
+        is_short = about == focus.place.about.strip() and re.fullmatch(r"\d{1,3}", value)
+        held = f"no {about}" if lacks else f"{about} {value}" if is_short else about
+        return Phrase(f"{returns.prose} with {held}", f"returns {held}")
 
     def _does(self, effect: Check | Called) -> Phrase:
         if isinstance(effect, Called):

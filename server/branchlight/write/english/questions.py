@@ -2,11 +2,14 @@
 
 import re
 
+from branchlight.solve.values.ordinary import singular
 from branchlight.source.identifiers import words
 from branchlight.write.english.phrases import Phrase, plain, say_value
 from branchlight.write.english.words import infinitive
 
-_STORED = re.compile(r"(?:this\.)?([a-z]\w*?)(?:Repository|Repo|Dao|DAO)\.exists(?:By(\w+))?\(.*\)")
+_STORED = re.compile(
+    r"(?:this\.)?([a-z]\w*?)(?:Repository|Repo|Dao|DAO|(?<=s)(?=\.existsBy))\.exists(?:By(\w+))?\(.*\)"
+)
 _EXISTS = re.compile(r"(?:[\w.]+\.)?(?:is)?([a-zA-Z]\w*?)Exists?\(.*\)")
 _COUNTS = re.compile(r"[\w.]+\.count([A-Z]\w*?s)(?:(?:By|For)[A-Z]\w*)?\(.*\) (==|>|!=) 0")
 _VALIDATES = re.compile(r"(?:.*?([A-Z][a-z]+)Validator(?:\(\))?|[\w.]+)\.isValid\(([\w.]+(?:\(\))?)[,)].*")
@@ -17,7 +20,7 @@ _ADVERBED = re.compile(r"(only|already|still)([A-Z][a-z]+s)([A-Z]\w*)\((\w+)\)")
 def say_question(condition: str, holds: bool) -> Phrase | None:
     exists, negation = "exists" if holds else "does not exist", "" if holds else "not "
     if found := _STORED.fullmatch(condition):
-        thing, key = _spaced(found[1]), _spaced(found[2] or "id")
+        thing, key = _spaced(singular(found[1])), _spaced(found[2] or "id")
         if key == "id":
             return Phrase(f"the {thing} {exists}", f"{thing} {exists}")
         return Phrase(f"the {thing} with that {key} {exists}", f"{key} {exists}")

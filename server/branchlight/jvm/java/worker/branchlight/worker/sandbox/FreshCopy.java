@@ -71,6 +71,11 @@ final class FreshCopy {
         return changed;
     }
 
+    /** The next {@link #take} loads the classes again. */
+    void discard() {
+        copy.spoiled = true;
+    }
+
     /** The probes that a test takes just by being the first to use this class. */
     BitSet initialiserHits(Class<?> type) {
         return initialiserHits.getOrDefault(type, new BitSet());

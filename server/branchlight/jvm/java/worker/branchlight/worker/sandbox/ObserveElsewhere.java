@@ -31,6 +31,8 @@ public final class ObserveElsewhere implements Operation {
 
     private Observer observer;
     private List<Locales> languages;
+    /** A sample, by a getter for one, initialised a class under the sample's defaults and not its world's. */
+    private boolean initialisedLate;
 
     @Override
     public Map<String, Object> run(Arguments request, Consumer<Map<String, Object>> events) throws Exception {
@@ -52,6 +54,15 @@ public final class ObserveElsewhere implements Operation {
     }
 
     private Map<String, Object> observe(List<?> candidate) throws Exception {
+        Map<String, Object> answer;
+        do {
+            initialisedLate = false;
+            answer = observeOnce(candidate);
+        } while (initialisedLate);
+        return answer;
+    }
+
+    private Map<String, Object> observeOnce(List<?> candidate) throws Exception {
         Variation watched = Variations.elsewhere();
         Map<String, Object> first = samplePinned(0, candidate, watched);
         boolean changesStatics = observer.changedStatics;
@@ -108,7 +119,13 @@ public final class ObserveElsewhere implements Operation {
         take(world, Variations.elsewhere());
         setDefaults.run();
         Variation.use(variation);
-        return observer.sampleFresh(observer.foreign.get(world), candidate);
+        int known = observer.known.size();
+        Map<String, Object> sample = observer.sampleFresh(observer.foreign.get(world), candidate);
+        if (observer.known.size() > known) {
+            observer.foreign.get(world).discard();
+            initialisedLate = true;
+        }
+        return sample;
     }
 
     private ProjectCopy take(int world, Variation variation) {

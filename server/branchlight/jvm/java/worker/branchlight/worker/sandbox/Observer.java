@@ -97,8 +97,12 @@ final class Observer {
     /** With the state before the call too. Static state is put back, as a flip can leave any behind. */
     Map<String, Object> sampleChanges(Pace pace, List<?> candidate, int flipped) throws Exception {
         ThreadLocals.forget();
+        int initialised = known.size();
         Map<String, Object> sample = sample(new Trial(plain.take(), pace), candidate, true, flipped);
         plain.giveBack();
+        if (flipped != P.NO_PROBE && known.size() > initialised) {
+            plain.discard(); // an initialiser may have met the flip, and kept what it gave
+        }
         return sample;
     }
 
