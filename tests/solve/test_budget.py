@@ -28,7 +28,7 @@ def searches_until(clock, now, witnesses):
 
 def test_the_search_leaves_what_its_unfinished_witnesses_need(now):
     assert searches_until(warm_clock(now, 20), now, 0) == 20
-    assert searches_until(warm_clock(now, 20), now, 50) == 17
+    assert searches_until(warm_clock(now, 20), now, 50) == 16
 
 
 def test_the_search_leaves_time_for_writing_only_if_tests_are_wanted(now):

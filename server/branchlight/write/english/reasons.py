@@ -189,11 +189,15 @@ class _Reasoner:
         ):
             return []
         parts = re.findall(r"\w+", formula)
-        return [asked[0].said] if asked[0].variable in parts and str(result.value) not in parts else []
+        is_worked_out = str(result.value) not in parts and result.value != asked[0].value.value
+        return [asked[0].said] if asked[0].variable in parts and is_worked_out else []
 
     def _pointed(self, given: Given, told: Sequence[Branch]) -> Phrase:
         """Of a text, the character that the test's branch looks for."""
-        if not given.is_text or not _GUESS.search(given.said.name):
+        seen = self._witness.observation
+        is_negative = isinstance(seen.result, Literal) and seen.result.value == -1
+        is_refused = "unclosed" in given.said.name and (is_negative or gives_nothing(seen))
+        if not given.is_text or is_refused or not _GUESS.search(given.said.name):
             return given.said
         sought = (each for branch in (*told, *self._course.goals) if (each := _character_sought(branch)))
         name = next(sought, None)
