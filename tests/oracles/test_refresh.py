@@ -116,3 +116,57 @@ def test_only_a_changed_value_is_refreshed(capsys):
         "refusal",
         "scaled",
     }
+
+
+GATE = """class Gate {
+    static class Refusal extends RuntimeException {
+        Refusal() { super("closed"); }
+        public int getCode() { return 423; }
+    }
+    static void quiet(Runnable alarm) { throw new Refusal(); }
+    static void loud(Runnable alarm) { alarm.run(); throw new Refusal(); }
+}
+"""
+REFUSED = """
+    /*
+     * @Intent {name} throws Refusal.
+     * @Path   no decisions
+     * @State  Input: alarm = a mock
+     *         Expected: throws Refusal with message "closed" and code 403; does not call alarm (observed)
+     */
+    @Test
+    void {name}Throws() {{
+        // Arrange
+        Runnable alarm = mock(Runnable.class);
+
+        // Act
+        Executable call = () -> Gate.{name}(alarm);
+
+        // Assert
+        Gate.Refusal thrown = assertThrows(Gate.Refusal.class, call);
+        assertEquals("closed", thrown.getMessage());
+        assertEquals(403, thrown.getCode());
+        verifyNoInteractions(alarm);
+    }}
+"""
+MOCKING_HEAD = """import static org.junit.jupiter.api.Assertions.*;
+import static org.mockito.Mockito.*;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+"""
+
+
+def test_a_test_of_an_exception_keeps_all_its_checks(capsys):
+    root = TOOLS / "test-builds" / "gate"
+    quiet, loud = (REFUSED.format(name=name) for name in ("quiet", "loud"))
+    tests = f"{MOCKING_HEAD}\nclass GateTest {{{quiet}{loud}}}\n"
+    files = {"src/main/java/Gate.java": GATE, "src/test/java/GateTest.java": tests}
+    write_files(root, {"pom.xml": pom(mockito=True), **files})
+
+    assert main(["refresh", str(root), "--format", "json"]) == 1
+
+    [refreshed] = json.loads(capsys.readouterr().out)["refreshed"]
+    assert refreshed["now"] == 'throws Refusal with message "closed" and code 423; does not call alarm'
+    after = (root / "src/test/java/GateTest.java").read_text()
+    assert "assertEquals(423, thrown.getCode());\n        verifyNoInteractions(alarm);" in after
+    assert loud in after

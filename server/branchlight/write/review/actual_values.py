@@ -23,8 +23,17 @@ static final class NAME {
     void call(Gives call) throws Throwable { saw(-1, false, call.get()); acted(); }
     void call(Does call) throws Throwable { call.run(); acted(); }
     void acted() { acted = true; }
-    void caught(Throwable thrown) {
+    void caught(Throwable thrown, String... getters) {
         put(acted ? "broke" : "threw", true, thrown.getClass().getName(), java(thrown.getMessage()));
+        for (String name : getters) {
+            try {
+                java.lang.reflect.Method getter = thrown.getClass().getMethod(name);
+                getter.setAccessible(true);
+                put(name, false, getter.getReturnType().getTypeName(), java(getter.invoke(thrown)));
+            } catch (ReflectiveOperationException e) {
+                continue; // it now throws something else
+            }
+        }
     }
     AssertionError report() { return new AssertionError("<<<" + out + ">>>"); }
     void saw(int at, boolean failed, Object value) {
@@ -95,6 +104,8 @@ class ActualValues:
     """By the index of the assertion. The result is at `RESULT_AT`."""
     thrown: Seen | None = None
     """By the call."""
+    details: dict[str, Seen] = field(default_factory=dict)
+    """Of that exception, by the getters that the test asserts."""
     broken: bool = False
     """An assertion failed that is not about a value."""
 
@@ -120,7 +131,8 @@ def read_actual_values(
 
 def _instrumented(text: Text, parsed: ParsedTest) -> list[Edit]:
     opening = f"{_NAME} $s = new {_NAME}(); try {{\n"
-    closing = "\n} catch (Throwable $t) { $s.caught($t); } throw $s.report();\n"
+    getters = "".join(f', "{name}"' for name in parsed.details)
+    closing = f"\n}} catch (Throwable $t) {{ $s.caught($t{getters}); }} throw $s.report();\n"
     if parsed.deferred:
         return [Edit(parsed.steps, f"{opening}$s.call(() -> {parsed.call});{closing}")]
     result = f" $s.saw({RESULT_AT}, false, {parsed.variable});" if parsed.variable else ""
@@ -139,6 +151,8 @@ def _decoded(report: str) -> ActualValues:
             actual.thrown = seen
         elif key == "broke":
             actual.broken = True
+        elif key.startswith("get"):
+            actual.details[key] = seen
         else:
             actual.values[int(key)] = seen
     return actual

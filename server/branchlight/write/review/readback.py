@@ -1,8 +1,9 @@
 """Reads a generated test's call and assertions back from its file, however it has been formatted."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from tree_sitter import Node
 
@@ -30,6 +31,8 @@ _OF_VALUE = (
 _MATCHERS = re.compile(
     r"(?:\w+\.)?(?:is\( ?)?(?:\w+\.)?(?:is|equalTo|nullValue|closeTo|empty|contains|containsInAnyOrder)\("
 )
+_DETAIL = re.compile(r'\bthrown\w*\s*\.(get\w+)\(\)|hasFieldOrPropertyWithValue\(\s*"(\w+)"')
+_ON_MOCKS = re.compile(r"(?:[\w.]+\.)?(?:verify\w*\(|ArgumentCaptor\b)|@SuppressWarnings")
 _ORIGIN = re.compile(r"\((documented|specified|deduced|confirmed)\)\s*$")
 _ROW = re.compile(r'("(?:[^"\\\n]|\\.)*")\s*,?[ \t]*(//[^\r\n]*(?:\s*//[^\r\n]*)*)?')
 """A formatter may wrap a row's comment."""
@@ -81,11 +84,21 @@ class ParsedTest:
     throws_at: int | None
     """Where a `throws` clause would go. None if there is one."""
     table: tuple[TableLine, ...]
+    details: tuple[str, ...]
+    """The getters of an expected exception that it asserts, but for the message's."""
+    interactions: Span | None
+    """The checks on mocks that end a test of an exception."""
 
 
 def read_back(text: Text, test: GeneratedTest, actual_first: bool = False) -> ParsedTest | None:
     """None if it has lost its Act and Assert. TestNG's assertions have `actual_first`."""
     return _Reader(text, test, actual_first).read()
+
+
+def _details(statements: Iterable[str]) -> tuple[str, ...]:
+    found = (each for code in statements for each in _DETAIL.findall(code))
+    getters = (getter or f"get{name[0].upper()}{name[1:]}" for getter, name in found)
+    return tuple(dict.fromkeys(each for each in getters if each != "getMessage"))
 
 
 class _Reader:
@@ -123,6 +136,8 @@ class _Reader:
             each for node in statements[: marks[0][0]] for each in node.children_by_field_name("declarator")
         )
         parameters = child(method, "parameters")
+        own = list(takewhile(lambda each: not _ON_MOCKS.match(self._code(each)), later))
+        on_mocks = later[len(own) :]
         return ParsedTest(
             self._span(act),
             self._code(code),
@@ -137,6 +152,10 @@ class _Reader:
             frozenset(self._code(child(each, "name")) for each in (*declared, *parameters.named_children)),
             None if any(part.type == "throws" for part in method.children) else self._span(parameters).end,
             self._table(),
+            _details(map(self._code, own)) if deferred else (),
+            Span(self._span(on_mocks[0]).start, self._span(on_mocks[-1]).end)
+            if on_mocks and deferred
+            else None,
         )
 
     def _mark(self, title: str, body: Node, statements: Sequence[Node]) -> tuple[int, int] | None:

@@ -28,6 +28,7 @@ from branchlight.write.review.readback import ParsedTest
 from branchlight.write.row import plain_block
 
 _VALUE = rf"(?:{QUOTED}|[^;\"])+?"
+_THROWS = re.compile(rf"throws {_VALUE}(?=; |$)")
 _INTENT = re.compile(
     rf"((?:new )?[\w$]+) (?:returns|throws|does not|sets|creates|calls|leaves|writes|updates|empties) "
     rf"(?:{QUOTED}|[^\"])+?( when .*?)?\.(?= This | It fails |$)"
@@ -71,17 +72,25 @@ class Restater:
         self._margin = _margin(self._text, parsed.act.start)
 
     def outcome(self, expectation: Expectation) -> Restated:
-        """Writes Act and Assert anew, as when a call that returned now throws."""
+        """Writes Act and Assert anew, as when a call that returned now throws.
+
+        One that threw and still does keeps its checks on mocks.
+        """
         parsed, block = self._parsed, self._block()
         arrangement = Arrangement(one_line(parsed.call), list(self._act.member.throws), {}, {}, "")
         Body(block, self._act, arrangement, expectation, self._conventions.style)
-        edits = [Edit(parsed.steps, self._code(block.lines))]
+        code, kept = self._code(block.lines), expectation.thrown and parsed.interactions
+        told = self._words(expectation, {})
+        expected = told.full()
+        if kept and (old := _THROWS.match(self._test.comment.expected)):
+            code += self._conventions.newline + self._margin + self._text.slice(kept)
+            expected += old.string[old.end() :]
+        edits = [Edit(parsed.steps, code)]
         if parsed.throws_at is not None and (thrown := block.types.throws_clause(block.thrown)):
             edits.append(
                 Edit(Span(parsed.throws_at, parsed.throws_at), f" throws {self._scope.type(thrown)}")
             )
-        told = self._words(expectation, {})
-        comment = replace(self._test.comment, expected=told.full())
+        comment = replace(self._test.comment, expected=expected)
         return self._finished(
             self._with_intent(comment, told.brief(), expectation.crash),
             expectation.origin,

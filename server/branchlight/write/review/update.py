@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import starmap
 
 from branchlight import janitor
 from branchlight.candidate.nodes import Call, Literal, Null
@@ -21,7 +22,7 @@ from branchlight.solve.subject import Subject
 from branchlight.source.text import Edit, Text, apply_edits
 from branchlight.write.comment import Origin
 from branchlight.write.english.outcome_text import simple_name
-from branchlight.write.english.words import shorten
+from branchlight.write.english.words import property_words, shorten
 from branchlight.write.expect.expectation import RESULT, Check, Expectation, Place
 from branchlight.write.expect.promised import check_for
 from branchlight.write.frameworks.registry import FRAMEWORKS
@@ -218,9 +219,9 @@ class _TestFile:
         seen, member = actual_values[0], self._member(parsed)
         restater = Restater(self._subject, self._conventions, scope, test, parsed, member)
         if seen.thrown:
-            return restater.outcome(
-                self._thrown(seen.thrown, with_message=" with message " in test.comment.expected)
-            )
+            thrown = self._thrown(seen.thrown, with_message=" with message " in test.comment.expected)
+            details = starmap(self._detail, seen.details.items())
+            return restater.outcome(replace(thrown, checks=(*thrown.checks, *details)))
         result = seen.values.get(RESULT_AT)
         if parsed.deferred or (seen.broken and result and result.code == "null"):
             if not result:
@@ -349,6 +350,10 @@ class _TestFile:
         place = Place(RESULT, STRING, (".getMessage()",), "message")
         checks = (Check(place, "equals", Literal(STRING, message)),) if isinstance(message, str) else ()
         return Expectation(checks, thrown=JType(self._types.nameable(seen.type).name), crash=crash)
+
+    def _detail(self, getter: str, seen: Seen) -> Check:
+        place = Place(RESULT, seen.type, (f".{getter}()",), " ".join(property_words(getter)))
+        return replace(self._check(RESULT, seen.type, _plain(seen.code)), place=place)
 
     def _check(self, root: int, type_: JType, plain: Plain, code: str = "") -> Check:
         """`code` has the digits that the user typed, which matter to a BigDecimal."""
