@@ -5,23 +5,18 @@ or a zero, and a test of that would pass whatever the method computed. A change 
 before and takes the same branches.
 """
 
-import json
-import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice, takewhile
-from typing import cast
+from itertools import takewhile
 
 from branchlight.candidate.nodes import (
     Answer,
     Call,
     Callback,
     Candidate,
-    Constant,
     Injected,
     Items,
-    Literal,
     Null,
     Prepared,
     Reply,
@@ -32,7 +27,6 @@ from branchlight.candidate.nodes import (
 )
 from branchlight.candidate.tree import (
     Place,
-    Route,
     has_mocks,
     is_inner,
     item_slots,
@@ -41,36 +35,29 @@ from branchlight.candidate.tree import (
     put,
     walk,
 )
-from branchlight.candidate.types import STRING, JType, Member
+from branchlight.candidate.types import JType, Member
 from branchlight.jvm.outcome import Run
 from branchlight.solve.budget import Clock
 from branchlight.solve.goals import GoalTable
 from branchlight.solve.minimize.polish import Draft
-from branchlight.solve.plain_values import DECIMAL, PlainValues
+from branchlight.solve.minimize.realism import Options, Realism
+from branchlight.solve.minimize.valid import Validator
+from branchlight.solve.plain_values import PlainValues
 from branchlight.solve.runner import Runner
 from branchlight.solve.search.factory import CandidateFactory
 from branchlight.solve.search.feedback import StubCall, stub_calls, without_idle_answers
 from branchlight.solve.usage import Executed
-from branchlight.solve.values.constraints import constraints_of, is_validated
 from branchlight.solve.values.driving import driven
-from branchlight.solve.values.properties import setter_names, with_property
+from branchlight.solve.values.properties import with_property
 from branchlight.solve.values.recipes import RECIPES
 from branchlight.solve.values.replies import echo, with_replies
-from branchlight.source.identifiers import camel, words
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 6, 24
 _DEEPEST_FILLED = 9
-_DATE = "java.time.LocalDate", "of"
 _PLAIN = ("java.lang.String", "java.net.URI", "java.math.BigDecimal", "java.util.UUID")
 _MOST_DESCRIBED = 10
 _DESCRIBING = frozenset({"getId", "getName", "getType", "getTitle", "getUri", "getUrl"})
-_BOUND = re.compile(r"\.(?:fromJson|readValue|parseObject)\([^;]*?(\w+)\.class\)")
-_MOST_IN_BODY = 3
 _MOST_BORROWED = 3
-_READS_TODAY = re.compile(r"\bLocalDate\.now\(\)")
-
-Options = list[Candidate]
-"""Ways to make one change, the best first."""
 
 
 class Completer:
@@ -79,6 +66,8 @@ class Completer:
         self._table = table
         self._runner = runner
         self._plain = PlainValues(factory)
+        self._realism = Realism(factory, self._plain, self._executed)
+        self._validator = Validator(factory, self._plain)
         self._items: dict[JType, list[Value]] = {}
         """What the other witnesses have in their collections."""
 
@@ -103,7 +92,9 @@ class Completer:
     def make_valid(self, drafts: Sequence[Draft]) -> None:
         """Last of all changes, since a value that is ordinary for its name may break a constraint."""
         tries = [
-            (draft, valid) for draft in drafts if (valid := self._valid(draft.candidate)) != draft.candidate
+            (draft, valid)
+            for draft in drafts
+            if (valid := self._validator.valid(draft.candidate)) != draft.candidate
         ]
         for (draft, valid), run in zip(tries, self._runner.run([valid for _, valid in tries]), strict=True):
             if self._holds(draft, run):
@@ -130,7 +121,7 @@ class Completer:
             yield [without_idle_answers(draft.candidate, draft.run)]
             yield from self._each_once(draft, self._lacks)
             yield [without_idle_answers(draft.candidate, draft.run)]
-        yield from self._each_once(draft, self._unrealistic)
+        yield from self._each_once(draft, self._realism.changes)
 
     @staticmethod
     def _each_once(
@@ -201,32 +192,6 @@ class Completer:
         options = dict.fromkeys([replace(candidate, setup=setup), candidate])
         return [each for each in options if each != draft.candidate]
 
-    def _valid(self, candidate: Candidate) -> Candidate:
-        """A framework hands on an argument marked @Valid only if it is, or else says that it is not."""
-        act, valid = candidate.act, candidate
-        for at, parameter in enumerate(act.member.parameters):
-            if is_validated(parameter) and not any(map(_has_errors, act.arguments[at + 1 : at + 2])):
-                valid = self._with_valid(valid, (0, at + bool(act.receiver)))
-        return valid
-
-    def _with_valid(self, candidate: Candidate, route: Route) -> Candidate:
-        value = cast("Value", node_at(candidate, route))
-        for name, constraints in constraints_of(value.type, self._factory.catalog).items():
-            for place in places(candidate):
-                if _is_property(place, route, name) and not constraints.allow(place.value):
-                    new = constraints.first_allowed(
-                        place.slot, self._plain.of(place.slot, name, place.member)
-                    )
-                    candidate = put(candidate, place.route, new or place.value)
-                    break
-            value = cast("Value", node_at(candidate, route))
-            for setter in self._factory.values.properties.unset(value, [camel(["get", name])]):
-                slot = setter.parameters[0].type if setter.parameters else setter.type
-                needed = constraints.required or slot.is_primitive
-                if needed and (new := constraints.first_allowed(slot, self._plain.of(slot, name, setter))):
-                    candidate = put(candidate, route, with_property(value, Step(setter, (new,))))
-        return candidate
-
     def _throwing(self, draft: Draft) -> Options:
         """A catch is best reached by the first call that can throw, and never by a null that a mock gave."""
         if not draft.run.hits & self._table.catches:
@@ -264,7 +229,7 @@ class Completer:
             if self._hides_commands(candidate, place, executed):
                 yield (place.route, "mock"), partial(self._mocked, candidate, place)
             if isinstance(value, Null):
-                yield (place.route, "null"), partial(self._replacements, candidate, place)
+                yield (place.route, "null"), partial(self._realism.replacements, candidate, place)
             if is_inner(candidate, place):
                 continue
             if shows_values and _is_empty(place):
@@ -272,7 +237,7 @@ class Completer:
             if not isinstance(value, Call | Prepared) or len(place.route) > _DEEPEST_FILLED:
                 continue
             getters = usage.read_from(value.type, executed.computed) | executed.everything.compared
-            if isinstance(value, Call) and (fuller := values.fuller_constructor(value, getters)):
+            if isinstance(value, Call) and (fuller := values.filler.fuller_constructor(value, getters)):
                 yield (place.route, fuller), partial(self._constructed, candidate, place, fuller)
             for setter in values.properties.unset(value, getters):
                 if not _nests(setter, value.type):
@@ -340,11 +305,6 @@ class Completer:
         rows = zip(*columns, strict=False) if columns else [()]
         return [replace(callback, call=Step(function, row)) for row in rows]
 
-    def _replacements(self, candidate: Candidate, place: Place) -> Options:
-        return [
-            put(candidate, place.route, new) for new in self._plain.of(place.slot, place.name, place.member)
-        ]
-
     def _with_item(self, candidate: Candidate, place: Place) -> Options:
         empty = place.value
         assert isinstance(empty, Items)
@@ -373,76 +333,9 @@ class Completer:
                 options.append(put(candidate, place.route, value))
         return options[::-1] if isinstance(value, Prepared) else []
 
-    def _unrealistic(self, draft: Draft) -> Iterator[tuple[object, Callable[[], Options]]]:
-        """Zero and one hide what is added to them or multiplied by them, and 1970 is nobody's today."""
-        samples = self._factory.usage.reached_from(draft.candidate.act.member).parsed
-        for place in places(draft.candidate):
-            value = place.value
-            if _is_json_object(value) and (bodies := self._bodies(draft)):
-                yield place.route, partial(self._restored, draft.candidate, place, bodies, first=True)
-            elif wholes := [sample for sample in samples if _is_cut_from(value, sample)]:
-                yield place.route, partial(self._restored, draft.candidate, place, wholes)
-            elif value.type == DECIMAL and isinstance(value, Constant):
-                yield place.route, partial(self._replacements, draft.candidate, place)
-            elif isinstance(value, Call) and value.type.name == "java.time.Clock":
-                yield place.route, partial(self._today, draft.candidate, place)
-            elif isinstance(value, Call) and (value.member.owner, value.member.name) == _DATE:
-                yield place.route, partial(self._far_from_today, draft, place, value)
-
-    def _bodies(self, draft: Draft) -> list[str]:
-        """JSON with some texts of the class that the code reads it into."""
-        bodies = []
-        for name in _BOUND.findall(self._executed(draft).everything.text):
-            kind = self._factory.values.known_types.get(name)
-            members = self._factory.catalog.members(kind) if kind else ()
-            setters = [each for each in members if each.signature.endswith("(Ljava/lang/String;")]
-            texts = {
-                camel(words(each.name)[1:]): text.value
-                for each in setters
-                if each.name.startswith("set")
-                and isinstance(text := self._plain.of(STRING, "", each)[0], Literal)
-            }
-            bodies += [json.dumps(dict(islice(texts.items(), _MOST_IN_BODY)))] if texts else []
-        return bodies
-
-    def _restored(
-        self, candidate: Candidate, place: Place, samples: Sequence[str], *, first: bool = False
-    ) -> Options:
-        """Shrinking leaves the least that a parser takes, such as "7-e-1-6-4" for a UUID."""
-        plain = [] if first else self._replacements(candidate, place)
-        return [*plain, *(put(candidate, place.route, Literal(place.value.type, each)) for each in samples)]
-
-    def _far_from_today(self, draft: Draft, place: Place, date: Call) -> Options:
-        """A date that is compared with the machine's own must stay on its side of it."""
-        if not _READS_TODAY.search(self._executed(draft).everything.text) or len(date.arguments) != 3:
-            return []
-        days = (tuple(Literal(JType("int"), part) for part in (year, 1, 1)) for year in (1999, 2999))
-        return [put(draft.candidate, place.route, replace(date, arguments=day)) for day in days]
-
-    def _today(self, candidate: Candidate, place: Place) -> Options:
-        return [put(candidate, place.route, self._plain.clock())]
-
 
 def _replying(candidate: Candidate, call: StubCall, reply: Reply) -> Candidate:
     return put(candidate, call.place.route, with_replies(call.stub, [reply]))
-
-
-def _is_cut_from(value: Value, sample: str) -> bool:
-    text, rest = value.value if isinstance(value, Literal) else None, iter(sample)
-    return isinstance(text, str) and 2 < len(text) < len(sample) and all(unit in rest for unit in text)
-
-
-def _is_json_object(value: Value) -> bool:
-    return isinstance(value, Literal) and bool(re.fullmatch(r"\{.*\}", str(value.value)))
-
-
-def _has_errors(binding: Value) -> bool:
-    return isinstance(binding, Prepared) and any(s.member.name.startswith("reject") for s in binding.steps)
-
-
-def _is_property(place: Place, owner: Route, name: str) -> bool:
-    within = len(place.route) > len(owner) and place.route[: len(owner)] == owner
-    return within and bool(place.member and (place.name == name or place.member.name in setter_names(name)))
 
 
 def _is_wiring(field: Step) -> bool:

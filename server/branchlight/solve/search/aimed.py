@@ -68,7 +68,7 @@ class Aim:
         return with_replies(stub, self._values.replies.to(method, 1, mock=stub.mock))
 
     def _setting(self, value: Value, setter: Member) -> Value:
-        return with_property(value, self._values.setting(setter, 1))
+        return with_property(value, self._values.filler.setting(setter, 1))
 
     def _changed(self, place: Place) -> Value | None:
         roll, value = self._rng.random(), place.value

@@ -158,7 +158,7 @@ class Feedback:
             if isinstance(place.value, Null):
                 new = values.build(place.slot, place.name, 2)
             else:
-                new = values.filled(place.value, getters, 1, chance=1 if found else 0.7)
+                new = values.filler.filled(place.value, getters, 1, chance=1 if found else 0.7)
             if new:
                 yield put(candidate, place.route, new)
 
@@ -168,5 +168,5 @@ class Feedback:
         for place in reversed(spots):
             value = cast("Value", node_at(filled, place.route))
             if not is_inner(filled, place) and self._values.properties.unset(value, getters):
-                filled = put(filled, place.route, self._values.filled(value, getters, 1, chance=1))
+                filled = put(filled, place.route, self._values.filler.filled(value, getters, 1, chance=1))
         return filled if filled is not candidate else None

@@ -235,7 +235,7 @@ class Mutator:
             return prepare(value.value, (*value.steps[:at], *again, *value.steps[at + 1 :])[:_MOST_STEPS])
         if roll < 0.4 and (unset := self._values.properties.unset(value, self._values.code.read)):
             setter = rng.choice([each for each in unset if each.name in self._values.preferred] or unset)
-            return with_property(value, self._values.setting(setter, 1))
+            return with_property(value, self._values.filler.setting(setter, 1))
         if (
             roll < 0.6
             and isinstance(value, Call | Prepared | Constant)
@@ -288,7 +288,9 @@ class Mutator:
         at = rng.randint(0, len(items) // width) * width
         roll = rng.random()
         if roll < 0.5 or not items:
-            added = self._values.entry(slots, 1) or tuple(self._values.make(slot, name, 1) for slot in slots)
+            added = self._values.filler.entry(slots, 1) or tuple(
+                self._values.make(slot, name, 1) for slot in slots
+            )
             return Items(value.type, items[:at] + added + items[at:])
         if roll < 0.75:
             at = min(at, len(items) - width)

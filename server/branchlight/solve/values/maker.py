@@ -6,6 +6,8 @@ from branchlight.candidate.nodes import Value
 from branchlight.candidate.types import JType, Member
 from branchlight.solve.usage import Code, Lookup
 from branchlight.solve.values.members import Members
+from branchlight.solve.values.producers import Producer
+from branchlight.solve.values.properties import Properties
 
 
 class Maker(Protocol):
@@ -13,6 +15,8 @@ class Maker(Protocol):
     preferred: frozenset[str]
     code: Code
     full: bool
+    properties: Properties
+    used: list[Producer]
 
     def make(self, slot: JType, name: str = "", depth: int = 0) -> Value: ...
 

@@ -18,16 +18,17 @@ from branchlight.candidate.nodes import (
     TempPath,
     Value,
 )
-from branchlight.candidate.tree import children, item_slots, prepare, walk
+from branchlight.candidate.tree import children, item_slots, prepare
 from branchlight.candidate.types import BOXES, OBJECT, STRING, JType, Member
 from branchlight.jvm.javac.catalog import Catalog
 from branchlight.solve.minimize.simplicity import price
 from branchlight.solve.usage import Code, Lookup, Usage
+from branchlight.solve.values.filling import Filler
 from branchlight.solve.values.generics import INTEGER, Generics
 from branchlight.solve.values.literals import Literals
 from branchlight.solve.values.members import Members
 from branchlight.solve.values.producers import Producer, Producers, generic_type, pick
-from branchlight.solve.values.properties import Properties, setter_names, with_property
+from branchlight.solve.values.properties import Properties
 from branchlight.solve.values.recipes import RECIPES, is_jdk, jdk
 from branchlight.solve.values.recipes.model import Sample
 from branchlight.solve.values.reflection import CLASS, Reflection
@@ -37,8 +38,6 @@ from branchlight.solve.values.sizes import common_side, fit_to_size, grid, holds
 
 _DEEPEST = 5
 _POOL_SIZE = 24
-_MOST_PROPERTIES = 16
-_FILLED_BY_NESTING = (0.9, 0.6, 0.4)
 _HOLDS_NOTHING = frozenset({"empty", "error", "failedFuture"})
 _VOID = JType("java.lang.Void")
 _LIST, _SET, _MAP = "java.util.List", "java.util.Set", "java.util.Map"
@@ -106,9 +105,7 @@ class Values:
         self.code = Code("")
         """What the call in hand runs."""
         self.full = False
-        self._nesting = 0
-        self._setters: dict[Member, Producer] = {}
-        """Each with its record of how often the candidates that used it could be built."""
+        self.filler = Filler(self, producers, generics, rng)
         self._rng = rng
         self._pool: dict[JType, list[Value]] = {}
         self._plainest: dict[JType, list[Value]] = {}
@@ -289,58 +286,6 @@ class Values:
             return self.replies.stub(self._generics.concrete(slot), depth, mock=True)
         return self.build(slot, name, depth) or Null(slot)
 
-    def filled(self, value: Value, getters: Collection[str], depth: int, chance: float) -> Value:
-        """With values for the properties that the getters read, each by that chance."""
-        unset = self.properties.unset(value, getters)
-        for setter in unset if len(unset) <= _MOST_PROPERTIES else self._rng.sample(unset, _MOST_PROPERTIES):
-            record = self._setters.setdefault(setter, Producer("member", 1, setter))
-            if self._rng.random() < chance * (
-                min(1, 3 * record.promise(0)) if self.full and chance < 1 else 1
-            ):
-                step = self.setting(setter, depth + 1)
-                if self.full and chance < 1 and any(isinstance(part, Null) for part in walk(step)):
-                    continue  # it lies too deep to be built
-                self.used.append(record)
-                value = with_property(value, step)
-                keyed = [each for each in self.code.lookups if setter.name in setter_names(each.method)]
-                for lookup in keyed if len(keyed) > 1 and len(setter.parameters) == 2 else ():
-                    if self._rng.random() < chance:
-                        value = with_property(value, self.setting(setter, depth + 1, [lookup]))
-        return value
-
-    def fuller_constructor(self, made: Call, getters: Collection[str]) -> Member | None:
-        """In place of one without parameters: the shortest that gives all it can of what no setter does."""
-        if made.member.kind != "constructor" or made.arguments or is_jdk(made.type.name):
-            return None
-        lacking = {
-            name for each in getters if not self.properties.unset(made, [each]) for name in setter_names(each)
-        }
-        ways = (way.member for way in self._producers.of(made.type.name) if way.member and not way.owner)
-        ranked = [
-            (-given, len(way.parameters), at, way)
-            for at, way in enumerate(ways)
-            if way.kind == "constructor" and (given := sum(each.name in lacking for each in way.parameters))
-        ]
-        return self._generics.fit(min(ranked)[-1], made.type) if ranked else None
-
-    def setting(self, setter: Member, depth: int, lookups: Sequence[Lookup] = ()) -> Step:
-        """One that takes a key and a value is mostly given a key that the code looks up."""
-        lookups = lookups or [each for each in self.code.lookups if setter.name in setter_names(each.method)]
-        slots = [each.type for each in setter.parameters]
-        return Step(setter, self._entry(slots, lookups, depth) or self.arguments(setter, depth))
-
-    def entry(self, slots: Sequence[JType], depth: int) -> tuple[Value, ...]:
-        """For a map: as a rule, a key that the code looks up with a value of the kind that it expects."""
-        lookups = [each for each in self.code.lookups if each.method in ("get", "containsKey")]
-        return self._entry(slots, lookups, depth)
-
-    def _entry(self, slots: Sequence[JType], lookups: Sequence[Lookup], depth: int) -> tuple[Value, ...]:
-        keyed = self._producers.mockito and lookups and len(slots) == 2 and slots[0] == STRING
-        if not keyed or self._rng.random() < 0.2:
-            return ()
-        lookup = self._rng.choice(lookups)
-        return Literal(STRING, lookup.key), self.looked_up(lookup, slots[1], depth)
-
     def looked_up(self, lookup: Lookup, slot: JType, depth: int) -> Value:
         kind = self.known_types.get(lookup.kind)
         value = self.build_as(kind, slot, lookup.key, depth + 1) if kind else None
@@ -386,10 +331,10 @@ class Values:
                 continue
             self.used.append(producer)
             if self.full and self._rng.random() < 0.9:
-                return self._filled_in_full(value, depth)
+                return self.filler.in_full(value, depth) if depth < _DEEPEST else value
             fills = producer.kind == "builder" or (self._producers.mockito and self._rng.random() < 0.6)
             if fills and depth < _DEEPEST:
-                value = self.filled(value, self.code.read, depth, chance=0.75)
+                value = self.filler.filled(value, self.code.read, depth, chance=0.75)
             chance = 0.45 if depth == 0 else 0.2 if depth == 1 else 0.08
             if self.members.actions_named(value.type, self.preferred):
                 chance = 0.5
@@ -399,17 +344,6 @@ class Values:
                 value = self.after(value, step)
             return value
         return None
-
-    def _filled_in_full(self, value: Value, depth: int) -> Value:
-        """Less of it the deeper it lies in other objects, and seldom by a setter that tends to throw."""
-        if self._nesting >= len(_FILLED_BY_NESTING) or depth >= _DEEPEST:
-            return value
-        chance = _FILLED_BY_NESTING[self._nesting]
-        self._nesting += 1
-        try:
-            return self.filled(value, self.code.read, depth, chance)
-        finally:
-            self._nesting -= 1
 
     def _through(self, producer: Producer, slot: JType, name: str, depth: int) -> Value | None:
         if producer.kind == "member":
@@ -439,7 +373,7 @@ class Values:
         slots = item_slots(type_)
         items: list[Value] = []
         for _ in range(self._length(depth)):
-            items += self.entry(slots, depth) or [self.make(slot, name, depth + 1) for slot in slots]
+            items += self.filler.entry(slots, depth) or [self.make(slot, name, depth + 1) for slot in slots]
         return Items(type_, tuple(items))
 
     def _array(self, slot: JType, name: str, depth: int) -> Value | None:
