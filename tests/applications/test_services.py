@@ -125,6 +125,13 @@ def test_what_is_found_by_an_id_has_that_id(application):
     assert text.count("new Shelf(") == 1
 
 
+def test_a_bean_that_is_made_in_a_field_needs_no_test_to_make_it_again(application):
+    text = application.tests("ScopeCounter")
+    assert "@InjectMocks" in text
+    assert re.search(r"scopeCounter\.describe\(prefix\); // Assert assertEquals\(\"many\"", text)
+    assert text.count("new ScopeCounter()") == 1
+
+
 def test_each_test_that_signs_a_user_in_signs_them_out(application):
     text = application.tests("AccountController")
     assert text.count("SecurityContextHolder.setContext(") == 4

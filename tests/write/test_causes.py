@@ -16,6 +16,11 @@ public class Depot {
         public Parcel(String code) { this.code = Objects.requireNonNull(code, "no code"); }
         public String getCode() { return code; }
     }
+    public static class Rule {
+        public static final Rule STRICT = new Rule();
+        public boolean allows(String code) { int at = code.indexOf('-') * 2; return at > 3; }
+        @Override public boolean equals(Object other) { return this == other; }
+    }
     private String[] slots = new String[4];
     private int size;
     public int size() { return size; }
@@ -63,6 +68,8 @@ def desk(make_project, open_desk):
 @pytest.fixture(scope="module")
 def written(desk):
     stocked = Prepared(desk.new(), tuple(desk.step(desk.type, "store", code) for code in ("abc", "def")))
+    rule = of("depot.Depot$Rule")
+    strict = desk.constant(rule, "STRICT")
     calls = {
         "a library throws": desk.call(None, "weigh", "1.5", True),
         "a callee checks": desk.call(None, "wrap", None, 2),
@@ -74,6 +81,8 @@ def written(desk):
         "a result": desk.call(stocked, "take"),
         "a complaint": desk.call(desk.new(), "wrapUp", "ab-c"),
         "a cast": desk.call(None, "pack", "abc"),
+        "no state": desk.call(desk.new(rule), "allows", "abc"),
+        "one constant": desk.call(strict, "equals", strict),
     }
     result = desk.write(desk.witnesses(*calls.values()))
     return dict(zip(calls, result.tests, strict=True))
@@ -87,6 +96,8 @@ def written(desk):
         ("its own guard", "wrapThrowsWhenBoxesIsOver9"),
         ("no case fits", "priceThrowsWhenZoneIsWest"),
         ("a local decides", "fieldsIsMinus1WhenLineHasUnclosedQuote"),
+        ("no state", "allowsReturnsFalse"),
+        ("one constant", "equalsReturnsTrueWhenGivenTheSameObject"),
         ("a complaint", "wrapUpThrowsWhenStrayDash"),
         ("present", "dropSetsSizeTo1AfterStoreTwiceWithSameCode"),
         ("absent", "dropLeavesSizeUnchangedAfterStoreTwiceWithAnotherCode"),

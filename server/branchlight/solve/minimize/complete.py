@@ -32,6 +32,7 @@ from branchlight.candidate.tree import (
     item_slots,
     node_at,
     places,
+    prepare,
     put,
     walk,
 )
@@ -48,7 +49,7 @@ from branchlight.solve.search.factory import CandidateFactory
 from branchlight.solve.search.feedback import StubCall, stub_calls, without_idle_answers
 from branchlight.solve.usage import Executed
 from branchlight.solve.values.driving import driven
-from branchlight.solve.values.properties import with_property
+from branchlight.solve.values.properties import setter_names, with_property
 from branchlight.solve.values.recipes import RECIPES
 from branchlight.solve.values.replies import echo, with_replies
 
@@ -109,6 +110,7 @@ class Completer:
     def _changes(self, draft: Draft) -> Iterator[Options]:
         """Each is worked out from the draft as the last has left it."""
         yield self._wired(draft.candidate)
+        yield injected_once(draft.candidate)
         if (fresh := self._factory.with_fresh_singleton(draft.candidate)) != draft.candidate:
             yield [fresh]
         if not draft.candidate.act.then:
@@ -332,6 +334,24 @@ class Completer:
                 value = with_property(value, Step(setter, (given,)))
                 options.append(put(candidate, place.route, value))
         return options[::-1] if isinstance(value, Prepared) else []
+
+
+def injected_once(candidate: Candidate) -> Options:
+    """A mock that a setter puts in the place of an injected one may as well be that one."""
+    bean = candidate.act.receiver
+    if not isinstance(bean, Prepared) or not isinstance(bean.value, Injected):
+        return []
+    fields, steps = list(bean.value.fields), []
+    for step in bean.steps:
+        is_mock = len(step.arguments) == 1 and isinstance(step.arguments[0], Stub)
+        names = [{each.member.name, *setter_names(each.member.name)} for each in fields]
+        at = next((at for at, each in enumerate(names) if is_mock and step.member.name in each), None)
+        if at is None:
+            steps.append(step)
+        else:
+            fields[at] = replace(fields[at], arguments=step.arguments)
+    folded = prepare(replace(bean.value, fields=tuple(fields)), tuple(steps))
+    return [put(candidate, (0, 0), folded)] if folded != bean else []
 
 
 def _replying(candidate: Candidate, call: StubCall, reply: Reply) -> Candidate:

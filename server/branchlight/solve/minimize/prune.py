@@ -38,20 +38,22 @@ class Pruner:
     def _cuts(self, candidate: Candidate, *, read: bool) -> Sequence[Change]:
         """The calls of setters whose properties the code reads, or does not. Other steps count as read.
 
-        What is compared stays: "2 is not null" would be a poor way to show that two ids differ.
+        What is compared stays, as "2 is not null" would be a poor way to show that two ids differ. The
+        receiver's own settings only share their names with such properties.
         """
         code = self._usage.reached_from(candidate.act.member)
         known, compared = (
             {name for getter in each for name in setter_names(getter)}
             for each in (code.selected, code.compared)
         )
+        settings = {route for route, _ in _settings(candidate)}
         return [
             {(*place.route, at): None}
             for place in places(candidate)
             if isinstance(place.value, Prepared)
             for at, step in enumerate(place.value.steps, 1)
             if step.arguments
-            and step.member.name not in compared
+            and (step.member.name not in compared or place.route in settings)
             and read == (step.member.name in known or not step.member.name.startswith("set"))
         ][:_MOST_CUTS]
 

@@ -32,6 +32,7 @@ from branchlight.candidate.tree import Node, children
 from branchlight.candidate.types import Member
 
 _STATIC_MOCK = 40
+_READS_CLOCK = 8
 NAMED_NUMBERS = frozenset(bound for bits in (31, 63) for bound in (2**bits - 1, -(2**bits)))
 """Those that Java writes by name."""
 
@@ -94,6 +95,8 @@ def _fixed_price(field: Step) -> float:
 
 
 def _oddness(member: Member) -> float:
+    if member.name == "now" and not member.parameters:  # the test would have another input each day
+        return _READS_CLOCK
     return 3 if member.deprecated or "java.io.Piped" in member.owner else 0
 
 

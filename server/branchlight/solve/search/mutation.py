@@ -21,7 +21,7 @@ from branchlight.candidate.nodes import (
     Value,
 )
 from branchlight.candidate.tree import Place, has_mocks, item_slots, places, prepare, put, without_aliases
-from branchlight.candidate.types import STRING, JType
+from branchlight.candidate.types import STRING, VOID, JType
 from branchlight.solve.search.aimed import Aim
 from branchlight.solve.usage import Reads
 from branchlight.solve.values.driving import driven
@@ -29,6 +29,7 @@ from branchlight.solve.values.generics import Generics
 from branchlight.solve.values.literals import Literals
 from branchlight.solve.values.properties import with_property
 from branchlight.solve.values.random_values import Values
+from branchlight.solve.values.recipes import is_jdk
 from branchlight.solve.values.seeds import Seeds
 from branchlight.solve.values.sizes import resized, with_length_in_step
 
@@ -103,6 +104,8 @@ class Mutator:
         methods = [
             member for member in self._values.members.methods(receiver.type) if member.kind == "method"
         ]
+        if is_jdk(receiver.type.name) and has_mocks(receiver):  # to change a service's result tests nothing
+            methods = [member for member in methods if not member.parameters and member.type != VOID]
         if self._rng.random() < 0.9:
             methods = [member for member in methods if member.name in focus.leading] or methods
         member = self._generics.fit(self._rng.choice(methods)) if methods else None

@@ -6,9 +6,11 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, count, product
 
+from branchlight.candidate.nodes import Call
 from branchlight.candidate.tree import has_mocks
 from branchlight.candidate.types import Member
 from branchlight.project.conventions import Naming
+from branchlight.solve.values.recipes import is_jdk
 from branchlight.source.identifiers import camel, words
 from branchlight.write.english.outcome_text import simple_name
 from branchlight.write.english.words import infinitive, is_verb
@@ -79,6 +81,9 @@ class _Namer:
         is_noun = is_noun and not has_mocks(row.witness.candidate) and not _JOINS.intersection(self._actor)
         if is_noun and habit not in ("should first", "given") and _PLAIN_RESULT.fullmatch(row.outcome.prose):
             self._outcome[0] = "is"
+        source = row.witness.candidate.act.receiver
+        if is_jdk(member.owner) and isinstance(source, Call) and source.receiver:  # of what a method gave
+            self._actor = [*_fit(words(source.member.name), 30), *self._actor]
         if with_owner:
             self._actor = [*_fit(words(member.owner.rpartition("$")[2]), 30), *self._actor]
         reasons = [parts for reason in row.reasons if (parts := _fit(words(reason.name), _LONGEST_REASON))]

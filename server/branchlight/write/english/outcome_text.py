@@ -148,6 +148,9 @@ class OutcomeText:
         if not about or focus.place.internal or ".toString()" in focus.place.route:
             return None
         if isinstance(focus.value, Literal) and isinstance(focus.value.value, bool):
+            if about.startswith("has "):
+                held = f"{'with' if focus.value.value else 'without'} {about.removeprefix('has ')}"
+                return returns + held
             about = about if focus.value.value else f"not {about}"
             return Phrase(f"{returns.prose} that is {about}", f"{returns.name} {about}")
         lacks = focus.claim in ("null", "empty", "absent") or is_default(focus.value)

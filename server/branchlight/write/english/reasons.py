@@ -4,7 +4,8 @@ import re
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 
-from branchlight.candidate.nodes import Literal, Null, Same
+from branchlight.candidate.nodes import Constant, Literal, Null, Same
+from branchlight.candidate.types import OBJECT, VOID, JType
 from branchlight.jvm.outcome import Thrown
 from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
@@ -25,6 +26,7 @@ _GUESS = re.compile(
     r" (?:contains|starts with|ends with|has an? unclosed|has unclosed|has \d+ characters|mixes)"
 )
 """Shapes that are true of a text, and may be beside the point."""
+_FILLS = re.compile(r"(add|append|offer|push|put)(?![a-z])")
 _LACKING = re.compile(r" (is null|is empty|is blank|has no \w+)$")
 _PRESENT = re.compile(r" (is not (null|empty|blank)|has (text|length))$")
 _NULL_TEST = re.compile(r"(\w+) [!=]= null")
@@ -69,8 +71,10 @@ class _Reasoner:
         self._givens, self._conditions, self._called = course.givens, course.conditions, course.called
         self._has_mocks, self._remarkable = course.has_mocks, course.remarkable
         self._texts = [each for each in self._remarkable if each.is_text and not self._has_mocks]
-        is_bare = gives_nothing(witness.observation) or not witness.candidate.act.arguments
-        is_bare &= all(isinstance(each, Literal | Null) for each in witness.candidate.act.arguments)
+        act = witness.candidate.act
+        is_asked = all(isinstance(each, Literal | Null) for each in act.arguments)
+        is_empty = act.receiver and gives_nothing(witness.observation) and is_asked
+        is_bare = not act.arguments or (is_empty and _can_be_filled(subject, JType(act.member.owner)))
         self._novelty = [*filter(None, [self._givens.novelty()])] if is_bare else []
         """That an object is new explains only why it has nothing to give."""
 
@@ -209,6 +213,8 @@ class _Reasoner:
         if act.member.signature != "equals(Ljava/lang/Object;" or not isinstance(result, Literal):
             return None
         other = act.arguments[0]
+        if isinstance(other, Constant) and other == act.receiver:
+            return Phrase("it is given the same object", "given the same object")
         if not act.receiver or isinstance(other, Null | Same) or other.type.name != act.receiver.type.name:
             return None
         return plain("fields match" if result.value else "fields differ")
@@ -281,6 +287,13 @@ class _Reasoner:
         named = list(filter(is_named, self._givens.arguments))
         odd = [] if self._has_mocks else [each for each in self._remarkable if each not in named]
         return [*sorted(named, key=lambda each: -each.weight), *odd]
+
+
+def _can_be_filled(subject: Subject, type_: JType) -> bool:
+    """Whether a caller puts anything into such an object once it is made."""
+    methods = (each for each in subject.catalog.members(type_) if each.kind == "method" and not each.static)
+    own = (each for each in methods if each.owner != OBJECT.name and each.visibility != "private")
+    return any(each.type == VOID or _FILLS.match(each.name) for each in own)
 
 
 def _distinct(causes: Sequence[Phrase]) -> list[Phrase]:

@@ -10,6 +10,8 @@ from functools import reduce
 from operator import or_
 from pathlib import Path
 
+from branchlight.candidate.nodes import Injected
+from branchlight.candidate.tree import walk
 from branchlight.errors import UserError
 from branchlight.job import Job
 from branchlight.jvm.javac.compiler import CompileError
@@ -19,6 +21,7 @@ from branchlight.jvm.shared_state import Footprint, Readers, changes_in
 from branchlight.project.conventions import Conventions
 from branchlight.solve.results import Witness
 from branchlight.solve.subject import Subject
+from branchlight.source.structure import Method
 from branchlight.source.text import Edit, Text
 from branchlight.write.english.words import shorten
 from branchlight.write.merge.formatting import Formatter
@@ -87,8 +90,12 @@ class Verifier:
         return (*filter(None, [self.formatter.warning]), *self._gatekeeper.warnings)
 
     def goals_of(self, witness: Witness) -> int:
+        """Those that its test must be seen to take. An injected bean is made before its test begins."""
         probes, path = self._subject.snapshot.probes, self._subject.file.path
-        return sum({1 << probe for goal in witness.goals if (probe := probes.id_of(path, goal)) is not None})
+        receiver, goals = witness.candidate.act.receiver, witness.goals
+        if receiver and any(isinstance(part, Injected) for part in walk(receiver)):
+            goals = tuple(g for g in goals if not (isinstance(g, Method) and g.kind == "constructor"))
+        return sum({1 << probe for goal in goals if (probe := probes.id_of(path, goal)) is not None})
 
     def run_existing(self, names: Sequence[str]) -> dict[str, TestResult]:
         """On probed classes."""

@@ -55,7 +55,8 @@ final class WorldRules {
         refuse(jdk, "java/net/AbstractPlain*SocketImpl create", "network", "opens a socket").optional();
         refuse(jdk, "sun/nio/ch/sctp/SctpNet socket", "network", "opens a socket").optional();
         jdk.onEntry("java/net/InetAddress getAllByName0", call -> {
-            throw Guard.refuse("network", "looks up the host " + call[1]);
+            String host = call[1] == null ? "a host" : "the host " + call[1];
+            throw Guard.refuse("network", "looks up " + host);
         });
         refuse(jdk, "java/net/InetAddress getHostFromNameService", "network", "looks up a host's name");
         refuse(jdk, "java/net/InetAddress isReachable", "network", "pings a host");
