@@ -132,9 +132,19 @@ class VsCode:
         return "".join(chosen.all_inner_texts())
 
     def command(self, title: str) -> None:
-        self.page.keyboard.press("F1")
-        self.page.locator(".quick-input-box input").fill(f">{title}")
-        expect(self.page.locator(".quick-input-list .monaco-list-row.focused")).to_contain_text(title)
+        def is_offered() -> bool:
+            self.page.keyboard.press("F1")
+            self.page.locator(".quick-input-box input").fill(f">{title}")
+            chosen = self.page.locator(".quick-input-list .monaco-list-row.focused")
+            try:
+                expect(chosen).to_contain_text(title, timeout=10_000)
+            except AssertionError:
+                self.page.keyboard.press("Escape")
+                return False
+            return True
+
+        # The palette lists what was enabled when it opened, and a tab shows before its language is known.
+        self.wait(is_offered)
         self.page.keyboard.press("Enter")
 
     def answer(self, title: str, text: str) -> None:
