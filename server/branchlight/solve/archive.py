@@ -89,7 +89,6 @@ class Archive:
         self._writing = sum(1 << probe for probe, member in self._own_member.items() if _writes(member))
         """The goals in methods that are handed something to write to."""
         catches = [g for g in table.probe_of if isinstance(g, Branch) and g.decision.kind == "catch"]
-        self._catches = table.catches
         self._broad_catches = table.mask(goal for goal in catches if goal.decision.condition in _BROAD)
         methods = (table.method_of[table.probe_of[goal]] for goal in catches)
         self._catching = table.mask(method for method in methods if method.visibility == "public")
@@ -127,7 +126,9 @@ class Archive:
                     self.findings[key] = attempt
         settled = (self.clean, self.usable, self.taken)[quality]
         if run.ending == "returned":
-            settled &= ~(self.cut_short & ~self._catching if run.hits & self._catches else self.cut_short)
+            settled &= ~(
+                self.cut_short & ~self._catching if run.hits & self._table.catches else self.cut_short
+            )
         contested = run.hits & self._table.everything & (~settled | compete)
         if not contested:
             return 0
@@ -177,7 +178,7 @@ class Archive:
         if run.ending != "threw" or not run.thrown:
             return grade(run)
         if is_from_stub(candidate, run.thrown):
-            return Grade.CLEAN if run.hits & self._catches else Grade.UNUSABLE
+            return Grade.CLEAN if run.hits & self._table.catches else Grade.UNUSABLE
         return Grade.UNUSABLE if self._classifier.blames_fixture(candidate, run.thrown) else grade(run)
 
     def _credit(self, attempt: Attempt) -> int:
@@ -185,7 +186,7 @@ class Archive:
         hits = attempt.hits
         if attempt.run.ending == "threw":
             hits &= ~(self._table.returning & self.clean & ~self.cut_short)
-        if hits & self._catches:
+        if hits & self._table.catches:
             hits &= ~(self._catching & self.clean & ~self.cut_short)
         if self._is_wrapper(attempt.candidate):
             hits &= ~sum(1 << probe for probe in bits(hits & self._branches) if self._has_direct_call(probe))
@@ -231,7 +232,7 @@ class Archive:
         detour = attempt.candidate.act.member != self._own_member[probe]
         unseen = self._writing >> probe & 1 and attempt.is_mute
         cut = attempt.run.ending == "threw" and self._table.returning >> probe & 1 == 1
-        cut |= self._catching >> probe & 1 == 1 and bool(attempt.run.hits & self._catches)
+        cut |= self._catching >> probe & 1 == 1 and bool(attempt.run.hits & self._table.catches)
         cut &= attempt.grade == Grade.CLEAN
         rank = attempt.grade, cut, attempt.price + _OTHER_METHOD * detour + _OUTPUT_UNSEEN * unseen
         if probe in self._ranks and rank >= self._ranks[probe]:

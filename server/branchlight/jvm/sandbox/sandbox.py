@@ -165,19 +165,20 @@ class Sandbox:
         away.in_background(GuardedJvm.prepare)
         others = [{"later": self._encoder.candidate(candidate)} for candidate in later]
         abroad: dict[int, Message] = {}
-        surveys: list[Message] = []
+        has_left = False
 
         def travel(indexes: Sequence[int], known: Sequence[str]) -> None:
             travellers = [encoded[index] for index in indexes]
             abroad.update(zip(indexes, self._observe_elsewhere(travellers, known, getters, job), strict=True))
 
         def answer(question: Message) -> Message:
+            nonlocal has_left
             if "getters" in question:
                 return self._answering(home, getters)(question)
-            if not surveys:  # a JVM that takes over from a dead one has only some of the candidates
+            if not has_left:  # a JVM that takes over from a dead one has only some of the candidates
                 indexes = list(compress(range(len(encoded)), question["completed"]))
                 away.in_background(lambda _: travel(indexes, question["known"]))
-            surveys.append(question)
+            has_left = True
             return {}
 
         batch = Batch(home, "sandbox.Observe", [*encoded, *others], {}, answer)

@@ -30,7 +30,7 @@ from branchlight.write.expect.expectation import (
     Check,
     Expectation,
     Place,
-    is_default,
+    is_blank,
 )
 from branchlight.write.render.arrange import RECEIVER, Arrangement, Arranger, received_by
 from branchlight.write.render.block import Block, Expression
@@ -132,13 +132,11 @@ class OutcomeText:
         if focus and focus in self._effects:
             if not self._stubs and not self._is_service:
                 return None
-            is_blank = not _moves(result.place) and (
-                result.claim in ("null", "empty") or is_default(result.value)
-            )
-            says_more = is_blank or (_moves(result.place) and result.claim in ("null", "instance"))
+            blank = not _moves(result.place) and is_blank(result)
+            says_more = blank or (_moves(result.place) and result.claim in ("null", "instance"))
             if isinstance(focus, Called) and (self._fails(focus) or (says_more and not focus.times)):
                 return None
-            if isinstance(focus, Check) and result.place.type == STRING and not is_blank:
+            if isinstance(focus, Check) and result.place.type == STRING and not blank:
                 return None
             does = self._does(focus)
             return Phrase(f"{returns.prose} and {does.prose}", does.name)
@@ -153,7 +151,7 @@ class OutcomeText:
                 return returns + held
             about = about if focus.value.value else f"not {about}"
             return Phrase(f"{returns.prose} that is {about}", f"{returns.name} {about}")
-        lacks = focus.claim in ("null", "empty", "absent") or is_default(focus.value)
+        lacks = is_blank(focus) or focus.claim == "absent"
         value = self._value(focus.value) if focus.claim == "equals" and not lacks else ""
         is_short = about == focus.place.about.strip() and re.fullmatch(r"\d{1,3}", value)
         held = f"no {about}" if lacks else f"{about} {value}" if is_short else about

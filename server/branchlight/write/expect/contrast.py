@@ -6,7 +6,7 @@ from dataclasses import replace
 from branchlight.jvm.outcome import FIRST_ANSWERED, FIRST_SINK
 from branchlight.solve.usage import Code
 from branchlight.write.expect.commands import changes_something, is_query
-from branchlight.write.expect.expectation import RESULT, Called, Check, Expectation, is_default
+from branchlight.write.expect.expectation import RESULT, Called, Check, Expectation, is_blank
 from branchlight.write.expect.mutant_checks import is_dump, position
 
 _MOST_ADDED = 2
@@ -99,10 +99,10 @@ def with_focus(expectation: Expectation, differs: Differs) -> Expectation:
     def rank(check: Check | Called) -> tuple[int, bool, int]:
         if isinstance(check, Called):
             return (1 if check.times else 4), is_query(check.method), not changes_something(check.method)
-        route, is_blank = check.place.route, check.claim in ("null", "empty") or is_default(check.value)
+        route, blank = check.place.route, is_blank(check)
         if check.place.root != RESULT:
-            return (3 if check.changed else 5), is_blank, len(route)
-        return (2 if check.place.about.strip() or is_blank else 0), is_blank, len(route)
+            return (3 if check.changed else 5), blank, len(route)
+        return (2 if check.place.about.strip() or blank else 0), blank, len(route)
 
     focus = min(filter(differs, expectation.checks), key=rank, default=None)
     return replace(expectation, focus=focus)

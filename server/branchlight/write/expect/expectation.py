@@ -98,6 +98,10 @@ class Expectation:
         return not self.checks and not self.thrown
 
 
+def is_blank(check: Check) -> bool:
+    return check.claim in ("null", "empty") or is_default(check.value)
+
+
 def is_default(value: Seen | Value | None) -> bool:
     if isinstance(value, SeenItems):
         return not value.size
